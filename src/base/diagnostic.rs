@@ -1,0 +1,150 @@
+//! Errors and warnings, shown with the source that caused them.
+
+use std::fmt;
+use std::ops::{Deref, Range};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::Location;
+use super::text::printable;
+
+/// A line is cut this many bytes past its mark, and a mark this many bytes past its start.
+const MOST_CONTEXT: usize = 400;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// An error or a warning. It is one pointer wide, which keeps a `Result` cheap.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug)]
+pub struct Details {
+    pub severity: Severity,
+    pub message: String,
+    pub location: Option<Location>,
+    /// Words to stand beside the mark under the location.
+    pub label: Option<String>,
+    /// Other places that bear on it, such as the calls that led there.
+    pub related: Vec<(Location, String)>,
+    pub notes: Vec<String>,
+    pub helps: Vec<String>,
+}
+
+impl Deref for Diagnostic {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
+    }
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            message: message.into(),
+            location: None,
+            label: None,
+            related: Vec::new(),
+            notes: Vec::new(),
+            helps: Vec::new(),
+        }))
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        let mut warning = Self::error(message);
+        warning.0.severity = Severity::Warning;
+        warning
+    }
+
+    pub fn at(mut self, location: Location) -> Self {
+        self.0.location = Some(location);
+        self
+    }
+
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.0.label = Some(label.into());
+        self
+    }
+
+    pub fn related(mut self, location: Location, label: impl Into<String>) -> Self {
+        self.0.related.push((location, label.into()));
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.0.notes.push(note.into());
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.0.helps.push(help.into());
+        self
+    }
+
+    /// Adds "did you mean" if one of the candidates is close to `word`.
+    pub fn suggest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match super::text::closest(word, candidates) {
+            Some(candidate) => self.help(format!("did you mean `{candidate}`?")),
+            None => self,
+        }
+    }
+
+    /// The whole message, with ANSI colours if `coloured`.
+    pub fn render(&self, coloured: bool) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
+        if let Some(location) = &self.location {
+            group =
+                group.element(snippet(location, AnnotationKind::Primary, self.label.as_deref()));
+        }
+        for (location, label) in &self.related {
+            group = group.element(snippet(location, AnnotationKind::Context, Some(label)));
+        }
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(printable(note)));
+        let helps = self.helps.iter().map(|help| Level::HELP.message(printable(help)));
+        let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[group.elements(notes.chain(helps))])
+    }
+}
+
+fn snippet<'a>(
+    location: &'a Location,
+    kind: AnnotationKind,
+    label: Option<&'a str>,
+) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+    let text = &location.source.text;
+    let Range { start, end } = location.bytes;
+    let lines = location.whole_lines();
+    let shown_end = text.floor_char_boundary(lines.end.min(start + 2 * MOST_CONTEXT));
+    let shown = text[lines.start..shown_end].trim_end_matches('\r');
+    let mark_end = text.floor_char_boundary(end.min(start + MOST_CONTEXT));
+    let [from, to] = [start, mark_end].map(|at| (at - lines.start).min(shown.len()));
+    // The renderer makes the ASCII controls visible, but not the 8-bit ones, which are as long as `¿`.
+    let shown = shown.replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¿");
+    Snippet::source(shown)
+        .path(printable(&location.source.name))
+        .line_start(location.line())
+        .annotation(kind.span(from..to).label(label.map(printable)))
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl From<String> for Diagnostic {
+    fn from(message: String) -> Self {
+        Self::error(message)
+    }
+}

@@ -1,0 +1,50 @@
+//! Limits on size and nesting. Each is far above real puzzles, and passing one is a quick error.
+
+/// A bound on one quantity, with the name that its error and the docs give it.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub name: &'static str,
+    pub most: usize,
+    pub unit: &'static str,
+}
+
+impl Limit {
+    const fn new(name: &'static str, most: usize, unit: &'static str) -> Self {
+        Self { name, most, unit }
+    }
+
+    /// An error message if `amount` is past the limit.
+    #[inline]
+    pub fn check(&self, amount: usize) -> Result<(), String> {
+        if amount <= self.most { Ok(()) } else { Err(self.message()) }
+    }
+
+    #[cold]
+    pub fn message(&self) -> String {
+        let most = super::text::with_commas(self.most);
+        format!("this passes the limit on {}: {most} {}", self.name, self.unit)
+    }
+}
+
+pub const SOURCE_SIZE: Limit = Limit::new("source size", 16 << 20, "bytes");
+pub const FILE_SIZE: Limit = Limit::new("file size", 256 << 20, "bytes");
+pub const NESTING: Limit = Limit::new("nesting", 200, "levels");
+pub const RECURSION: Limit = Limit::new("recursion", 5_000, "calls within calls");
+pub const EXPRESSION_DEPTH: Limit = Limit::new("expression depth", 20_000, "operations deep");
+pub const LOOP_WORK: Limit = Limit::new("loop work", 50_000_000, "steps");
+pub const LIST_SIZE: Limit = Limit::new("list size", 10_000_000, "items");
+pub const VARIABLES: Limit = Limit::new("variables", 4_000_000, "unknowns");
+pub const MODEL_SIZE: Limit = Limit::new("model size", 20_000_000, "terms");
+
+/// Every limit, in the order of the docs.
+pub const ALL: &[Limit] = &[
+    SOURCE_SIZE,
+    FILE_SIZE,
+    NESTING,
+    RECURSION,
+    EXPRESSION_DEPTH,
+    LOOP_WORK,
+    LIST_SIZE,
+    VARIABLES,
+    MODEL_SIZE,
+];

@@ -1,0 +1,16 @@
+//! What every other layer speaks: values, places in source text, diagnostics and limits.
+
+mod array;
+mod diagnostic;
+mod graph;
+pub mod interrupt;
+pub mod limits;
+mod source;
+pub mod text;
+mod value;
+
+pub use array::{Array, Keys, Rectangle};
+pub use diagnostic::{Diagnostic, Severity};
+pub use graph::Graph;
+pub use source::{FileId, Location, Source, Sources, Span};
+pub use value::{Data, Enumeration, Items, Kind, Name, Position, UnknownId, Value};

@@ -1,0 +1,74 @@
+//! Small helpers for text that people read.
+
+use std::borrow::Cow;
+
+/// Reads bytes as UTF-8, or as UTF-16 if they start with its byte-order mark.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Spells out control characters other than newline and tab, so that text cannot drive a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_control = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if !text.contains(is_control) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_control(c) { safe.extend(c.escape_unicode()) } else { safe.push(c) }
+    }
+    Cow::Owned(safe)
+}
+
+/// `1234567` as `1,234,567`.
+pub fn with_commas(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut grouped = String::new();
+    for (index, digit) in digits.char_indices() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// `1 cell`, `2 cells`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
+}
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let plain = |text: &str| text.to_lowercase().replace('_', "");
+    let wanted = plain(word);
+    let tolerance = wanted.chars().count().div_ceil(3).min(3);
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= 6)
+        .map(|candidate| (strsim::osa_distance(&wanted, &plain(candidate)), candidate))
+        .filter(|&(distance, _)| distance <= tolerance && distance < wanted.chars().count())
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_spelt_out() {
+        assert_eq!(printable("a\u{1b}[31m\n"), "a\\u{1b}[31m\n");
+    }
+
+    #[test]
+    fn suggestions_are_close_or_absent() {
+        assert_eq!(closest("allDiferent", ["all", "all_different"]), Some("all_different"));
+        assert_eq!(closest("y", ["x", "queen"]), None);
+    }
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!([999, 1000, 1234567].map(with_commas), ["999", "1,000", "1,234,567"]);
+    }
+}

@@ -1,0 +1,7 @@
+//! The search algorithms. They know nothing of syntax, files or printing.
+
+mod meter;
+mod tree;
+
+pub use meter::{Budget, Halt, Meter};
+pub use tree::{Count, Found, Tree, Walker};
