@@ -1,4 +1,6 @@
 //! State a puzzle's rules, and get the answer fast.
 
 pub mod base;
+pub mod constraints;
 pub mod engine;
+pub mod model;

@@ -48,6 +48,15 @@ pub enum Keys {
 }
 
 impl Keys {
+    #[inline]
+    pub fn key(&self, index: usize) -> Value {
+        match self {
+            Keys::Indices => index.into(),
+            Keys::Grid(whole) => whole.position(index).into(),
+            Keys::Listed(keys) => keys[index].clone(),
+        }
+    }
+
     /// The given keys, in their most compact form.
     pub fn of(keys: IndexSet<Value, FxBuildHasher>) -> Self {
         if keys
@@ -201,11 +210,7 @@ impl Array {
     /// The key of the item at `index`.
     #[inline]
     pub fn key(&self, index: usize) -> Value {
-        match &self.keys {
-            Keys::Indices => index.into(),
-            Keys::Grid(whole) => whole.position(index).into(),
-            Keys::Listed(keys) => keys[index].clone(),
-        }
+        self.keys.key(index)
     }
 
     #[inline]

@@ -1,0 +1,11 @@
+//! The vocabulary: one file to a constraint, and one line in [`BUNDLED`].
+
+pub mod all_different;
+pub mod exact_cover;
+pub mod table;
+mod word;
+
+pub use word::{Call, Reading, Word};
+
+/// The constraints that every `.puz` file may call.
+pub const BUNDLED: &[Word] = &[all_different::WORD, exact_cover::WORD];
