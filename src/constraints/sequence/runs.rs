@@ -1,0 +1,41 @@
+//! The runs of true values have given lengths.
+
+use crate::base::limits;
+use crate::constraints::{Call, Reading, Word};
+use crate::model::{Constraint, SharedConstraint};
+
+pub const WORD: Word = Word {
+    signature: "runs(xs, lengths)",
+    doc: "The runs of true in `xs` have these lengths, in order. `[]` and `[0]` mean none.",
+    build,
+};
+
+/// The scope is the conditions. Each length is positive.
+#[derive(Debug)]
+pub struct Runs {
+    pub lengths: Vec<usize>,
+}
+
+fn build(call: &mut dyn Call) -> Result<SharedConstraint, String> {
+    call.list(0, Reading::Conditions)?;
+    let lengths = call.constant(1)?;
+    let items = lengths.items().ok_or_else(|| {
+        format!("`lengths` must be a list, such as [3, 1], not {}", lengths.quoted())
+    })?;
+    limits::LIST_SIZE.check(items.len())?;
+    if items.len() == 1 && items.get(0).as_int() == Some(0) {
+        return Ok(Runs { lengths: Vec::new() }.into());
+    }
+    let lengths = items.iter().map(|item| {
+        let length = item.as_int().and_then(|n| usize::try_from(n).ok()).filter(|&n| n > 0);
+        length.ok_or_else(|| format!("a run's length is at least 1, not {}", item.quoted()))
+    });
+    Ok(Runs { lengths: lengths.collect::<Result<_, _>>()? }.into())
+}
+
+impl Constraint for Runs {
+    fn holds(&self, values: &[i64]) -> bool {
+        let found = values.split(|&value| value == 0).map(<[i64]>::len).filter(|&len| len > 0);
+        found.eq(self.lengths.iter().copied())
+    }
+}
