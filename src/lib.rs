@@ -2,5 +2,6 @@
 
 pub mod base;
 pub mod constraints;
+pub mod data;
 pub mod engine;
 pub mod model;

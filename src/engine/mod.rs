@@ -1,5 +1,6 @@
 //! The search algorithms. They know nothing of syntax, files or printing.
 
+pub mod cover;
 mod meter;
 mod tree;
 

@@ -1,0 +1,232 @@
+//! From the text of a `.dlx` file to a matrix.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::base::text::counted;
+use crate::base::{Diagnostic, Location, Source};
+use crate::data::matrix::{Entry, Item, Matrix};
+
+/// The matrix, and any warnings about it. Its options are numbered as they stand in the file.
+pub fn read(source: &Arc<Source>) -> Result<(Matrix, Vec<Diagnostic>), Diagnostic> {
+    let mut reader = Reader {
+        source,
+        matrix: Matrix::default(),
+        names: IndexSet::default(),
+        colours: IndexSet::default(),
+        last_option: Vec::new(),
+        entries: Vec::new(),
+    };
+    let mut lines = (source.text.split(['\n', '\r']).map(str::trim))
+        .filter(|line| !line.is_empty() && !line.starts_with('|'));
+    let item_line = lines.next().ok_or_else(|| {
+        Diagnostic::error("this matrix has no items")
+            .at(source.at(0..0))
+            .help("the first line lists the items; a line that starts with `|` is a comment")
+    })?;
+    reader.items(item_line)?;
+
+    let (mut first_dropped, mut dropped) = (None, 0);
+    for line in lines {
+        let option = reader.option(line)?;
+        if !reader.matrix.has_primary_item(option) {
+            first_dropped.get_or_insert(line);
+            dropped += 1;
+        }
+    }
+    let warning = first_dropped.map(|line| {
+        let warning = Diagnostic::warning("this option has no primary item, so it is dropped")
+            .at(reader.locate(line));
+        match dropped - 1 {
+            0 => warning,
+            others => warning.note(format!("so too for {}", counted(others, "later option"))),
+        }
+    });
+    let Reader { mut matrix, names, colours, .. } = reader;
+    matrix.name_items(names.into_iter().map(String::from).collect());
+    matrix.name_colours(colours.into_iter().map(String::from).collect());
+    Ok((matrix, warning.into_iter().collect()))
+}
+
+/// Every `&'a str` here is a slice of the source, and so knows its own place.
+struct Reader<'a> {
+    source: &'a Arc<Source>,
+    matrix: Matrix,
+    names: IndexSet<&'a str, FxBuildHasher>,
+    colours: IndexSet<&'a str, FxBuildHasher>,
+    /// The latest option that holds each item.
+    last_option: Vec<usize>,
+    entries: Vec<Entry>,
+}
+
+impl<'a> Reader<'a> {
+    fn locate(&self, part: &'a str) -> Location {
+        let start = part.as_ptr().addr() - self.source.text.as_ptr().addr();
+        self.source.at(start..start + part.len())
+    }
+
+    fn error(&self, part: &'a str, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(self.locate(part))
+    }
+
+    fn items(&mut self, line: &'a str) -> Result<(), Diagnostic> {
+        let mut secondary = false;
+        for word in line.split_whitespace() {
+            // As in Knuth's programs, the bar needs no space after it.
+            let word = match word.strip_prefix('|') {
+                Some(_) if secondary => {
+                    return Err(self.error(word, "the item line has a second `|`"));
+                }
+                Some(rest) => {
+                    secondary = true;
+                    rest
+                }
+                None => word,
+            };
+            if !word.is_empty() {
+                self.item(word, secondary)?;
+            }
+        }
+        self.last_option = vec![usize::MAX; self.names.len()];
+        Ok(())
+    }
+
+    fn item(&mut self, word: &'a str, secondary: bool) -> Result<(), Diagnostic> {
+        let (item, name) = match word.split_once('|') {
+            Some(_) if secondary => {
+                return Err(self.error(word, "a secondary item cannot have a multiplicity"));
+            }
+            Some((bounds, name)) => (self.multiplicity(bounds)?, name),
+            None => (if secondary { Item::Secondary } else { Item::ONCE }, word),
+        };
+        if name.is_empty() {
+            return Err(self.error(word, "this multiplicity has no item's name after its `|`"));
+        }
+        if name.contains([':', '|']) {
+            return Err(self
+                .error(name, "an item's name cannot hold `:` or `|`")
+                .help("colours stand in options, and a multiplicity is written `2:3|name`"));
+        }
+        if let Some(&first) = self.names.get(name) {
+            return Err(self
+                .error(name, format!("the item `{name}` is listed twice"))
+                .related(self.locate(first), "first listed here"));
+        }
+        self.names.insert(name);
+        self.matrix.add_item(item);
+        Ok(())
+    }
+
+    fn multiplicity(&self, bounds: &'a str) -> Result<Item, Diagnostic> {
+        let bad = |why: &str| self.error(bounds, format!("bad multiplicity `{bounds}`: {why}"));
+        let number = |digits: &str| {
+            if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+                return Err(bad("it must be a whole number, or two with `:` between").help(
+                    "write `2|name` or `1:3|name`; the `|` before the secondary items stands alone",
+                ));
+            }
+            digits.parse::<u32>().map_err(|_| bad("the number is too large"))
+        };
+        let (least, most) = bounds.split_once(':').unwrap_or((bounds, bounds));
+        match (number(least)?, number(most)?) {
+            (least, most) if least > most => Err(bad("the lower bound is above the upper")),
+            (_, 0) => Err(bad("the upper bound must be at least 1")),
+            (least, most) => Ok(Item::Primary { least, most }),
+        }
+    }
+
+    fn option(&mut self, line: &'a str) -> Result<usize, Diagnostic> {
+        let option = self.matrix.option_count();
+        for word in line.split_whitespace() {
+            let colon = word.bytes().position(|byte| byte == b':');
+            let name = &word[..colon.unwrap_or(word.len())];
+            let Some(item) = self.names.get_index_of(name) else {
+                return Err(self.unknown(word, name));
+            };
+            if std::mem::replace(&mut self.last_option[item], option) == option {
+                return Err(self.error(name, format!("the item `{name}` is twice in this option")));
+            }
+            let colour = match colon {
+                Some(colon) => self.colour(word, colon, item as u32)?,
+                None => 0,
+            };
+            self.entries.push(Entry { item: item as u32, colour });
+        }
+        Ok(self.matrix.add_option(self.entries.drain(..)))
+    }
+
+    fn colour(&mut self, word: &'a str, colon: usize, item: u32) -> Result<u32, Diagnostic> {
+        let (name, colour) = (&word[..colon], &word[colon + 1..]);
+        if self.matrix.item(item).is_primary() {
+            return Err(self
+                .error(word, format!("`{name}` is a primary item, so it cannot have a colour"))
+                .help("secondary items stand after `|` in the item line"));
+        }
+        if colour.is_empty() {
+            return Err(self.error(word, "a colour must follow `:`"));
+        }
+        Ok(self.colours.insert_full(colour).0 as u32 + 1)
+    }
+
+    #[cold]
+    fn unknown(&self, word: &'a str, name: &'a str) -> Diagnostic {
+        if name.is_empty() {
+            self.error(word, "this colour has no item's name before its `:`")
+        } else if name.contains('|') {
+            self.error(word, "an option cannot hold `|`").help("a comment takes a line of its own")
+        } else {
+            self.error(name, format!("unknown item `{name}`"))
+                .label("not in the item line")
+                .suggest(name, self.names.iter().copied())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_reads_with_its_multiplicities_colours_and_numbering() {
+        let text = "| note\r\n\r\na 2|b 0:3|c | x\r\n a\tx:red\r\nx\r\nx:1\r\nb c x\r\n";
+        let (matrix, warnings) = read(&Source::new("m.dlx", text)).unwrap();
+        let range = |least, most| Item::Primary { least, most };
+        assert_eq!(matrix.items(), [Item::ONCE, range(2, 2), range(0, 3), Item::Secondary]);
+        assert_eq!(matrix.option_text(0).to_string(), "a x:red");
+        assert_eq!(matrix.option(3), [1, 2, 3].map(Entry::plain));
+        let places: Vec<_> = warnings.iter().map(|w| w.location.as_ref().unwrap().line()).collect();
+        assert_eq!(places, [5]);
+    }
+
+    #[test]
+    fn each_fault_is_reported_at_its_place() {
+        for (text, place, words) in [
+            ("| only a comment", "1:1", "no items"),
+            ("a b\na\nb c", "3:3", "unknown item `c`"),
+            ("a b\na b a", "2:5", "twice in this option"),
+            ("a | x\nx a:1", "2:3", "primary item"),
+            ("a | x\na x:", "2:3", "colour must follow"),
+            ("a | x\na :1", "2:3", "no item's name"),
+            ("a | x\na | x", "2:3", "cannot hold `|`"),
+            ("a 3:2|b", "1:3", "lower bound"),
+            ("a 0|b", "1:3", "at least 1"),
+            ("a -1|b", "1:3", "whole number"),
+            ("a 99999999999|b", "1:3", "too large"),
+            ("a 2|", "1:3", "no item's name"),
+            ("a | 2|b", "1:5", "secondary item"),
+            ("a | b | c", "1:7", "second `|`"),
+            ("a b:1", "1:3", "cannot hold"),
+            ("a b | a", "1:7", "listed twice"),
+        ] {
+            let error = read(&Source::new("m", text)).unwrap_err();
+            assert_eq!(
+                error.location.as_ref().unwrap().to_string(),
+                format!("m:{place}"),
+                "{text}"
+            );
+            assert!(error.message.contains(words), "{text}: {}", error.message);
+        }
+    }
+}
