@@ -1,22 +1,94 @@
 //! What a constraint is: a relation over a list of integers.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use super::{Boxed, Domains, Expr, Exprs, Setup, View};
+
 /// A relation. It knows its constants, but not which unknowns it is applied to.
+///
+/// `holds` is enough for every engine to run it and to negate it. The rest is for speed.
 pub trait Constraint: Any + Debug + Send + Sync {
     /// Its definition: whether it holds when its scope has these values.
     fn holds(&self, values: &[i64]) -> bool;
+
+    /// A condition that says the same, to stand in its place. It may call other constraints.
+    fn lower(&self, _scope: &[Expr], _exprs: &mut Draft) -> Option<Expr> {
+        None
+    }
+
+    /// A condition that is true just when this does not hold. Without one, the negation is that
+    /// of `lower`, or else is checked by `holds`.
+    fn negated(&self, _scope: &[Expr], _exprs: &mut Draft) -> Option<Expr> {
+        None
+    }
+
+    /// A propagator for this scope, its watches noted in `setup`. Without one, the last open
+    /// variable is filtered by `holds`.
+    fn propagator<D: Domains>(&self, _scope: &[View], _setup: &mut Setup) -> Option<Boxed<D>>
+    where
+        Self: Sized,
+    {
+        None
+    }
+}
+
+/// A model's expressions, to which more may be added. They are copied when the first is.
+#[derive(Debug)]
+pub struct Draft<'a>(Cow<'a, Exprs>);
+
+impl<'a> Draft<'a> {
+    pub fn new(exprs: &'a Exprs) -> Self {
+        Self(Cow::Borrowed(exprs))
+    }
+}
+
+impl Deref for Draft<'_> {
+    type Target = Exprs;
+
+    fn deref(&self) -> &Exprs {
+        &self.0
+    }
+}
+
+impl DerefMut for Draft<'_> {
+    fn deref_mut(&mut self) -> &mut Exprs {
+        self.0.to_mut()
+    }
+}
+
+/// Makes the generic `propagator` callable on a trait object, by listing the stores.
+trait ForEveryStore: Constraint {
+    /// `slot` is an `Option<Boxed<D>>` for one of the stores.
+    fn fill(&self, slot: &mut dyn Any, scope: &[View], setup: &mut Setup);
+}
+
+impl<C: Constraint> ForEveryStore for C {
+    fn fill(&self, slot: &mut dyn Any, scope: &[View], setup: &mut Setup) {
+        fill_for::<super::Recorder>(self, slot, scope, setup);
+    }
+}
+
+fn fill_for<D: Domains>(
+    own: &impl Constraint,
+    slot: &mut dyn Any,
+    scope: &[View],
+    setup: &mut Setup,
+) {
+    if let Some(slot) = slot.downcast_mut::<Option<Boxed<D>>>() {
+        *slot = own.propagator(scope, setup);
+    }
 }
 
 /// A named constraint of any type. Two are equal when they are the same object.
 #[derive(Clone, Debug)]
 pub struct SharedConstraint {
     name: &'static str,
-    constraint: Arc<dyn Constraint>,
+    constraint: Arc<dyn ForEveryStore>,
 }
 
 impl SharedConstraint {
@@ -35,6 +107,16 @@ impl SharedConstraint {
 
     pub fn downcast<C: Constraint>(&self) -> Option<&C> {
         (&*self.constraint as &dyn Any).downcast_ref()
+    }
+
+    pub(super) fn propagator_for<D: Domains>(
+        &self,
+        scope: &[View],
+        setup: &mut Setup,
+    ) -> Option<Boxed<D>> {
+        let mut slot: Option<Boxed<D>> = None;
+        self.constraint.fill(&mut slot, scope, setup);
+        slot
     }
 }
 

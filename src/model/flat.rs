@@ -1,0 +1,223 @@
+//! The flat model: domains, clauses and primitive constraints over views. Engines search this.
+
+use super::{Fact, Relation, Sense, SharedConstraint, Snapshot, Var, View};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlatRole {
+    /// Part of a solution.
+    Answer,
+    /// The answers leave it exactly one value, so branching on it repeats no solution.
+    Defined,
+    /// The answers may leave it several values, and one completion is enough.
+    Helper,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FlatVariable {
+    pub min: i64,
+    pub max: i64,
+    /// The codes missing between the bounds, in increasing order.
+    pub holes: Vec<i64>,
+    pub role: FlatRole,
+}
+
+/// A constraint applied to a scope.
+#[derive(Clone, Debug)]
+pub struct Posted {
+    pub constraint: SharedConstraint,
+    pub scope: Vec<View>,
+    /// If there is one, the constraint need hold only when this does.
+    pub guard: Option<Fact>,
+    /// The written rule that it comes from; the objective counts as one past the last.
+    pub rule: u32,
+}
+
+impl Posted {
+    pub fn holds(&self, assignment: &[i64]) -> bool {
+        let values: Vec<i64> = self.scope.iter().map(|view| view.under(assignment)).collect();
+        self.guard.is_some_and(|guard| !guard.holds(assignment[guard.var.index()]))
+            || self.constraint.holds(&values)
+    }
+}
+
+/// Lists of two or more facts, of which at least one holds. Engines propagate these themselves.
+#[derive(Clone, Debug, Default)]
+pub struct Clauses {
+    facts: Vec<Fact>,
+    /// Where each clause ends, and the written rule that it comes from.
+    ends: Vec<(u32, u32)>,
+}
+
+impl Clauses {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    pub fn get(&self, index: usize) -> &[Fact] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before].0);
+        &self.facts[start as usize..self.ends[index].0 as usize]
+    }
+
+    pub fn rule(&self, index: usize) -> u32 {
+        self.ends[index].1
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Fact]> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct FlatObjective {
+    pub sense: Sense,
+    /// Never a table, so that a bound on it is one fact.
+    pub value: View,
+}
+
+impl FlatObjective {
+    /// That the objective is strictly better than `value`.
+    pub fn better_than(&self, value: i64) -> Fact {
+        let fact = match self.sense {
+            Sense::Minimize => self.value.fact(Relation::Below, value),
+            Sense::Maximize => {
+                value.checked_add(1).and_then(|next| self.value.fact(Relation::AtLeast, next))
+            }
+        };
+        fact.unwrap_or(Fact::FALSE)
+    }
+
+    pub fn equal_to(&self, value: i64) -> Fact {
+        self.value.fact(Relation::Equal, value).unwrap_or(Fact::FALSE)
+    }
+}
+
+/// As a [`Snapshot`] it gives the domains before any propagation.
+#[derive(Clone, Debug, Default)]
+pub struct Flat {
+    /// At least one. The written model's come first and keep their numbers and their codes.
+    pub variables: Vec<FlatVariable>,
+    /// How many variables the written model has.
+    pub written: usize,
+    pub clauses: Clauses,
+    pub constraints: Vec<Posted>,
+    pub objective: Option<FlatObjective>,
+    /// If asked for, one for each written rule: the rule need hold only when this does.
+    pub selectors: Vec<Fact>,
+    /// There is no solution, whatever the rest says.
+    pub is_refuted: bool,
+}
+
+impl Flat {
+    pub fn add_variable(&mut self, min: i64, max: i64, role: FlatRole) -> Var {
+        self.variables.push(FlatVariable { min, max, holes: Vec::new(), role });
+        Var(self.variables.len() as u32 - 1)
+    }
+
+    pub fn vars(&self) -> impl ExactSizeIterator<Item = Var> + use<> {
+        (0..self.variables.len() as u32).map(Var)
+    }
+
+    pub fn role(&self, var: Var) -> FlatRole {
+        self.variables[var.index()].role
+    }
+
+    /// Whether two assignments could be one solution.
+    pub fn has_helpers(&self) -> bool {
+        self.variables.iter().any(|v| v.role == FlatRole::Helper && v.min < v.max)
+    }
+
+    /// Narrows a domain so that the fact holds. This is how to add a clue.
+    pub fn cut(&mut self, fact: Fact) {
+        if let Some(truth) = self.truth(fact) {
+            self.is_refuted |= !truth;
+            return;
+        }
+        let FlatVariable { min, max, holes, .. } = &mut self.variables[fact.var.index()];
+        match fact.relation {
+            Relation::Equal => (*min, *max) = (fact.value, fact.value),
+            Relation::AtLeast => *min = fact.value,
+            Relation::Below => *max = fact.value - 1,
+            Relation::Unequal if fact.value == *min => *min += 1,
+            Relation::Unequal if fact.value == *max => *max -= 1,
+            Relation::Unequal => {
+                return holes.insert(holes.partition_point(|&hole| hole < fact.value), fact.value);
+            }
+        }
+        while holes.binary_search(min).is_ok() {
+            *min += 1;
+        }
+        while holes.binary_search(max).is_ok() {
+            *max -= 1;
+        }
+        holes.retain(|hole| (*min..*max).contains(hole));
+    }
+
+    /// Requires one of the facts. What the domains decide is left out, so it may become a cut.
+    pub fn add_clause(&mut self, facts: impl IntoIterator<Item = Fact>, rule: u32) {
+        let start = self.clauses.facts.len();
+        for fact in facts {
+            match self.truth(fact) {
+                Some(true) => return self.clauses.facts.truncate(start),
+                Some(false) => {}
+                None => self.clauses.facts.push(fact),
+            }
+        }
+        match self.clauses.facts[start..] {
+            [] => self.is_refuted = true,
+            [only] => {
+                self.clauses.facts.pop();
+                self.cut(only);
+            }
+            _ => self.clauses.ends.push((self.clauses.facts.len() as u32, rule)),
+        }
+    }
+
+    /// Whether codes for all its variables satisfy it.
+    pub fn holds(&self, assignment: &[i64]) -> bool {
+        let holds = |fact: &Fact| fact.holds(assignment[fact.var.index()]);
+        !self.is_refuted
+            && self.vars().all(|var| self.contains(var, assignment[var.index()]))
+            && self.clauses.iter().all(|clause| clause.iter().any(holds))
+            && self.constraints.iter().all(|posted| posted.holds(assignment))
+    }
+}
+
+impl Snapshot for Flat {
+    #[inline]
+    fn min(&self, var: Var) -> i64 {
+        self.variables[var.index()].min
+    }
+
+    #[inline]
+    fn max(&self, var: Var) -> i64 {
+        self.variables[var.index()].max
+    }
+
+    #[inline]
+    fn contains(&self, var: Var, code: i64) -> bool {
+        let variable = &self.variables[var.index()];
+        (variable.min..=variable.max).contains(&code)
+            && variable.holes.binary_search(&code).is_err()
+    }
+
+    fn word(&self, var: Var, first: i64) -> u64 {
+        let FlatVariable { min, max, holes, .. } = &self.variables[var.index()];
+        let inside = Fact::at_least(var, *min).word(first) & Fact::at_most(var, *max).word(first);
+        let later = &holes[holes.partition_point(|&hole| hole < first)..];
+        let near = later.iter().map(|hole| hole.abs_diff(first)).take_while(|&at| at < 64);
+        near.fold(inside, |word, at| word & !(1 << at))
+    }
+
+    fn holes(&self, var: Var) -> Vec<i64> {
+        self.variables[var.index()].holes.clone()
+    }
+
+    fn size(&self, var: Var) -> u64 {
+        let FlatVariable { min, max, holes, .. } = &self.variables[var.index()];
+        (max.abs_diff(*min) - holes.len() as u64).saturating_add(1)
+    }
+}
