@@ -35,6 +35,7 @@ pub const LOOP_WORK: Limit = Limit::new("loop work", 50_000_000, "steps");
 pub const LIST_SIZE: Limit = Limit::new("list size", 10_000_000, "items");
 pub const VARIABLES: Limit = Limit::new("variables", 4_000_000, "unknowns");
 pub const MODEL_SIZE: Limit = Limit::new("model size", 20_000_000, "terms");
+pub const LINE_LENGTH: Limit = Limit::new("a line of runs", 20_000, "cells");
 pub const PATTERN_SIZE: Limit = Limit::new("pattern size", 100_000, "states and moves");
 
 /// Every limit, in the order of the docs.
@@ -48,5 +49,6 @@ pub const ALL: &[Limit] = &[
     LIST_SIZE,
     VARIABLES,
     MODEL_SIZE,
+    LINE_LENGTH,
     PATTERN_SIZE,
 ];

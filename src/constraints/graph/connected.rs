@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Network;
+use super::joining::Joining;
 use crate::constraints::{Call, Reading, Word};
-use crate::model::{Constraint, SharedConstraint};
+use crate::model::{Boxed, Constraint, Domains, Setup, SharedConstraint, View};
 
 pub const WORD: Word = Word {
     signature: "connected(on, g?)",
@@ -48,5 +49,13 @@ impl Constraint for Connected {
                 })
             }
         }
+    }
+
+    fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
+        let network = match self {
+            Connected::Nodes(network) => network.clone(),
+            Connected::Edges(network) => network.subdivided().into(),
+        };
+        Some(Box::new(Joining::new(network, scope, setup)?))
     }
 }

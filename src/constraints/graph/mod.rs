@@ -1,8 +1,14 @@
 //! Constraints on the shape that true cells, nodes or edges make.
 
 pub mod connected;
+mod flood;
+mod joining;
+mod looping;
 mod network;
 pub mod single_loop;
 pub mod single_path;
+mod switches;
 
+use flood::Flood;
 pub use network::Network;
+use switches::Switches;

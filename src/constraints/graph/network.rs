@@ -100,6 +100,14 @@ impl Network {
         Ok(Self::new(keys.len(), ends))
     }
 
+    /// A network with a node for each edge of this one, followed by this one's own nodes.
+    pub fn subdivided(&self) -> Self {
+        let edges = self.edges() as u32;
+        let halves =
+            (0..).zip(&self.ends).flat_map(|(edge, ends)| ends.map(|end| [edge, edges + end]));
+        Self::new(self.edges() + self.nodes(), halves.collect())
+    }
+
     pub fn nodes(&self) -> usize {
         self.first.len() - 1
     }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Network;
+use super::looping::Looping;
 use crate::constraints::{Reading, Word};
-use crate::model::Constraint;
+use crate::model::{Boxed, Constraint, Domains, Setup, View};
 
 pub const WORD: Word = Word {
     signature: "single_loop(line)",
@@ -27,5 +28,9 @@ impl Constraint for SingleLoop {
         values.iter().any(|&drawn| drawn != 0)
             && (0..network.nodes() as u32).all(|node| matches!(network.degree(node, values), 0 | 2))
             && network.edges_are_joined(values)
+    }
+
+    fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
+        Some(Box::new(Looping::new(self.0.clone(), scope, setup)?))
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::Network;
+use super::single_loop::SingleLoop;
 use crate::base::Value;
 use crate::constraints::{Call, Reading, Word};
-use crate::model::{Constraint, SharedConstraint};
+use crate::model::{Comparison, Constraint, Draft, Expr, SharedConstraint};
 
 pub const WORD: Word = Word {
     signature: "single_path(line, a, b)",
@@ -44,5 +45,26 @@ impl Constraint for SinglePath {
         ends.iter().all(|end| nodes.contains(end))
             && nodes.into_iter().all(fits)
             && network.edges_are_joined(values)
+    }
+
+    /// Two new nodes, joined to each other and one to each end, close the path into a loop.
+    fn lower(&self, scope: &[Expr], exprs: &mut Draft) -> Option<Expr> {
+        let network = &self.0;
+        let nodes = network.nodes() as u32;
+        let (line, path_ends) = scope.split_at(network.edges());
+        let mut ends: Vec<_> = (0..network.edges() as u32).map(|edge| network.ends(edge)).collect();
+        let mut line = line.to_vec();
+        ends.push([nodes, nodes + 1]);
+        line.push(Expr::TRUE);
+        for (hub, &end) in (nodes..).zip(path_ends) {
+            let (first, last) = exprs.bounds(end);
+            for node in first.max(0)..=last.min(i64::from(nodes) - 1) {
+                let number = exprs.constant(node);
+                ends.push([hub, node as u32]);
+                line.push(exprs.compare(Comparison::Equal, end, number));
+            }
+        }
+        let closed = SingleLoop(Network::new(nodes as usize + 2, ends).into());
+        Some(exprs.holds(closed.into(), line))
     }
 }

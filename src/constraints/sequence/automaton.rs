@@ -1,14 +1,14 @@
 //! Glushkov's automaton for a pattern: a state for each value that the pattern spells out.
 //!
 //! It is not deterministic, so it is never larger than the pattern with its repeats unrolled.
-//! State 0 is the start, and every move into another state reads a value of that state's class.
+//! State 0 is the start, and every move into a state reads a value of that state's class.
 
 use super::pattern::Pattern;
 use crate::base::limits;
 
 #[derive(Debug)]
 pub struct Automaton {
-    /// The class of each state but the start.
+    /// The class of each state. That of the start counts only if a move leads back to it.
     pub class: Vec<usize>,
     /// The states that may follow each.
     pub next: Vec<Vec<u32>>,
@@ -39,6 +39,17 @@ impl Automaton {
             next.dedup();
         }
         Ok(automaton)
+    }
+
+    /// The automaton of `0* 1{a} 0+ 1{b} ... 0*`, whose classes are 0 and 1.
+    pub fn of_runs(lengths: &[usize]) -> Self {
+        let run = |&length: &usize| std::iter::repeat_n(1, length).chain([0]);
+        let class: Vec<usize> = [0].into_iter().chain(lengths.iter().flat_map(run)).collect();
+        let last = class.len() as u32 - 1;
+        let moves =
+            |(state, &class): (u32, &usize)| (state + class as u32..=last.min(state + 1)).collect();
+        let next = (0..).zip(&class).map(moves).collect();
+        Self { class, next, accepting: vec![last.saturating_sub(1), last], size: 0 }
     }
 
     pub fn states(&self) -> usize {
@@ -97,7 +108,7 @@ impl Automaton {
         }
     }
 
-    /// Builds from the end, so that `x{1,3}` is `x (x x?)?`, whose moves are linear in number.
+    /// Joins from the end, so that `x{1,3}` is `x (x x?)?`, whose moves are linear in number.
     fn repeated(
         &mut self,
         body: &Pattern,
@@ -105,9 +116,12 @@ impl Automaton {
         most: Option<usize>,
     ) -> Result<Part, String> {
         let copies = most.unwrap_or(least.max(1));
+        let mut parts = Vec::new();
+        for _ in 0..copies {
+            parts.push(self.part(body)?);
+        }
         let mut rest = Part::EMPTY;
-        for copy in (0..copies).rev() {
-            let part = self.part(body)?;
+        for (copy, part) in parts.into_iter().enumerate().rev() {
             if most.is_none() && copy + 1 == copies {
                 self.link(&part.last, &part.first)?;
             }

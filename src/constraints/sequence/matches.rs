@@ -1,15 +1,14 @@
 //! A list matches a regular expression over values.
 
-use std::sync::Arc;
-
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::automaton::Automaton;
 use super::pattern::{self, Atom, Class};
+use super::scanning::Scanning;
 use crate::base::{Value, limits};
 use crate::constraints::{Call, Word};
-use crate::model::{Constraint, SharedConstraint};
+use crate::model::{Boxed, Constraint, Domains, Setup, SharedConstraint, View};
 
 pub const WORD: Word = Word {
     signature: "matches(xs, pattern)",
@@ -26,10 +25,7 @@ pub const WORD: Word = Word {
 
 /// The scope has the index of each item's choice.
 #[derive(Debug)]
-pub struct Matches(Arc<Language>);
-
-#[derive(Debug)]
-struct Language {
+pub struct Matches {
     automaton: Automaton,
     /// For each item and choice, its row of `takes`.
     rows: Vec<Vec<u32>>,
@@ -52,7 +48,7 @@ impl Matches {
             .map(|item| item.into_iter().map(|value| values.insert_full(value).0 as u32).collect())
             .collect();
         let atoms: usize = classes.iter().map(|class| 1 + class.atoms.len()).sum();
-        limits::MODEL_SIZE.check(atoms.saturating_mul(values.len()))?;
+        limits::MODEL_SIZE.check(atoms.max(automaton.states()).saturating_mul(values.len()))?;
         if rows.iter().any(|item| item.len() > 1) {
             check_spelling(&classes, &values.iter().flatten().collect::<Vec<_>>())?;
         }
@@ -60,7 +56,7 @@ impl Matches {
             classes.iter().map(|class| value.as_ref().is_some_and(|v| class.takes(v))).collect()
         };
         let takes = values.iter().map(takes).collect();
-        Ok(Self(Arc::new(Language { automaton, rows, takes })))
+        Ok(Self { automaton, rows, takes })
     }
 }
 
@@ -87,25 +83,23 @@ fn check_spelling(classes: &[Class], values: &[&Value]) -> Result<(), String> {
     Ok(())
 }
 
-impl Language {
-    /// Whether each class takes this choice of an item.
-    fn classes(&self, item: usize, choice: i64) -> Option<&[bool]> {
-        let row = self.rows[item].get(usize::try_from(choice).ok()?)?;
-        Some(&self.takes[*row as usize])
-    }
-}
-
 impl Constraint for Matches {
     fn holds(&self, values: &[i64]) -> bool {
-        let automaton = &self.0.automaton;
+        let automaton = &self.automaton;
         let mut states = vec![0];
         for (item, &choice) in values.iter().enumerate() {
-            let Some(takes) = self.0.classes(item, choice) else { return false };
+            let Some(&row) = self.rows[item].get(choice as usize) else { return false };
+            let takes = &self.takes[row as usize];
             let next = states.iter().flat_map(|&state| &automaton.next[state as usize]);
             states = next.filter(|&&to| takes[automaton.class[to as usize]]).copied().collect();
             states.sort_unstable();
             states.dedup();
         }
         automaton.accepting.iter().any(|state| states.binary_search(state).is_ok())
+    }
+
+    fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
+        let rows = self.rows.iter().map(Vec::as_slice);
+        Some(Box::new(Scanning::new(&self.automaton, &self.takes, rows, scope, setup)))
     }
 }

@@ -4,3 +4,4 @@ mod automaton;
 pub mod matches;
 mod pattern;
 pub mod runs;
+mod scanning;

@@ -1,8 +1,10 @@
 //! The runs of true values have given lengths.
 
+use super::automaton::Automaton;
+use super::scanning::Scanning;
 use crate::base::limits;
 use crate::constraints::{Call, Reading, Word};
-use crate::model::{Constraint, SharedConstraint};
+use crate::model::{Boxed, Constraint, Domains, Setup, SharedConstraint, View};
 
 pub const WORD: Word = Word {
     signature: "runs(xs, lengths)",
@@ -17,7 +19,8 @@ pub struct Runs {
 }
 
 fn build(call: &mut dyn Call) -> Result<SharedConstraint, String> {
-    call.list(0, Reading::Conditions)?;
+    let cells = call.list(0, Reading::Conditions)?;
+    limits::LINE_LENGTH.check(cells)?;
     let lengths = call.constant(1)?;
     let items = lengths.items().ok_or_else(|| {
         format!("`lengths` must be a list, such as [3, 1], not {}", lengths.quoted())
@@ -37,5 +40,15 @@ impl Constraint for Runs {
     fn holds(&self, values: &[i64]) -> bool {
         let found = values.split(|&value| value == 0).map(<[i64]>::len).filter(|&len| len > 0);
         found.eq(self.lengths.iter().copied())
+    }
+
+    fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
+        // Runs that cannot fit stand for any others that cannot, however long.
+        let shaded = self.lengths.iter().fold(0_usize, |sum, &length| sum.saturating_add(length));
+        let too_long = [scope.len() + 1];
+        let lengths = if shaded > scope.len() { &too_long } else { &self.lengths[..] };
+        let takes = [vec![true, false], vec![false, true]];
+        let rows = scope.iter().map(|_| &[0, 1][..]);
+        Some(Box::new(Scanning::new(&Automaton::of_runs(lengths), &takes, rows, scope, setup)))
     }
 }
