@@ -136,7 +136,8 @@ impl<D: Domains> Propagator<D> for Joining {
         let Some(root) = self.switches.all(true).next().filter(|_| is_due) else { return Ok(()) };
         self.search(root);
         let is_cut_off = |node: &u32| self.order[*node as usize] == 0;
-        if let Some(node) = self.switches.all(true).find(is_cut_off) {
+        let stranded = self.switches.all(true).find(is_cut_off);
+        if let Some(node) = stranded {
             return self.switches.set(d, node, false, 2 * node);
         }
         for node in (0..self.switches.len()).filter(is_cut_off) {

@@ -5,8 +5,11 @@ mod flood;
 mod joining;
 mod looping;
 mod network;
+pub mod patch;
+pub mod region_sums;
 pub mod single_loop;
 pub mod single_path;
+mod summing;
 mod switches;
 
 use flood::Flood;

@@ -72,6 +72,11 @@ impl Switches {
         (off | on) >> (index % 64) & 1 == 0
     }
 
+    #[inline]
+    pub fn truth(&self, index: u32) -> Option<bool> {
+        (!self.is_open(index)).then(|| self.is(index, true))
+    }
+
     pub fn count(&self, truth: bool) -> u32 {
         self.words.iter().map(|word| word[usize::from(truth)].count_ones()).sum()
     }
