@@ -28,6 +28,7 @@ impl Limit {
 
 pub const SOURCE_SIZE: Limit = Limit::new("source size", 16 << 20, "bytes");
 pub const FILE_SIZE: Limit = Limit::new("file size", 256 << 20, "bytes");
+pub const ENTRY_SIZE: Limit = Limit::new("the size of a batch entry", 16 << 20, "bytes");
 pub const NESTING: Limit = Limit::new("nesting", 200, "levels");
 pub const RECURSION: Limit = Limit::new("recursion", 5_000, "calls within calls");
 pub const EXPRESSION_DEPTH: Limit = Limit::new("expression depth", 20_000, "operations deep");
@@ -42,6 +43,7 @@ pub const PATTERN_SIZE: Limit = Limit::new("pattern size", 100_000, "states and 
 pub const ALL: &[Limit] = &[
     SOURCE_SIZE,
     FILE_SIZE,
+    ENTRY_SIZE,
     NESTING,
     RECURSION,
     EXPRESSION_DEPTH,

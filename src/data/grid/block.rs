@@ -1,0 +1,151 @@
+//! Many grids at once, as a byte to a cell.
+//!
+//! A line that is plainly one grid of digits goes from the input buffer straight to its codes.
+//! Any other is left to the general reader.
+
+use super::sized::sorting::ends_field;
+use super::{GridEntry, GridReader, GridSpec};
+use crate::base::{Array, Data, Items, Rectangle, Value};
+use crate::data::DataError;
+
+/// Cells are translated this many at a time, which the compiler turns into vector code.
+const CHUNK: usize = 16;
+
+/// Consecutive entries of a batch.
+#[derive(Debug, Default)]
+pub struct GridBlock {
+    /// Each entry's cells in reading order: 0 for a blank, else 1 plus its index among the values.
+    pub codes: Vec<u8>,
+    /// The line on which each entry starts.
+    pub lines: Vec<usize>,
+    /// The bad entries, by their index in the block. Their codes are all 0.
+    pub errors: Vec<(usize, DataError)>,
+}
+
+impl GridSpec {
+    /// Whether its grids can be read as a [`GridBlock`]: it has a size, and at most 255 values.
+    pub fn has_codes(&self) -> bool {
+        self.coded().is_some()
+    }
+
+    fn coded(&self) -> Option<(Rectangle, Items<'_>)> {
+        let values = self.values.as_ref()?.items().filter(|it| it.len() <= u8::MAX.into())?;
+        Some((self.size?, values))
+    }
+
+    /// The grid that one entry's codes stand for. The spec must [have codes](Self::has_codes).
+    pub fn grid_of(&self, codes: &[u8]) -> Value {
+        let (size, values) = self.coded().expect("a spec with codes");
+        let cell = |code: &u8| Some(values.get(usize::from(code.checked_sub(1)?)).loosened());
+        Array::grid(size, codes.iter().map(cell)).into()
+    }
+
+    fn encode(&self, entry: &GridEntry, codes: &mut [u8]) {
+        let (Some((size, values)), Some(grid)) = (self.coded(), entry.value.as_array()) else {
+            return;
+        };
+        for (key, value) in grid.entries() {
+            let cell = key.as_position().and_then(|at| size.index_of(at));
+            if let Some((cell, index)) = cell.zip(values.iter().position(|it| it == *value)) {
+                codes[cell] = index as u8 + 1;
+            }
+        }
+    }
+
+    /// The last value, if the values are the digits from 1 and a line of cells is surely no row.
+    fn highest_digit(&self) -> Option<u8> {
+        let Data::Range(range) = self.values.as_ref()?.data() else { return None };
+        let is_large = self.size.is_some_and(|size| size.height > 1 && size.area() >= CHUNK);
+        (is_large && range.start == 1 && range.end <= 10).then(|| range.end as u8 - 1)
+    }
+}
+
+impl GridReader {
+    /// Refills `block` with up to `most` entries, and says whether there were any. The spec must
+    /// [have codes](GridSpec::has_codes).
+    pub fn read_block(&mut self, block: &mut GridBlock, most: usize) -> bool {
+        let area = self.spec.coded().expect("a spec with codes").0.area();
+        let highest = self.spec.highest_digit();
+        block.codes.resize(most * area, 0);
+        block.lines.clear();
+        block.errors.clear();
+        while block.lines.len() < most {
+            if let Some(highest) = highest.filter(|_| self.is_between_grids()) {
+                self.read_plain_lines(block, area, highest);
+            }
+            let index = block.lines.len();
+            let Some(entry) = (index < most).then(|| self.next()).flatten() else { break };
+            let codes = &mut block.codes[index * area..][..area];
+            codes.fill(0);
+            match entry {
+                Ok(entry) => {
+                    self.spec.encode(&entry, codes);
+                    block.lines.push(entry.location.line());
+                }
+                Err(error) => {
+                    block.lines.push(error.diagnostic.location.as_ref().map_or(0, |it| it.line()));
+                    block.errors.push((index, error));
+                }
+            }
+        }
+        block.codes.truncate(block.lines.len() * area);
+        !block.lines.is_empty()
+    }
+
+    fn read_plain_lines(&mut self, block: &mut GridBlock, area: usize, highest: u8) {
+        let before = block.lines.len();
+        for codes in block.codes[before * area..].chunks_exact_mut(area) {
+            let Some(length) = read_plain_line(self.lines.ahead(), codes, highest) else { break };
+            block.lines.push(self.lines.take(length));
+        }
+        if block.lines.len() > before {
+            self.note_one_liners();
+        }
+    }
+}
+
+/// Reads a line whose grid is its first field or follows short ones, and gives its length.
+#[inline]
+fn read_plain_line(text: &[u8], codes: &mut [u8], highest: u8) -> Option<usize> {
+    let area = codes.len();
+    let is_end = |byte: &u8| byte.is_ascii() && ends_field(char::from(*byte));
+    let mut start = 0;
+    while !translate(text.get(start..start + area)?, codes, highest) {
+        start += text[start..start + area / 2].iter().position(is_end)? + 1;
+        if start > area || matches!(text[start - 1], b'\n' | b'\r') || text[..start].contains(&0) {
+            return None;
+        }
+    }
+    let mut end = start + area;
+    if *text.get(end)? != b'\n' {
+        is_end(&text[end]).then_some(())?;
+        end += memchr::memchr3(b'\n', b'\r', 0, &text[end..])?;
+    }
+    match text[end..] {
+        [b'\n', ..] => Some(end + 1),
+        [b'\r', b'\n', ..] => Some(end + 2),
+        [b'\r', _, ..] => Some(end + 1),
+        _ => None,
+    }
+}
+
+/// Whether every byte is a digit or a blank, and not all are blank: dashes alone may be a ruler.
+#[inline]
+fn translate(cells: &[u8], codes: &mut [u8], highest: u8) -> bool {
+    let (mut strays, mut filled) = ([0_u8; CHUNK], [0_u8; CHUNK]);
+    let last = cells.len() - CHUNK;
+    for start in (0..cells.len().div_ceil(CHUNK)).map(|chunk| (chunk * CHUNK).min(last)) {
+        let mut chunk = [0_u8; CHUNK];
+        chunk.copy_from_slice(&cells[start..start + CHUNK]);
+        for lane in 0..CHUNK {
+            let byte = chunk[lane];
+            let is_blank = (byte == b'.') | (byte == b'-') | (byte == b'_');
+            let code = byte.wrapping_sub(b'0') & u8::from(is_blank).wrapping_sub(1);
+            strays[lane] |= code.saturating_sub(highest);
+            filled[lane] |= code;
+            chunk[lane] = code;
+        }
+        codes[start..start + CHUNK].copy_from_slice(&chunk);
+    }
+    strays == [0; CHUNK] && filled != [0; CHUNK]
+}
