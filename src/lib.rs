@@ -1,5 +1,6 @@
 //! State a puzzle's rules, and get the answer fast.
 
+pub mod analyse;
 pub mod base;
 pub mod constraints;
 pub mod data;

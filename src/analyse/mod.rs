@@ -1,0 +1,3 @@
+//! What can be learnt about a model before searching it.
+
+pub mod automorphism;
