@@ -1,0 +1,81 @@
+//! Counting exact covers, beside the fastest of Knuth's programs for each matrix.
+//!
+//! The peers are `ssxcc`, `ssxcc-frb0`, `ssxcc-frb`, `ssmcc`, `dlx2`, `dlx6` and `dlx6-nomrv`.
+//! The data folder holds `exact_cover/sgb-words.txt` and `exact_cover/queendom-8-5.dlx`.
+
+use std::path::{Path, PathBuf};
+
+use crate::timing::{Bench, Table, Timing};
+
+const SEARCHERS: &[&str] = &["ssxcc", "ssxcc-frb0", "ssxcc-frb", "dlx2"];
+const MEMOISERS: &[&str] = &["dlx6-nomrv", "dlx6"];
+const ALL: &[&str] = &["ssxcc", "ssxcc-frb0", "ssxcc-frb", "dlx2", "dlx6-nomrv", "dlx6"];
+
+const MATRICES: &[(&str, &str, &[&str])] = &[
+    ("queens14", "365596", ALL),
+    ("langford12", "216288", ALL),
+    ("pent6x10", "9356", ALL),
+    ("soma", "11520", ALL),
+    ("y10x15", "8954", ALL),
+    ("latin6row", "1128960", ALL),
+    ("sudoku16", "166754", ALL),
+    ("bell12", "4213597", ALL),
+    ("domino12x12", "53060477521960000", MEMOISERS),
+    ("xcc-grid4c4", "6000732", ALL),
+    ("xcc-macmahonp", "468", ALL),
+    ("xcc-words1000", "0", SEARCHERS),
+    ("mcc-queens2x8", "477136", &["ssmcc"]),
+    ("queendom-8-5", "4860", &["ssmcc"]),
+];
+
+pub fn run(bench: &Bench) {
+    let mut table = Table::new("Counting on one thread");
+    for &(name, count, peers) in MATRICES {
+        let Some(file) = matrix(bench, name) else { continue };
+        let ours = counted(bench, &file, "--threads 1", count);
+        if let Some((peer, theirs)) = fastest(bench, &file, peers, count) {
+            table.row(name, &ours, peer, &theirs);
+        }
+    }
+    table.finish();
+}
+
+fn matrix(bench: &Bench, name: &str) -> Option<PathBuf> {
+    let maker =
+        || Some(bench.peer("python3")?.arg(bench.project("benches/peers/make_matrices.py")));
+    let run = match name {
+        "queendom-8-5" => return bench.data("exact_cover/queendom-8-5.dlx"),
+        "xcc-words1000" => maker()?.stdin(&bench.data("exact_cover/sgb-words.txt")?),
+        _ => maker()?,
+    };
+    Some(bench.write(&format!("{name}.dlx"), run.arg(name).time().stdout))
+}
+
+fn counted(bench: &Bench, file: &Path, options: &str, count: &str) -> Timing {
+    let timing = bench.solve().arg(file).arg("--count").args(options).time();
+    assert_eq!(timing.stdout.trim(), count, "{}", file.display());
+    timing
+}
+
+/// Each peer is given only as long as the best so far.
+fn fastest<'a>(
+    bench: &Bench,
+    file: &Path,
+    peers: &[&'a str],
+    count: &str,
+) -> Option<(&'a str, Timing)> {
+    let mut best: Option<(&str, Timing)> = None;
+    for &peer in peers {
+        let Some(run) = bench.peer(peer) else { continue };
+        let timing = run.stdin(file).limit(best.as_ref().map_or(60.0, |(_, t)| t.seconds)).time();
+        if timing.finished {
+            assert!(
+                timing.stderr.contains(&format!(" {count} solution")),
+                "{peer}: {}",
+                timing.stderr
+            );
+            best = Some((peer, timing));
+        }
+    }
+    best
+}
