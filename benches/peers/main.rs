@@ -3,6 +3,7 @@
 //! Peers are looked for on `PATH`. A peer or a data file that is absent is skipped.
 
 mod cover;
+mod pencil;
 mod timing;
 
 use std::path::PathBuf;
@@ -15,6 +16,7 @@ type Suite = fn(&Bench);
 const SUITES: &[(&str, Suite)] = &[
     // One line for each suite.
     ("cover", cover::run),
+    ("pencil", pencil::run),
 ];
 
 fn main() -> ExitCode {
