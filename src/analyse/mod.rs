@@ -1,3 +1,4 @@
 //! What can be learnt about a model before searching it.
 
 pub mod automorphism;
+pub mod sudoku;

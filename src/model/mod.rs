@@ -2,6 +2,7 @@
 
 mod build;
 mod checking;
+mod conjuncts;
 mod constraint;
 mod domains;
 mod evaluate;

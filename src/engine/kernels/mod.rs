@@ -1,0 +1,3 @@
+//! Searches written for one structure each, which `analyse` recognises.
+
+pub mod sudoku;
