@@ -1,4 +1,5 @@
 //! What can be learnt about a model before searching it.
 
 pub mod automorphism;
+pub mod queens;
 pub mod sudoku;

@@ -1,3 +1,4 @@
 //! Searches written for one structure each, which `analyse` recognises.
 
+pub mod queens;
 pub mod sudoku;

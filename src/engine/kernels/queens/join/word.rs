@@ -1,0 +1,124 @@
+//! Sets of diagonals as machine words, and lists of them.
+
+use std::ops::{BitOr, Deref};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u32x8, u64x4};
+
+/// A list may be read and written this far past its end.
+pub const SLACK: usize = 8;
+
+/// A set of diagonals.
+pub trait Word: Copy + Default + Send + Sync + BitOr<Output = Self> + Into<u64> {
+    const BITS: usize;
+
+    /// The low bits of `bits`.
+    fn truncate(bits: u64) -> Self;
+
+    /// See [`Words::push_unions`]. Returns how many it wrote.
+    fn write_unions<S: Simd>(
+        simd: S,
+        first: Run<Self>,
+        second: Run<Self>,
+        extra: Self,
+        taken: Self,
+        out: &mut [Self],
+    ) -> usize;
+}
+
+/// The first `len` of `words`, which has [`SLACK`] more.
+#[derive(Clone, Copy)]
+pub struct Run<'a, W> {
+    pub words: &'a [W],
+    pub len: usize,
+}
+
+macro_rules! word {
+    ($word:ident, $vector:ident) => {
+        impl Word for $word {
+            const BITS: usize = $word::BITS as usize;
+
+            #[inline(always)]
+            fn truncate(bits: u64) -> Self {
+                bits as Self
+            }
+
+            #[inline(always)]
+            fn write_unions<S: Simd>(
+                simd: S,
+                first: Run<Self>,
+                second: Run<Self>,
+                extra: Self,
+                taken: Self,
+                out: &mut [Self],
+            ) -> usize {
+                let lanes = $vector::<S>::LEN;
+                let lane_numbers = $vector::from_fn(simd, |lane| lane as Self);
+                let mut written = 0;
+                for start in (0..second.len).step_by(lanes) {
+                    let seconds = $vector::from_slice(simd, &second.words[start..][..lanes]);
+                    let usable = lane_numbers.simd_lt((second.len - start) as Self)
+                        & (seconds & (extra | taken)).simd_eq(0);
+                    let seconds = seconds | extra;
+                    let avoided = seconds | taken;
+                    for &first in &first.words[..first.len] {
+                        let fits = (avoided & first).simd_eq(0) & usable;
+                        (seconds | first).compress(fits).store_slice(&mut out[written..][..lanes]);
+                        written += fits.to_bitmask().count_ones() as usize;
+                    }
+                }
+                written
+            }
+        }
+    };
+}
+
+word!(u32, u32x8);
+word!(u64, u64x4);
+
+/// A list that keeps spare room, so that a whole vector can be stored at its end.
+#[derive(Default)]
+pub struct Words<W> {
+    store: Vec<W>,
+    len: usize,
+}
+
+impl<W: Word> Words<W> {
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    pub fn extend(&mut self, words: &[W]) {
+        self.spare(words.len())[..words.len()].copy_from_slice(words);
+        self.len += words.len();
+    }
+
+    /// Adds `a | b | extra` for each `a` of one run and `b` of the other that overlap neither
+    /// each other, nor `extra`, nor `taken`.
+    #[inline(always)]
+    pub fn push_unions<S: Simd>(&mut self, simd: S, a: Run<W>, b: Run<W>, extra: W, taken: W) {
+        let (short, long) = if a.len <= b.len { (a, b) } else { (b, a) };
+        self.len += W::write_unions(simd, short, long, extra, taken, self.spare(a.len * b.len));
+    }
+
+    #[inline(always)]
+    fn spare(&mut self, room: usize) -> &mut [W] {
+        if self.store.len() < self.len + room + SLACK {
+            self.grow(room);
+        }
+        &mut self.store[self.len..]
+    }
+
+    #[cold]
+    fn grow(&mut self, room: usize) {
+        self.store.resize((self.len + room + SLACK) * 5 / 4, W::default());
+    }
+}
+
+impl<W> Deref for Words<W> {
+    type Target = [W];
+
+    fn deref(&self) -> &[W] {
+        &self.store[..self.len]
+    }
+}
