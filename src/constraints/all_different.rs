@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::crowding::Crowding;
 use super::{Reading, Word};
-use crate::model::Constraint;
+use crate::model::{Constraint, Scorer};
 
 pub const WORD: Word = Word {
     signature: "all_different(xs)",
@@ -27,6 +28,10 @@ impl Constraint for AllDifferent {
         let mut sorted: SmallVec<[i64; 64]> = values.into();
         sorted.sort_unstable();
         sorted.windows(2).all(|pair| pair[0] != pair[1])
+    }
+
+    fn scorer(&self, bounds: &[(i64, i64)]) -> Option<Box<dyn Scorer>> {
+        Some(Box::new(Crowding::new(bounds)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! The vocabulary: one file to a constraint, and one line in [`BUNDLED`].
 
 pub mod all_different;
+mod crowding;
 pub mod exact_cover;
 pub mod graph;
 pub mod sequence;

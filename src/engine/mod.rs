@@ -2,6 +2,7 @@
 
 pub mod cover;
 pub mod kernels;
+pub mod local;
 mod meter;
 mod tree;
 

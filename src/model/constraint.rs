@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use super::{Boxed, Domains, Expr, Exprs, Setup, View};
+use super::{Boxed, Domains, Expr, Exprs, Scorer, Setup, View};
 
 /// A relation. It knows its constants, but not which unknowns it is applied to.
 ///
@@ -33,6 +33,12 @@ pub trait Constraint: Any + Debug + Send + Sync {
     where
         Self: Sized,
     {
+        None
+    }
+
+    /// A scorer for a scope with these bounds. Without one, local search grades what `lower`
+    /// gives, or else only asks `holds`.
+    fn scorer(&self, _bounds: &[(i64, i64)]) -> Option<Box<dyn Scorer>> {
         None
     }
 }

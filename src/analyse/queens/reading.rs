@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::evidence::Evidence;
 use super::layout::{Choice, Layout};
@@ -14,7 +14,7 @@ use crate::model::{Comparison, Evaluation, Expr, Exprs, Model, Node, Support, Va
 const DEEPEST_LOGIC: usize = 4;
 
 pub fn read_rules(model: &Model, layout: &Layout) -> Option<Evidence> {
-    let mut conditions = conditions(model)?;
+    let mut conditions: Vec<Expr> = model.conjuncts().map(|(condition, _)| condition).collect();
     // What is said of a blocked square does not matter, so blocks come first. The rules over many
     // variables are next, as they are the quickest to tell another puzzle by.
     conditions.sort_by_key(|&condition| match model.exprs.support(condition) {
@@ -31,25 +31,6 @@ pub fn read_rules(model: &Model, layout: &Layout) -> Option<Evidence> {
     };
     conditions.into_iter().try_for_each(|condition| reader.read(condition))?;
     Some(reader.evidence)
-}
-
-/// The rules, with each `and` taken apart.
-fn conditions(model: &Model) -> Option<Vec<Expr>> {
-    let mut pending: Vec<Expr> = model.rules.iter().map(|rule| rule.condition).collect();
-    let (mut conditions, mut opened) = (Vec::new(), FxHashSet::default());
-    while let Some(condition) = pending.pop() {
-        match model.exprs.node(condition) {
-            Node::Const(0) => return None,
-            Node::Const(_) => {}
-            Node::All(parts) if opened.insert(condition) => pending.extend_from_slice(parts),
-            Node::All(_) => {}
-            Node::Holds(constraint, _) if constraint.downcast::<AllDifferent>().is_none() => {
-                return None;
-            }
-            _ => conditions.push(condition),
-        }
-    }
-    Some(conditions)
 }
 
 struct Reader<'a> {
@@ -82,7 +63,10 @@ impl Reader<'_> {
             return self.evidence.need(&needed);
         }
         match self.exprs.node(condition) {
-            Node::Holds(_, scope) => self.read_all_different(scope),
+            Node::Holds(constraint, scope) => {
+                constraint.downcast::<AllDifferent>()?;
+                self.read_all_different(scope)
+            }
             &Node::Compare(comparison, a, b) => self.read_comparison(comparison, a, b),
             Node::Any(parts) => self.read_not_both(parts, false),
             &Node::Not(inner) => match self.exprs.node(inner) {

@@ -1,0 +1,107 @@
+//! Which worsening moves to take: none at first, then by annealing, in ever longer rounds.
+//!
+//! The temperature has no scale of its own. It is steered so that a given share of worsening
+//! moves is taken, and that share falls from [`HOT`] to [`COLD`] during each round.
+
+use rand::RngExt;
+
+use super::Random;
+use super::state::Change;
+
+const HOT: f64 = 0.1;
+const COLD: f64 = 0.001;
+
+/// The temperature is steered once in this many moves.
+const STAGE: u64 = 256;
+
+/// The descent ends after this many moves for each variable without a gain, and some to spare.
+const DESCENT_PATIENCE: u64 = 10;
+
+/// Moves for each variable in the first round, and how much longer each later round is.
+const FIRST_ROUND: u64 = 200;
+const GROWTH: f64 = 1.5;
+
+/// At each stage, the weight of the rules against the objective rises or falls by this factor.
+const REWEIGHTING: f64 = 1.02;
+const HEAVIEST: f64 = 1e20;
+
+pub struct Schedule {
+    variables: u64,
+    /// `None` during the descent.
+    round: Option<u64>,
+    /// Moves since the round began, or in the descent, since the last gain.
+    moves: u64,
+    temperature: f64,
+    rule_weight: f64,
+    stage: Stage,
+}
+
+#[derive(Default)]
+struct Stage {
+    worsening: f64,
+    /// The sum of their chances.
+    chances: f64,
+    kept_the_rules: bool,
+}
+
+impl Schedule {
+    pub fn new(variables: usize) -> Self {
+        let variables = variables as u64;
+        Self {
+            variables,
+            round: None,
+            moves: 0,
+            temperature: 1.0,
+            rule_weight: 1.0,
+            stage: Stage::default(),
+        }
+    }
+
+    pub fn is_descending(&self) -> bool {
+        self.round.is_none()
+    }
+
+    pub fn accepts(&mut self, change: Change, random: &mut Random) -> bool {
+        let rise = change.rules * self.rule_weight + change.aims;
+        if self.is_descending() {
+            let rise = if change.rules == 0.0 { change.aims } else { change.rules };
+            self.moves *= u64::from(rise >= 0.0);
+            return rise <= 0.0;
+        }
+        rise <= 0.0 || {
+            let chance = (-rise / self.temperature).exp();
+            self.stage.worsening += 1.0;
+            self.stage.chances += chance;
+            random.random::<f64>() < chance
+        }
+    }
+
+    /// Counts a move, taken or not. `keeps_the_rules` is also true while there is no objective to weigh.
+    pub fn advance(&mut self, keeps_the_rules: bool) {
+        self.moves += 1;
+        self.stage.kept_the_rules |= keeps_the_rules;
+        match self.round {
+            None if self.moves > DESCENT_PATIENCE * self.variables + 4 * STAGE => {
+                (self.round, self.moves) = (Some(FIRST_ROUND * self.variables + 32 * STAGE), 0);
+            }
+            Some(round) if self.moves >= round => {
+                (self.round, self.moves) = (Some((round as f64 * GROWTH) as u64), 0);
+            }
+            Some(round) if self.moves.is_multiple_of(STAGE) => {
+                self.steer(self.moves as f64 / round as f64)
+            }
+            _ => {}
+        }
+    }
+
+    fn steer(&mut self, progress: f64) {
+        let Stage { worsening, chances, kept_the_rules } = std::mem::take(&mut self.stage);
+        if worsening > 0.0 {
+            let wanted = HOT * (COLD / HOT).powf(progress);
+            let error = 1.0 - chances / worsening / wanted;
+            self.temperature *= 1.0 + 0.1 * error.max(-2.0);
+        }
+        let factor = if kept_the_rules { 1.0 / REWEIGHTING } else { REWEIGHTING };
+        self.rule_weight = (self.rule_weight * factor).clamp(1.0, HEAVIEST);
+    }
+}
