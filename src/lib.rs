@@ -2,7 +2,9 @@
 
 pub mod analyse;
 pub mod base;
+pub mod compile;
 pub mod constraints;
 pub mod data;
 pub mod engine;
 pub mod model;
+pub mod syntax;

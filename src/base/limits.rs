@@ -29,7 +29,7 @@ impl Limit {
 pub const SOURCE_SIZE: Limit = Limit::new("source size", 16 << 20, "bytes");
 pub const FILE_SIZE: Limit = Limit::new("file size", 256 << 20, "bytes");
 pub const ENTRY_SIZE: Limit = Limit::new("the size of a batch entry", 16 << 20, "bytes");
-pub const NESTING: Limit = Limit::new("nesting", 200, "levels");
+pub const NESTING: Limit = Limit::new("nesting", 500, "levels");
 pub const RECURSION: Limit = Limit::new("recursion", 5_000, "calls within calls");
 pub const EXPRESSION_DEPTH: Limit = Limit::new("expression depth", 20_000, "operations deep");
 pub const LOOP_WORK: Limit = Limit::new("loop work", 50_000_000, "steps");

@@ -36,6 +36,16 @@ impl Context {
     }
 }
 
+impl Drop for Frame {
+    /// Unlinks in a loop, since deep recursion in a puzzle makes a long chain.
+    fn drop(&mut self) {
+        let mut outer = self.outer.0.take();
+        while let Some(mut frame) = outer.and_then(Arc::into_inner) {
+            outer = frame.outer.0.take();
+        }
+    }
+}
+
 /// One clue of a `given`.
 #[derive(Clone, Debug)]
 pub struct Clue {

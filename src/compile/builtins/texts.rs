@@ -1,0 +1,40 @@
+//! Functions of texts.
+
+use super::Builtin;
+use crate::base::Value;
+use crate::compile::Compiler;
+use crate::compile::fault::{Fault, Outcome};
+
+pub(super) const ALL: &[Builtin] = &[
+    Builtin::new("split(text, separator)", "The parts of a text between its separators.", split)
+        .on_constants(&[0, 1]),
+    Builtin::new("int(text)", "The integer that a text spells. A number stays itself.", int),
+    Builtin::new(
+        "is_number(value)",
+        "Whether a value is a number, and not a text, a name or a list.",
+        |c, args| Ok(c.is_number(&args[0]).into()),
+    ),
+];
+
+fn split(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
+    let [text, separator] = [&args[0], &args[1]]
+        .map(|value| value.as_text().ok_or_else(|| compiler.mismatch("a text", value)));
+    let (text, separator) = (text?, separator?);
+    compiler.reserve(text.len())?;
+    Ok(match separator {
+        "" => Value::list(text.chars().map(Value::text)),
+        _ => Value::list(text.split(separator).map(Value::text)),
+    })
+}
+
+fn int(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
+    match args[0].as_text() {
+        Some(text) => text.trim().parse::<i64>().map(Value::from).map_err(|_| {
+            Fault::undefined(format!("{} does not spell an integer", compiler.describe(&args[0])))
+        }),
+        None if compiler.is_number(&args[0]) => {
+            compiler.operate(crate::syntax::ast::Operator::Plus, &args[0], &0_i64.into())
+        }
+        None => Err(compiler.mismatch("a text", &args[0])),
+    }
+}

@@ -1,0 +1,208 @@
+//! The evaluator's state, and the limits on its work.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::time::Instant;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::fault::{Fault, Outcome};
+use super::program::{Program, SlotKind};
+use super::region::Regions;
+use super::show::{Show, Shows, Solved};
+use super::term::Term;
+use super::{CompileOptions, Compiled, Supply};
+use crate::base::limits::{EXPRESSION_DEPTH, LIST_SIZE, LOOP_WORK, MODEL_SIZE, NESTING};
+use crate::base::{Array, Diagnostic, Span, Value, interrupt};
+use crate::model::{Context, Evaluation, Expr, Model, Step};
+
+/// The clock and the model's size are looked at once in this many steps.
+const STEPS_BETWEEN_CHECKS: usize = 4096;
+
+/// At most this many results of work on an array are remembered.
+const MOST_REMEMBERED: usize = 256;
+
+/// A call, loop or label in force. Its `Context` is made only when a rule needs it.
+pub(super) struct TrailEntry {
+    pub step: Step,
+    context: Option<Context>,
+}
+
+type Remembered = (Arc<Array>, Arc<dyn Any + Send + Sync>);
+
+pub(super) struct Compiler<'a> {
+    pub program: &'a Program,
+    pub supply: &'a mut dyn Supply,
+    pub options: CompileOptions<'a>,
+    pub model: Model,
+    pub terms: Vec<Term>,
+    pub slots: Vec<Option<Value>>,
+    /// The top-level slots being worked out, to catch one that needs itself.
+    pub pending: Vec<usize>,
+    pub files_run: Vec<bool>,
+    pub trail: Vec<TrailEntry>,
+    pub calls: usize,
+    /// While a block is evaluated as a condition, its lines so far.
+    pub collected: Option<Vec<Expr>>,
+    /// The outermost call in progress that need not simply hold.
+    pub conditional_call: Option<Span>,
+    /// The depth of the file whose `find` stands, and its place.
+    pub goal_source: Option<(usize, Span)>,
+    pub shows: Vec<Show>,
+    /// Present while a `show` is evaluated.
+    pub solved: Option<Solved<'a>>,
+    pub regions: Regions,
+    /// For working out functions of one variable.
+    pub scratch: (Evaluation, Vec<i64>),
+    /// Whether an undefined case was met since this was last cleared.
+    pub met_undefined: bool,
+    /// Each loop statement reached, and whether its body ran.
+    pub loops: IndexMap<Span, bool, FxBuildHasher>,
+    warnings: Vec<Diagnostic>,
+    warned: FxHashSet<Span>,
+    remembered: FxHashMap<(*const Array, &'static str), Remembered>,
+    work: usize,
+    next_check: usize,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(
+        program: &'a Program,
+        supply: &'a mut dyn Supply,
+        options: CompileOptions<'a>,
+    ) -> Self {
+        Self {
+            program,
+            supply,
+            options,
+            model: Model::default(),
+            terms: Vec::new(),
+            slots: vec![None; program.slots.len()],
+            pending: Vec::new(),
+            files_run: vec![false; program.files.len()],
+            trail: Vec::new(),
+            calls: 0,
+            collected: None,
+            conditional_call: None,
+            goal_source: None,
+            shows: Vec::new(),
+            solved: None,
+            regions: Regions::default(),
+            scratch: Default::default(),
+            met_undefined: false,
+            loops: IndexMap::default(),
+            warnings: Vec::new(),
+            warned: FxHashSet::default(),
+            remembered: FxHashMap::default(),
+            work: 0,
+            next_check: STEPS_BETWEEN_CHECKS,
+        }
+    }
+
+    pub fn finish(mut self, program: &Arc<Program>) -> Compiled {
+        for param in &program.params {
+            self.model.params.extend(
+                self.slots[param.slot].clone().map(|value| (param.name().to_owned(), value)),
+            );
+        }
+        self.frame_declarations();
+        self.model.sources = program.sources.clone();
+        let unread = program
+            .slots
+            .iter()
+            .filter(|slot| matches!(slot.kind, SlotKind::Param(_)) && slot.readers == 0);
+        Compiled {
+            model: self.model,
+            shows: Shows::new(program, self.shows, self.terms, self.slots),
+            warnings: self.warnings,
+            idle_loops: self
+                .loops
+                .into_iter()
+                .filter(|(_, ran)| !ran)
+                .map(|(span, _)| span)
+                .collect(),
+            unused_params: unread.map(|slot| slot.span).collect(),
+        }
+    }
+
+    /// Counts steps of work, and now and then looks at the limits.
+    #[inline]
+    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+        self.work = self.work.saturating_add(steps);
+        if self.work < self.next_check { Ok(()) } else { self.check_limits() }
+    }
+
+    #[cold]
+    pub fn check_limits(&mut self) -> Outcome<()> {
+        self.next_check = self.work.saturating_add(STEPS_BETWEEN_CHECKS);
+        LOOP_WORK.check(self.work)?;
+        MODEL_SIZE
+            .check(self.model.exprs.size() + self.terms.len() / 4 + 2 * self.model.rules.len())?;
+        EXPRESSION_DEPTH.check(self.model.exprs.deepest())?;
+        let is_late = self.options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if is_late || interrupt::requested() { Err(Fault::Stopped) } else { Ok(()) }
+    }
+
+    /// Accounts for a list of `len` items before it is made.
+    pub fn reserve(&mut self, len: usize) -> Outcome<()> {
+        LIST_SIZE.check(len)?;
+        self.spend(len)
+    }
+
+    /// Checks the size of a new collection. Sharing can make one far larger than the work it took.
+    pub fn measured(&self, value: Value) -> Outcome<Value> {
+        let (size, depth) = value.extent();
+        LIST_SIZE.check(size / 8)?;
+        NESTING.check(depth)?;
+        Ok(value)
+    }
+
+    /// Runs `work` with one more step on the trail.
+    #[inline]
+    pub fn within<T>(&mut self, step: Step, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.trail.push(TrailEntry { step, context: None });
+        let result = work(self);
+        self.trail.pop();
+        result
+    }
+
+    pub fn context(&mut self) -> Context {
+        let made = self.trail.iter().rposition(|entry| entry.context.is_some());
+        let mut context = made.and_then(|at| self.trail[at].context.clone()).unwrap_or_default();
+        for entry in &mut self.trail[made.map_or(0, |at| at + 1)..] {
+            context = context.then(entry.step.clone());
+            entry.context = Some(context.clone());
+        }
+        context
+    }
+
+    /// Warns once for each place.
+    pub fn warn(&mut self, span: Span, warning: impl FnOnce() -> Diagnostic) {
+        if self.warned.insert(span) {
+            self.warnings.push(self.in_context(warning(), span));
+        }
+    }
+
+    /// The result of some work on an array, done once however often a loop asks for it.
+    pub fn remember<T: Any + Send + Sync>(
+        &mut self,
+        array: &Arc<Array>,
+        topic: &'static str,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<Arc<T>> {
+        let key = (Arc::as_ptr(array), topic);
+        if let Some(known) =
+            self.remembered.get(&key).and_then(|(_, known)| known.clone().downcast().ok())
+        {
+            return Ok(known);
+        }
+        let result = Arc::new(work(self)?);
+        if self.remembered.len() >= MOST_REMEMBERED {
+            self.remembered.clear();
+        }
+        // Holding the array keeps its address from being reused.
+        self.remembered.insert(key, (array.clone(), result.clone()));
+        Ok(result)
+    }
+}

@@ -1,0 +1,203 @@
+//! The tree of a `.puz` file.
+
+use std::sync::Arc;
+
+use crate::base::{Span, Value};
+
+/// A name where it is declared or used. Its number is unique in the program.
+#[derive(Debug)]
+pub struct Identifier {
+    pub text: Box<str>,
+    pub span: Span,
+    pub number: u32,
+}
+
+#[derive(Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum StatementKind {
+    Param(Arc<Param>),
+    /// `n = 12`, for a param of a used file.
+    Setting(Identifier, Arc<Expression>),
+    Let(Arc<(Pattern, Expression)>),
+    Enum(Identifier, Vec<Identifier>),
+    Var {
+        is_helper: bool,
+        unknowns: Vec<Unknown>,
+        domain: Expression,
+    },
+    Constraint(Expression),
+    For(Vec<Generator>, Vec<Statement>),
+    If {
+        condition: Expression,
+        then: Vec<Statement>,
+        otherwise: Vec<Statement>,
+    },
+    Rule(Expression, Vec<Statement>),
+    Def(Arc<Def>),
+    UseBundled(Identifier),
+    UseFile(String, Span),
+    Find(Identifier),
+    Objective {
+        maximize: bool,
+        value: Expression,
+    },
+    Show(Arc<Expression>),
+}
+
+#[derive(Debug)]
+pub struct Param {
+    pub name: Identifier,
+    pub kind: Option<ParamKind>,
+    pub size: Option<[Expression; 2]>,
+    pub values: Option<Expression>,
+    pub default: Option<Expression>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ParamKind {
+    Int,
+    Bool,
+    Text,
+    List,
+    Graph,
+    Grid,
+}
+
+/// One name in a `var` or `helper` statement.
+#[derive(Debug)]
+pub struct Unknown {
+    pub name: Identifier,
+    pub dimensions: Vec<Dimension>,
+}
+
+#[derive(Debug)]
+pub struct Dimension {
+    pub binder: Option<Binder>,
+    pub keys: Expression,
+    pub filter: Option<Expression>,
+}
+
+#[derive(Debug)]
+pub struct Def {
+    pub name: Identifier,
+    pub parameters: Vec<Pattern>,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Expression(Expression),
+    Block(Vec<Statement>),
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    Name(Identifier),
+    Unpacking(Vec<Pattern>, Span),
+}
+
+impl Pattern {
+    pub fn span(&self) -> Span {
+        match self {
+            Pattern::Name(name) => name.span,
+            Pattern::Unpacking(_, span) => *span,
+        }
+    }
+
+    /// The names that it declares.
+    pub fn names(&self) -> Vec<&Identifier> {
+        match self {
+            Pattern::Name(name) => vec![name],
+            Pattern::Unpacking(parts, _) => parts.iter().flat_map(Pattern::names).collect(),
+        }
+    }
+}
+
+/// `value`, or `value at key`.
+#[derive(Debug)]
+pub struct Binder {
+    pub value: Pattern,
+    pub key: Option<Pattern>,
+}
+
+/// One loop, with the `while` and `where` conditions that follow it.
+#[derive(Debug)]
+pub struct Generator {
+    pub binder: Binder,
+    pub source: Expression,
+    pub stops: Vec<Expression>,
+    pub filters: Vec<Expression>,
+}
+
+#[derive(Debug)]
+pub struct Expression {
+    pub kind: ExpressionKind,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum ExpressionKind {
+    Literal(Value),
+    /// A text with `{…}` in it: its parts, to be joined.
+    Interpolation(Vec<Expression>),
+    /// The picture between `grid {` and `}`.
+    Drawing(Span),
+    Name(Identifier),
+    Tuple(Vec<Expression>),
+    List(Vec<Expression>),
+    Array(Vec<(Expression, Expression)>),
+    Comprehension(Box<Comprehension>),
+    Call(Identifier, Vec<Expression>),
+    /// `x[a]`, or `x[a, b]` with several keys.
+    Index(Box<Expression>, Vec<Expression>),
+    Negation(Box<Expression>),
+    Not(Box<Expression>),
+    /// Operators of one level, applied from the left.
+    Operations(Box<Expression>, Vec<(Operator, Expression)>),
+    /// `a < b <= c`.
+    Comparisons(Box<Expression>, Vec<(Comparator, Expression)>),
+    And(Vec<Expression>),
+    Or(Vec<Expression>),
+    Implies(Box<[Expression; 2]>),
+    Equivalent(Box<[Expression; 2]>),
+    /// The condition, and the two branches.
+    If(Box<[Expression; 3]>),
+}
+
+#[derive(Debug)]
+pub struct Comprehension {
+    /// Present in `{key: item for …}`.
+    pub key: Option<Expression>,
+    pub item: Expression,
+    pub generators: Vec<Generator>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Join,
+    Through,
+    UpTo,
+    Plus,
+    Minus,
+    Times,
+    Over,
+    Modulo,
+    Power,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparator {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    In,
+    NotIn,
+}
