@@ -7,4 +7,5 @@ pub mod constraints;
 pub mod data;
 pub mod engine;
 pub mod model;
+pub mod render;
 pub mod syntax;

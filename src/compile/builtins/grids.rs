@@ -127,7 +127,9 @@ fn cells(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
             match grid.rectangle() {
                 Some(whole) => whole,
                 None => {
-                    return Ok(grid.with_items(grid.entries().map(|(key, _)| key).collect()).into());
+                    return Ok(grid
+                        .with_items(grid.entries().map(|(key, _)| key).collect())
+                        .into());
                 }
             }
         }

@@ -1,0 +1,138 @@
+//! Fills a model's plan with what is known of its variables.
+
+use rustc_hash::FxHashSet;
+
+use super::picture::{Figure, Line, Picture};
+use super::plan::Plan;
+use super::{layers, pieces, table};
+use crate::base::Value;
+use crate::model::{Model, Var};
+
+/// What is known of one variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Known {
+    Code(i64),
+    /// It has one of these codes.
+    Among(Vec<i64>),
+    Nothing,
+}
+
+/// More candidates than this are not worth writing out.
+const MOST_CANDIDATES: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    Unsolved,
+    Partial,
+    Solved,
+}
+
+/// The variables as one picture shows them.
+pub(super) struct State<'a> {
+    pub model: &'a Model,
+    pub stage: Stage,
+    known: &'a dyn Fn(Var) -> Known,
+    marked: FxHashSet<Var>,
+}
+
+impl State<'_> {
+    /// The values that it may still have, or none if nothing is known.
+    pub fn candidates(&self, var: usize) -> Vec<Value> {
+        let domain = &self.model.variables[var].domain;
+        match (self.known)(Var(var as u32)) {
+            Known::Code(code) => vec![domain.value(code)],
+            Known::Among(codes) => codes.iter().map(|code| domain.value(*code)).collect(),
+            Known::Nothing => Vec::new(),
+        }
+    }
+
+    /// Its candidates, if they are few enough to write out.
+    pub fn values(&self, var: usize) -> Vec<Value> {
+        Some(self.candidates(var)).filter(|it| it.len() <= MOST_CANDIDATES).unwrap_or_default()
+    }
+
+    pub fn value(&self, var: usize) -> Option<Value> {
+        let mut values = self.values(var);
+        values.pop().filter(|_| values.is_empty())
+    }
+
+    pub fn is_marked(&self, var: usize) -> bool {
+        self.marked.contains(&Var(var as u32))
+    }
+}
+
+/// Draws one model. Making it reads the rules, so keep it for all of the model's solutions.
+pub struct Painter<'a> {
+    model: &'a Model,
+    plan: Plan<'a>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        Self { model, plan: Plan::new(model) }
+    }
+
+    pub fn solution(&self, assignment: &[i64]) -> Picture {
+        self.solution_marking(assignment, &[])
+    }
+
+    pub fn solution_marking(&self, assignment: &[i64], marked: &[Var]) -> Picture {
+        self.picture(Stage::Solved, &|var| Known::Code(assignment[var.index()]), marked)
+    }
+
+    /// The puzzle as it was read: its boards with their clues, its other params and unknowns.
+    pub fn puzzle(&self) -> Picture {
+        let mut picture = self.puzzle_marking(&[]);
+        let listed = table::summary(self.model, &self.plan);
+        picture.figures.extend(listed.figures);
+        picture
+    }
+
+    /// The boards with their clues, and some variables marked. It is empty if there is no board.
+    pub fn puzzle_marking(&self, marked: &[Var]) -> Picture {
+        self.picture(Stage::Unsolved, &|_| Known::Nothing, marked)
+    }
+
+    /// A puzzle that is partly solved, with candidates as pencil marks.
+    pub fn paint(&self, known: &dyn Fn(Var) -> Known, marked: &[Var]) -> Picture {
+        self.picture(Stage::Partial, known, marked)
+    }
+
+    /// Two solutions, with the variables marked in which they differ.
+    pub fn differences(&self, first: &[i64], second: &[i64]) -> Picture {
+        let answers = self.model.answers().flat_map(|it| it.variables.clone());
+        let differing: Vec<Var> =
+            answers.filter(|&var| first[var] != second[var]).map(|var| Var(var as u32)).collect();
+        let [mut first, mut second] =
+            [first, second].map(|it| self.solution_marking(it, &differing));
+        if let ([Figure::Boards(left)], [Figure::Boards(right)]) =
+            (&mut first.figures[..], &mut second.figures[..])
+            && left.len() == 1
+        {
+            left.append(right);
+        } else {
+            first.figures.push(Figure::Text(vec![Line::default()]));
+            first.append(second);
+        }
+        first
+    }
+
+    fn picture(&self, stage: Stage, known: &dyn Fn(Var) -> Known, marked: &[Var]) -> Picture {
+        let state =
+            State { model: self.model, stage, known, marked: marked.iter().copied().collect() };
+        let (mut figures, mut listed) = (Vec::new(), self.plan.listed.clone());
+        for sheet in &self.plan.sheets {
+            figures.push(Figure::Boards(vec![layers::paint(sheet, &state)]));
+        }
+        if let Some(tiling) = &self.plan.tiling {
+            match pieces::paint(tiling, &state) {
+                Some(drawn) => figures.extend(drawn),
+                None => listed.extend(&tiling.declarations),
+            }
+        }
+        if stage != Stage::Unsolved && !listed.is_empty() {
+            figures.push(Figure::Text(table::lines(&listed, &state)));
+        }
+        Picture { figures }
+    }
+}
