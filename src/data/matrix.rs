@@ -24,6 +24,14 @@ impl Item {
     pub fn is_primary(self) -> bool {
         self != Item::Secondary
     }
+
+    /// The least and the most covers. Options that agree on a colour count as one.
+    pub fn bounds(self) -> (u32, u32) {
+        match self {
+            Item::Primary { least, most } => (least, most),
+            Item::Secondary => (0, 1),
+        }
+    }
 }
 
 /// One item of an option.

@@ -1,9 +1,32 @@
 //! Exact cover, with colours and multiplicities.
+//!
+//! There are three algorithms. Dancing links (`links`) take any matrix. Bit columns (`bits`) run the
+//! same search several times faster on all but large sparse ones. A sweep (`sweep`) only counts,
+//! and wins wherever a fixed order of the items keeps partial solutions small. `plan` chooses among
+//! them by sampling, after `presolve`, and `symmetry` lets one branch count for many.
 
+mod bits;
+mod counting;
+mod cut;
+mod explore;
 mod links;
+mod plan;
+mod presolve;
+mod probe;
+mod sweep;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod walker;
+
+use fearless_simd::Level;
+use rand::Rng;
 
 use crate::data::matrix::Matrix;
-use crate::engine::{Budget, Found, Halt, Meter, Tree, Walker};
+use crate::engine::{Budget, Halt, Tree, Walker};
+use explore::Branch;
+use plan::{Plan, Way};
+pub use probe::Sample;
 
 /// What a search is for, which decides how much preparation is worth its cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,44 +45,85 @@ pub struct Settings {
     /// Dancing links and nothing else.
     pub plain: bool,
     /// The vector instructions to use. They change the speed, and nothing else.
-    pub level: fearless_simd::Level,
+    pub level: Level,
 }
 
 impl Settings {
     pub fn new(purpose: Purpose, plain: bool) -> Self {
-        Self { purpose, plain, level: fearless_simd::Level::new() }
+        Self { purpose, plain, level: Level::new() }
+    }
+
+    fn tuned_level(self) -> Option<Level> {
+        (!self.plain).then_some(self.level)
     }
 }
 
 /// The search of one matrix. A solution is its options' indices, in increasing order.
+///
+/// A small search is done by the time that it is planned, and has one task. A large one has up to
+/// several thousand.
 pub struct Cover<'a> {
     matrix: &'a Matrix,
+    settings: Settings,
+    plan: Plan,
 }
 
 impl<'a> Cover<'a> {
-    pub fn new(matrix: &'a Matrix, _settings: Settings, budget: &Budget) -> Result<Self, Halt> {
-        budget.check()?;
-        Ok(Self { matrix })
+    pub fn new(matrix: &'a Matrix, settings: Settings, budget: &Budget) -> Result<Self, Halt> {
+        Ok(Self { matrix, settings, plan: plan::plan(matrix, settings, budget)? })
+    }
+
+    /// The search, if about `work` nanoseconds of counted work are enough to serve its purpose.
+    /// It then has one task, which reports what was found.
+    pub fn within(
+        matrix: &'a Matrix,
+        settings: Settings,
+        work: u64,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Halt> {
+        let mut explorer = plan::explorer(matrix, &[], settings.tuned_level());
+        Ok(plan::pilot(&mut *explorer, settings.purpose, work, budget)?.map(|findings| {
+            let method = plan::search_method(matrix, settings).into();
+            Self { matrix, settings, plan: Plan { rest: None, way: Way::Known(findings), method } }
+        }))
     }
 
     /// How it searches, in a few words.
     pub fn method(&self) -> String {
-        "dancing links".into()
+        self.plan.method.clone()
     }
 }
 
 impl Tree for Cover<'_> {
     fn tasks(&self) -> usize {
-        1
+        match &self.plan.way {
+            Way::Known(_) => 1,
+            Way::Branches { tasks, .. } => tasks.len().max(1),
+            Way::Sweep { tasks, .. } => *tasks,
+        }
     }
 
     fn walker(&self) -> Box<dyn Walker + '_> {
-        Box::new(links::Links::new(self.matrix))
+        walker::new(self)
     }
 }
 
-impl Walker for links::Links<'_> {
-    fn list(&mut self, _task: usize, meter: &mut Meter, found: &mut Found) -> Result<(), Halt> {
-        self.search(meter, found)
+/// Draws estimates of the tree of a matrix, each from one random path.
+pub fn sampler(matrix: &Matrix, settings: Settings) -> impl FnMut(&mut dyn Rng) -> Sample {
+    let mut explorer = plan::explorer(matrix, &[], settings.tuned_level());
+    move |random| probe::probe(&mut *explorer, &Branch::whole(), random, None)
+}
+
+/// Every level of vector instructions that this machine has, by name, from the plainest.
+pub fn levels() -> Vec<(&'static str, Level)> {
+    let (best, mut levels) = (Level::new(), vec![("baseline", Level::baseline())]);
+    #[cfg(target_arch = "x86_64")]
+    {
+        levels.extend(best.as_sse4_2().map(|simd| ("SSE4.2", Level::Sse4_2(simd))));
+        levels.extend(best.as_avx2().map(|simd| ("AVX2", Level::Avx2(simd))));
+        levels.extend(best.as_avx512().map(|simd| ("AVX-512", Level::Avx512(simd))));
     }
+    #[cfg(not(target_arch = "x86_64"))]
+    levels.push(("best", best));
+    levels
 }

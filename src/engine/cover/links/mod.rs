@@ -2,13 +2,15 @@
 //!
 //! Each item heads a circular list of the options that still hold it. Hiding an option unlinks its
 //! nodes, which keep their own links; so hidden options, taken in reverse, link themselves back in.
-//!
-//! A node of the search picks the primary item with the fewest branches. Branch `k` takes the
-//! item's `k`-th option and rules out the earlier ones. An item that has been covered often enough
-//! has one last branch, which takes no more of its options.
+//! A step costs only as much as it changes, which suits large sparse matrices.
+
+mod residual;
+mod search;
+
+pub use residual::Residual;
+pub use search::Dance;
 
 use crate::data::matrix::{Item, Matrix};
-use crate::engine::{Found, Halt, Meter};
 
 /// Nodes are numbered as the matrix's entries, and the items' heads follow them.
 #[derive(Clone, Copy)]
@@ -23,11 +25,23 @@ struct Column {
     /// The ring of primary items that are still open. Its head is the last column.
     left: u32,
     right: u32,
+    is_open: bool,
     length: u32,
     /// How many chosen options hold the item.
     covers: u32,
     least: u32,
     most: u32,
+}
+
+impl Column {
+    fn need(&self) -> u32 {
+        self.least.saturating_sub(self.covers)
+    }
+
+    /// In how many ways the item's next option can be picked. Once it needs none, "none" is a way.
+    fn branches(&self) -> u32 {
+        (self.length + 1).saturating_sub(self.need())
+    }
 }
 
 enum Change {
@@ -36,20 +50,27 @@ enum Change {
     Chose(u32),
 }
 
+/// A state to come back to.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    trail: usize,
+    urgent: usize,
+    handled: usize,
+}
+
 pub struct Links<'a> {
     matrix: &'a Matrix,
     nodes: Vec<Node>,
     columns: Vec<Column>,
+    is_live: Vec<bool>,
+    live_options: usize,
+    open_items: usize,
     trail: Vec<Change>,
     chosen: Vec<u32>,
-}
-
-/// A node of the search, part of the way through its branches.
-struct Fork {
-    item: u32,
-    untried: u32,
-    /// The length of the trail before the latest branch took its option.
-    mark: usize,
+    /// A queue of items that fell to one branch or none, and how much of it has been dealt with.
+    urgent: Vec<u32>,
+    handled: usize,
+    work: u64,
 }
 
 impl<'a> Links<'a> {
@@ -57,23 +78,22 @@ impl<'a> Links<'a> {
         let (entries, ring) = (matrix.entries().len(), matrix.items().len() as u32);
         let alone = |node| Node { up: node, down: node, option: 0 };
         let column = |item: &Item| {
-            let (least, most) = match *item {
-                Item::Primary { least, most } => (least, most),
-                Item::Secondary => (0, 1),
-            };
-            Column { left: ring, right: ring, length: 0, covers: 0, least, most }
+            let (least, most) = item.bounds();
+            Column { left: ring, right: ring, is_open: false, length: 0, covers: 0, least, most }
         };
         let mut links = Self {
             matrix,
             nodes: (0..entries as u32 + ring).map(alone).collect(),
             columns: matrix.items().iter().chain([&Item::Secondary]).map(column).collect(),
+            is_live: vec![false; matrix.option_count()],
+            live_options: 0,
+            open_items: 0,
             trail: Vec::new(),
             chosen: Vec::new(),
+            urgent: Vec::new(),
+            handled: 0,
+            work: 0,
         };
-        for item in (0..ring).filter(|&item| matrix.item(item).is_primary()) {
-            links.columns[item as usize].left = links.columns[ring as usize].left;
-            links.reopen(item);
-        }
         for option in matrix.usable_options() {
             for (node, entry) in matrix.span(option).zip(matrix.option(option)) {
                 let down = links.head(entry.item);
@@ -82,6 +102,13 @@ impl<'a> Links<'a> {
             }
             links.unhide(option as u32);
         }
+        for item in (0..ring).filter(|&item| matrix.item(item).is_primary()) {
+            links.columns[item as usize].left = links.columns[ring as usize].left;
+            links.reopen(item);
+            if links.columns[item as usize].branches() <= 1 {
+                links.urgent.push(item);
+            }
+        }
         links
     }
 
@@ -89,14 +116,41 @@ impl<'a> Links<'a> {
         self.matrix.entries().len() as u32 + item
     }
 
-    fn hide(&mut self, option: u32) {
-        let span = self.matrix.span(option as usize);
-        for (node, entry) in span.zip(self.matrix.option(option as usize)) {
+    pub fn is_live(&self, option: u32) -> bool {
+        self.is_live[option as usize]
+    }
+
+    /// The primary items that can still be covered, in order.
+    pub fn open_items(&self) -> impl Iterator<Item = u32> {
+        let ring = self.columns.len() as u32 - 1;
+        let next = move |item: u32| Some(self.columns[item as usize].right).filter(|&i| i != ring);
+        std::iter::successors(next(ring), move |&item| next(item))
+    }
+
+    /// The live options that hold an item, in order.
+    pub fn options_of(&self, item: u32) -> impl Iterator<Item = u32> {
+        let head = self.head(item);
+        let next = move |node: u32| Some(self.nodes[node as usize].down).filter(|&n| n != head);
+        std::iter::successors(next(head), move |&node| next(node))
+            .map(|node| self.nodes[node as usize].option)
+    }
+
+    /// Rules out a live option.
+    pub fn hide(&mut self, option: u32) {
+        let entries = self.matrix.option(option as usize);
+        for (node, entry) in self.matrix.span(option as usize).zip(entries) {
             let Node { up, down, .. } = self.nodes[node];
             self.nodes[up as usize].down = down;
             self.nodes[down as usize].up = up;
-            self.columns[entry.item as usize].length -= 1;
+            let column = &mut self.columns[entry.item as usize];
+            column.length -= 1;
+            if column.length <= column.need() && column.is_open {
+                self.urgent.push(entry.item);
+            }
         }
+        self.is_live[option as usize] = false;
+        self.live_options -= 1;
+        self.work += 8 + 4 * entries.len() as u64;
         self.trail.push(Change::Hid(option));
     }
 
@@ -108,6 +162,8 @@ impl<'a> Links<'a> {
             self.nodes[down as usize].up = node as u32;
             self.columns[entry.item as usize].length += 1;
         }
+        self.is_live[option as usize] = true;
+        self.live_options += 1;
     }
 
     /// Hides the item's options, but for those that give it `colour`.
@@ -123,37 +179,50 @@ impl<'a> Links<'a> {
     }
 
     fn close(&mut self, item: u32) {
-        self.purify(item, 0);
         let Column { left, right, .. } = self.columns[item as usize];
         self.columns[left as usize].right = right;
         self.columns[right as usize].left = left;
+        self.columns[item as usize].is_open = false;
+        self.open_items -= 1;
         self.trail.push(Change::Closed(item));
+        self.purify(item, 0);
     }
 
     fn reopen(&mut self, item: u32) {
         let Column { left, right, .. } = self.columns[item as usize];
         self.columns[left as usize].right = item;
         self.columns[right as usize].left = item;
+        self.columns[item as usize].is_open = true;
+        self.open_items += 1;
     }
 
-    /// Takes an option that is already hidden.
+    /// Takes a live option.
+    pub fn take(&mut self, option: u32) {
+        self.hide(option);
+        self.choose(option);
+    }
+
+    /// Takes an option that was live until it was hidden just now.
     fn choose(&mut self, option: u32) {
         self.trail.push(Change::Chose(option));
         self.chosen.push(option);
         for entry in self.matrix.option(option as usize) {
             let column = &mut self.columns[entry.item as usize];
             column.covers += 1;
-            if column.covers == column.most {
-                match self.matrix.item(entry.item) {
-                    Item::Primary { .. } => self.close(entry.item),
-                    Item::Secondary => self.purify(entry.item, entry.colour),
-                }
+            match (column.covers == column.most, column.is_open) {
+                (true, true) => self.close(entry.item),
+                (true, false) => self.purify(entry.item, entry.colour),
+                (false, _) => {}
             }
         }
     }
 
-    fn undo(&mut self, mark: usize) {
-        while self.trail.len() > mark {
+    pub fn mark(&self) -> Mark {
+        Mark { trail: self.trail.len(), urgent: self.urgent.len(), handled: self.handled }
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        while self.trail.len() > mark.trail {
             match self.trail.pop() {
                 Some(Change::Hid(option)) => self.unhide(option),
                 Some(Change::Closed(item)) => self.reopen(item),
@@ -166,71 +235,7 @@ impl<'a> Links<'a> {
                 None => {}
             }
         }
-    }
-
-    /// The open item with the fewest branches, or `None` at a solution.
-    fn fork(&self) -> Option<Fork> {
-        let ring = self.columns.len() as u32 - 1;
-        let mut best: Option<Fork> = None;
-        let mut item = self.columns[ring as usize].right;
-        while item != ring {
-            let column = &self.columns[item as usize];
-            let need = column.least.saturating_sub(column.covers);
-            let untried = (column.length + 1).saturating_sub(need);
-            if best.as_ref().is_none_or(|best| untried < best.untried) {
-                best = Some(Fork { item, untried, mark: self.trail.len() });
-                if untried <= 1 {
-                    break;
-                }
-            }
-            item = column.right;
-        }
-        best
-    }
-
-    /// Rules out the fork's next option, and returns it. At the last branch there may be none.
-    fn pass(&mut self, fork: &mut Fork) -> Option<u32> {
-        self.undo(fork.mark);
-        fork.untried -= 1;
-        let head = self.head(fork.item);
-        let first = self.nodes[head as usize].down;
-        let option = (first != head).then(|| self.nodes[first as usize].option)?;
-        self.hide(option);
-        fork.mark = self.trail.len();
-        Some(option)
-    }
-
-    fn enter(&mut self, fork: &mut Fork) {
-        match self.pass(fork) {
-            Some(option) => self.choose(option),
-            None => self.close(fork.item),
-        }
-    }
-
-    /// Reports every solution, and leaves the links as they were.
-    pub fn search(&mut self, meter: &mut Meter, found: &mut Found) -> Result<(), Halt> {
-        let start = self.trail.len();
-        let (mut forks, mut solution) = (Vec::new(), Vec::new());
-        let mut walk = || loop {
-            meter.tick(1)?;
-            match self.fork() {
-                Some(Fork { untried: 0, .. }) => meter.failures += 1,
-                Some(fork) => forks.push(fork),
-                None => {
-                    solution.clear();
-                    solution.extend(self.chosen.iter().map(|&option| i64::from(option)));
-                    solution.sort_unstable();
-                    found(&solution)?;
-                }
-            }
-            while forks.pop_if(|fork| fork.untried == 0).is_some() {}
-            match forks.last_mut() {
-                Some(fork) => self.enter(fork),
-                None => return Ok(()),
-            }
-        };
-        let outcome = walk();
-        self.undo(start);
-        outcome
+        self.urgent.truncate(mark.urgent);
+        self.handled = mark.handled;
     }
 }

@@ -1,0 +1,224 @@
+//! The bit columns of a matrix, or of the part of one that is still live.
+
+use fearless_simd::Simd;
+
+use crate::data::matrix::Matrix;
+
+/// Items are handled this many at a time, at every vector width.
+pub const LANES: usize = 16;
+pub const MOVE_WORK: u64 = 12;
+
+/// The same word of the columns of one group of items.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Block(pub [u64; LANES]);
+
+#[derive(Default)]
+pub struct Pack {
+    /// The words of a set of options, and of a set of items.
+    pub words: usize,
+    pub item_words: usize,
+    /// Each group's `words` blocks, one group after another.
+    pub columns: Vec<Block>,
+    pub weights: Vec<[f32; LANES]>,
+    /// Each item's need once it can take no more options.
+    pub floors: Vec<[i32; LANES]>,
+    /// The number under which each option is reported.
+    pub options: Vec<u32>,
+    lanes_above: Vec<usize>,
+}
+
+/// A node of the search, part of the way through its branches.
+#[derive(Clone, Copy)]
+pub struct Fork {
+    /// The item whose options are tried, or `None` to try every live option.
+    pub lane: Option<usize>,
+    pub untried: u32,
+    /// No option to try lies before this word.
+    pub word: usize,
+    /// How many options had been chosen.
+    pub chosen: usize,
+}
+
+/// The states from the top of a pack down to the current node.
+#[derive(Clone, Default)]
+pub struct Stack {
+    /// For each depth, the live options and then the items that are not yet full.
+    pub states: Vec<u64>,
+    /// For each depth, how many more covers each item must have. Only multiplicities need it.
+    pub needs: Vec<[i32; LANES]>,
+    pub forks: Vec<Fork>,
+    /// For each group, the items with just one branch.
+    pub forced: Vec<u16>,
+}
+
+impl Stack {
+    pub fn need(&self, lane: usize) -> i32 {
+        self.needs.as_flattened()[lane]
+    }
+}
+
+/// The places of the ones in a set.
+#[inline(always)]
+pub fn ones(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.into_iter().enumerate().flat_map(|(index, mut word)| {
+        std::iter::from_fn(move || {
+            let place = (word != 0).then(|| 64 * index + word.trailing_zeros() as usize);
+            word &= word.wrapping_sub(1);
+            place
+        })
+    })
+}
+
+#[inline(always)]
+pub fn count(words: &[u64]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
+}
+
+fn fill(words: &mut [u64], count: usize) {
+    for (index, word) in words.iter_mut().enumerate() {
+        *word = u64::MAX.unbounded_shr(64 - count.saturating_sub(64 * index).min(64) as u32);
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn pext(avx2: Avx2, bits: u64, mask: u64) -> u64 {
+        core::arch::x86_64::_pext_u64(bits, mask)
+    }
+);
+
+/// The bits under the mask, moved together.
+#[inline(always)]
+pub fn extract<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return pext(avx2, bits, mask);
+    }
+    let _ = simd;
+    ones([bits & mask]).fold(0, |all, place| all | 1 << (mask & ((1 << place) - 1)).count_ones())
+}
+
+fn pass_work(words: usize, groups: usize) -> u64 {
+    (10 + groups * (3 + 3 * words)) as u64
+}
+
+impl Pack {
+    /// The columns of these primary items, and the state at the root.
+    pub fn whole(matrix: &Matrix, items: &[u32], weights: &[f32]) -> (Self, Stack) {
+        let (mut pack, mut stack) = (Self::default(), Stack::default());
+        pack.reshape(matrix.option_count(), items.len(), &mut stack);
+        pack.options.extend(0..matrix.option_count() as u32);
+        let mut lanes = vec![None; matrix.items().len()];
+        // No bound matters beyond the number of options.
+        let cut = |bound: u32| bound.min(matrix.option_count() as u32 + 1) as i32;
+        for (lane, &item) in items.iter().enumerate() {
+            let (least, most) = matrix.item(item).bounds();
+            lanes[item as usize] = Some(lane);
+            pack.weights.as_flattened_mut()[lane] = weights.get(item as usize).map_or(1.0, |w| *w);
+            pack.floors.as_flattened_mut()[lane] = cut(least) - cut(most);
+            stack.needs.as_flattened_mut()[lane] = cut(least);
+        }
+        stack.states[..pack.words].fill(0);
+        for option in matrix.usable_options() {
+            let (word, bit) = (option / 64, 1 << (option % 64));
+            stack.states[word] |= bit;
+            for lane in matrix.option(option).iter().filter_map(|entry| lanes[entry.item as usize])
+            {
+                pack.columns[lane / LANES * pack.words + word].0[lane % LANES] |= bit;
+            }
+        }
+        (pack, stack)
+    }
+
+    /// Makes empty columns, and a state in which everything is live.
+    #[inline(always)]
+    fn reshape(&mut self, options: usize, items: usize, stack: &mut Stack) {
+        let groups = items.div_ceil(LANES);
+        (self.words, self.item_words) = (options.div_ceil(64).max(1), items.div_ceil(64).max(1));
+        self.columns.clear();
+        self.columns.resize(groups * self.words, Block::default());
+        self.weights.resize(groups, [1.0; LANES]);
+        self.floors.resize(groups, [0; LANES]);
+        self.options.clear();
+        stack.forced.resize(groups, 0);
+        stack.needs.clear();
+        stack.needs.resize(groups, [0; LANES]);
+        if stack.states.len() < self.width() {
+            stack.states.resize(self.width(), 0);
+        }
+        let (live, open) = stack.states[..self.width()].split_at_mut(self.words);
+        fill(live, options);
+        fill(open, items);
+    }
+
+    /// Becomes the part of `above` that is live in `state`.
+    #[inline(always)]
+    pub fn pack<S: Simd>(
+        &mut self,
+        simd: S,
+        above: &Pack,
+        state: &[u64],
+        needs: &[[i32; LANES]],
+        stack: &mut Stack,
+    ) {
+        let (live, open) = state.split_at(above.words);
+        self.reshape(count(live), count(open), stack);
+        self.lanes_above.clear();
+        for (lane, old) in ones(open.iter().copied()).enumerate() {
+            self.lanes_above.push(old / LANES * above.words * LANES + old % LANES);
+            self.weights.as_flattened_mut()[lane] = above.weights.as_flattened()[old];
+            if !needs.is_empty() {
+                self.floors.as_flattened_mut()[lane] = above.floor(old);
+                stack.needs.as_flattened_mut()[lane] = needs.as_flattened()[old];
+            }
+        }
+        for (word, &mask) in live.iter().enumerate().filter(|(_, mask)| **mask != 0) {
+            let (at, shift) = (self.options.len() / 64, self.options.len() % 64);
+            let spills = shift + mask.count_ones() as usize > 64;
+            for (group, olds) in self.lanes_above.chunks(LANES).enumerate() {
+                let blocks = &mut self.columns[group * self.words + at..];
+                for (lane, old) in (0..LANES).zip(olds) {
+                    let bits =
+                        extract(simd, above.columns[old / LANES + word].0[old % LANES], mask);
+                    blocks[0].0[lane] |= bits << shift;
+                    if spills {
+                        blocks[1].0[lane] = bits >> (64 - shift);
+                    }
+                }
+            }
+            for place in ones([mask]) {
+                self.options.push(above.options[64 * word + place]);
+            }
+        }
+    }
+
+    pub fn groups(&self) -> usize {
+        self.weights.len()
+    }
+
+    /// The words of a state, and of a row.
+    pub fn width(&self) -> usize {
+        self.words + self.item_words
+    }
+
+    #[inline(always)]
+    pub fn column(&self, lane: usize, word: usize) -> u64 {
+        self.columns[lane / LANES * self.words + word].0[lane % LANES]
+    }
+
+    pub fn floor(&self, lane: usize) -> i32 {
+        self.floors.as_flattened()[lane]
+    }
+
+    pub fn pass_work(&self) -> u64 {
+        pass_work(self.words, self.groups())
+    }
+
+    /// What a pass over this state would cost in a search, which packs it now and then.
+    pub fn packed_pass_work(&self, state: &[u64]) -> u64 {
+        let (live, open) = state[..self.width()].split_at(self.words);
+        pass_work(self.words.min(count(live) / 32 + 1), self.groups().min(count(open) / 10 + 1))
+    }
+}

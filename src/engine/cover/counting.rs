@@ -1,0 +1,211 @@
+//! Picks the way to count: a sweep or backtracking, with symmetry or without.
+
+use super::explore::Branch;
+use super::links::Residual;
+use super::plan::{Findings, Plan, Planner, Way};
+use super::sweep::{self, Order, Sweep, Trial};
+use super::symmetry::{self, Roots};
+use crate::base::text::with_commas;
+use crate::data::matrix::Matrix;
+use crate::engine::{Budget, Halt, Meter};
+
+/// Trials start at this width, and widen by this factor up to the widest.
+const NARROWEST: usize = 64;
+const WIDENING: usize = 8;
+const WIDEST: usize = 1 << 21;
+/// The work of laying out a sweep, and of finding the symmetries, for each entry of the matrix.
+const LAYOUT_WORK: f64 = 20.0;
+const SYMMETRY_WORK: f64 = 60.0;
+
+struct Candidate {
+    order: Order,
+    sweep: Box<dyn Sweep>,
+    trial: Trial,
+    /// By what factor the last widening cut the estimate.
+    gain: f64,
+}
+
+impl Candidate {
+    fn next_cost(&self) -> f64 {
+        (WIDENING as u64 * self.trial.spent) as f64
+    }
+}
+
+struct Race<'a> {
+    meter: Meter<'a>,
+    planner: &'a Planner<'a>,
+    /// The estimated work of backtracking.
+    backtracking: f64,
+    /// The best first.
+    candidates: Vec<Candidate>,
+}
+
+pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Halt> {
+    let unlimited = Budget::new(planner.budget.deadline, None);
+    let mut race = Race {
+        meter: Meter::new(&unlimited),
+        planner,
+        backtracking: estimate,
+        candidates: Vec::new(),
+    };
+    let whole = vec![Branch::whole()];
+    race.enter(&rest.matrix, sweep::orders(&rest.matrix), &whole)?;
+    race.widen(|leader| leader.trial.shrinkage > 30.0 && leader.trial.width < 4096)?;
+    if let Some(plan) = race.finished("") {
+        return Ok(plan);
+    }
+
+    let options = rest.options.len();
+    let Some(rest) = planner.pruned(rest, race.best())? else { return Ok(Plan::refuted()) };
+    let matrix = &rest.matrix;
+    if rest.options.len() < options {
+        race.candidates.clear();
+        race.enter(matrix, sweep::orders(matrix), &whole)?;
+    }
+    let (roots, note) = match race.symmetric(matrix)? {
+        Some(roots) => (roots.branches, format!(", {} symmetries", with_commas(roots.symmetries))),
+        None => (whole, String::new()),
+    };
+    let branching = planner.branching(matrix, &roots, race.best())?;
+    race.backtracking = branching.estimate;
+    race.widen(|_| true)?;
+    if let Some(plan) = race.finished(&note) {
+        return Ok(plan);
+    }
+
+    match race
+        .candidates
+        .into_iter()
+        .next()
+        .filter(|leader| leader.trial.estimate < branching.estimate)
+    {
+        Some(Candidate { mut sweep, trial, .. }) => {
+            let tasks = sweep.cut(&trial, Planner::task_count(trial.estimate), &mut race.meter)?;
+            Ok(Plan {
+                rest: None,
+                way: Way::Sweep { sweep, tasks },
+                method: sweep_method(&trial, &note),
+            })
+        }
+        None => {
+            let method = branching.method(matrix, planner.level) + &note;
+            let way = planner.branches(matrix, roots, branching)?;
+            Ok(Plan { rest: Some(rest), way, method })
+        }
+    }
+}
+
+fn sweep_method(trial: &Trial, note: &str) -> String {
+    let memo = if trial.uses_memo() { " with a memo" } else { "" };
+    format!("a sweep in a fixed order{memo}{note}")
+}
+
+impl Race<'_> {
+    /// The least estimate of any way.
+    fn best(&self) -> f64 {
+        self.candidates.iter().map(|c| c.trial.estimate).fold(self.backtracking, f64::min)
+    }
+
+    fn finished(&self, note: &str) -> Option<Plan> {
+        let trial = &self.candidates.first()?.trial;
+        let findings = Findings {
+            count: trial.count.clone()?,
+            nodes: self.meter.nodes,
+            is_whole: true,
+            ..Findings::default()
+        };
+        let is_within_limit =
+            self.planner.budget.max_nodes.is_none_or(|most| findings.nodes <= most);
+        is_within_limit.then(|| Plan {
+            rest: None,
+            way: Way::Known(findings),
+            method: sweep_method(trial, note),
+        })
+    }
+
+    fn is_over(&self) -> bool {
+        let is_past_limit =
+            self.planner.budget.max_nodes.is_some_and(|most| self.meter.nodes > most);
+        is_past_limit || self.candidates.first().is_some_and(|leader| leader.trial.count.is_some())
+    }
+
+    fn rank(&mut self) {
+        let key = |c: &Candidate| if c.trial.count.is_some() { 0.0 } else { c.trial.estimate };
+        self.candidates.sort_by(|a, b| key(a).total_cmp(&key(b)));
+    }
+
+    /// Gives each order a narrow trial, while that is a small part of the best estimate.
+    fn enter(
+        &mut self,
+        matrix: &Matrix,
+        mut orders: impl Iterator<Item = Order>,
+        roots: &[Branch],
+    ) -> Result<(), Halt> {
+        let mut spent = 0.0;
+        while !self.is_over() && spent <= self.planner.allowance(self.best(), 8.0) as f64 {
+            let Some(order) = orders.next() else { break };
+            self.planner.budget.check()?;
+            spent += LAYOUT_WORK * matrix.entries().len() as f64;
+            if self.candidates.iter().any(|known| known.order == order) {
+                continue;
+            }
+            if let Some(sweep) = sweep::new(matrix, &order, roots) {
+                let trial = sweep.trial(NARROWEST, &mut self.meter)?;
+                spent += trial.spent as f64;
+                self.candidates.push(Candidate { order, sweep, trial, gain: f64::INFINITY });
+                self.rank();
+            }
+        }
+        Ok(())
+    }
+
+    /// Widens the trials while that promises more than it costs, and drops the orders that lag.
+    fn widen(&mut self, goes_on: fn(&Candidate) -> bool) -> Result<(), Halt> {
+        while let Some(leader) = self.candidates.first().filter(|leader| goes_on(leader)) {
+            let (cost, best, gain) = (leader.next_cost(), self.best(), leader.gain);
+            // A wider batch helps only by merging more.
+            let is_promising = gain > 1.3 && leader.trial.estimate < best * gain.powi(3)
+                || leader.trial.width < 4096;
+            let is_nearly_exact =
+                leader.trial.estimate <= best && leader.trial.batches < WIDENING as f64;
+            let is_affordable =
+                cost < best / if leader.trial.estimate <= best { 4.0 } else { 12.0 };
+            if self.is_over()
+                || leader.trial.width >= WIDEST
+                || !(is_nearly_exact || is_promising && is_affordable)
+            {
+                break;
+            }
+            let rivals = (best / (24.0 * cost)).min(self.candidates.len() as f64 / 2.0 + 0.5);
+            self.candidates.truncate((rivals as usize).max(1));
+            for candidate in &mut self.candidates {
+                let trial =
+                    candidate.sweep.trial(WIDENING * candidate.trial.width, &mut self.meter)?;
+                candidate.gain = candidate.trial.estimate / trial.estimate;
+                candidate.trial = trial;
+                if candidate.trial.count.is_some() {
+                    break;
+                }
+            }
+            self.rank();
+        }
+        Ok(())
+    }
+
+    /// Looks for symmetry. If it saves anything, the sweeps start from its roots from then on.
+    fn symmetric(&mut self, matrix: &Matrix) -> Result<Option<Roots>, Halt> {
+        let work = self.planner.allowance(self.best(), 8.0);
+        if self.is_over() || (work as f64) < SYMMETRY_WORK * matrix.entries().len() as f64 {
+            return Ok(None);
+        }
+        let order = self.candidates.first().map(|leader| &leader.order);
+        let place = |option| order.map_or(0, |order| order.pivot(matrix, option as usize).0);
+        let roots = symmetry::roots(matrix, &place, work, self.planner.budget)?;
+        if let Some(roots) = &roots {
+            let orders: Vec<Order> =
+                self.candidates.drain(..).map(|candidate| candidate.order).collect();
+            self.enter(matrix, orders.into_iter(), &roots.branches)?;
+        }
+        Ok(roots)
+    }
+}

@@ -1,0 +1,125 @@
+//! What the two backtracking searches have in common, so that a tree can be sampled, cut into
+//! tasks and searched without knowing which of them walks it.
+
+use std::sync::Arc;
+
+use crate::engine::{Halt, Meter};
+
+/// The limits are looked at after this much work, however few nodes it took.
+const WORK_BETWEEN_POLLS: u64 = 200_000;
+
+/// One decision on the way down from the root.
+#[derive(Clone, Debug)]
+pub enum Step {
+    Take(u32),
+    Skip(Arc<[u32]>),
+}
+
+/// A subtree, each of whose solutions stands for `weight` when counting.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    pub path: Vec<Step>,
+    pub weight: u64,
+}
+
+impl Branch {
+    pub fn whole() -> Self {
+        Self { path: Vec::new(), weight: 1 }
+    }
+
+    pub fn then(&self, step: Step) -> Self {
+        Self { path: self.path.iter().cloned().chain([step]).collect(), weight: self.weight }
+    }
+
+    pub fn taken(&self) -> impl Iterator<Item = u32> {
+        self.path.iter().filter_map(|step| match step {
+            Step::Take(option) => Some(*option),
+            Step::Skip(_) => None,
+        })
+    }
+}
+
+/// Options of which a solution takes at least `need`.
+pub struct Choice {
+    /// The item that they share, if there is one.
+    pub item: Option<u32>,
+    pub options: Vec<u32>,
+    pub need: u32,
+    /// Whether a solution takes exactly one.
+    pub is_exclusive: bool,
+}
+
+pub enum Node {
+    Dead,
+    Solved,
+    Fork(Choice),
+}
+
+/// A node, and the forced moves that led to it.
+pub struct Look {
+    pub node: Node,
+    pub moves: u64,
+    /// The work that a search would spend on them.
+    pub work: u64,
+}
+
+pub trait Explorer {
+    /// Goes back to the root.
+    fn restart(&mut self);
+
+    /// Taking an option that is ruled out leads to a dead node.
+    fn step(&mut self, step: &Step);
+
+    /// Makes every forced move.
+    fn look(&mut self) -> Look;
+
+    /// The work done so far by all but `search`.
+    fn spent(&self) -> u64;
+
+    /// Reports every solution below the current node. After it, only `restart` may follow.
+    fn search(&mut self, run: &mut Run) -> Result<(), Halt>;
+
+    fn go_to(&mut self, path: &[Step]) {
+        self.restart();
+        path.iter().for_each(|step| self.step(step));
+    }
+}
+
+/// Receives a solution's options, in no order.
+pub type Visit<'a> = dyn FnMut(&[u32]) -> Result<(), Halt> + 'a;
+
+/// The tallies of one search. A unit of work is about a nanosecond, but is counted, not timed.
+pub struct Run<'a, 'b> {
+    pub meter: &'a mut Meter<'b>,
+    pub solutions: u64,
+    pub work: u64,
+    /// Past this much work the search halts as if at its limit on nodes.
+    pub most_work: u64,
+    next_poll: u64,
+    visit: Option<&'a mut Visit<'a>>,
+}
+
+impl<'a, 'b> Run<'a, 'b> {
+    pub fn new(meter: &'a mut Meter<'b>, visit: Option<&'a mut Visit<'a>>) -> Self {
+        Self { meter, solutions: 0, work: 0, most_work: u64::MAX, next_poll: 0, visit }
+    }
+
+    #[inline]
+    pub fn spend(&mut self, nodes: u64, work: u64) -> Result<(), Halt> {
+        self.work += work;
+        self.meter.tick(nodes)?;
+        if self.work > self.next_poll { self.poll() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Halt> {
+        self.next_poll = self.most_work.min(self.work + WORK_BETWEEN_POLLS);
+        if self.work > self.most_work { Err(Halt::NodeLimit) } else { self.meter.poll() }
+    }
+
+    #[inline]
+    pub fn report(&mut self, chosen: &[u32]) -> Result<(), Halt> {
+        self.solutions += 1;
+        self.visit.as_mut().map_or(Ok(()), |visit| visit(chosen))
+    }
+}

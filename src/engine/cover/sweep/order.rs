@@ -1,0 +1,137 @@
+//! Orders of the items that are worth a trial.
+//!
+//! Apart from the order as given, they are greedy: each grows the swept part of the matrix from one
+//! item, by its own idea of the best neighbour to take next.
+
+use crate::data::matrix::{Item, Matrix};
+
+/// The greedy orders cost the square of the number of items, and of each option's length.
+const MOST_ITEMS: usize = 4096;
+const MOST_PAIRS: usize = 1 << 25;
+
+/// Each primary item's place in a sweep.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Order(Vec<u32>);
+
+impl Order {
+    /// The item in whose layer an option belongs, after its place. An item that is covered exactly
+    /// once is preferred, since it makes one layer for all its options.
+    pub fn pivot(&self, matrix: &Matrix, option: usize) -> (u32, u32) {
+        let key = |item: u32| (rank(matrix.item(item)), self.0[item as usize], item);
+        let (_, place, item) =
+            matrix.option(option).iter().map(|e| key(e.item)).min().unwrap_or_default();
+        (place, item)
+    }
+}
+
+fn rank(item: Item) -> u8 {
+    match item {
+        Item::ONCE => 0,
+        Item::Primary { least: 1.., .. } => 1,
+        Item::Primary { .. } => 2,
+        Item::Secondary => 3,
+    }
+}
+
+/// What a greedy order knows of an item that it might take next.
+#[derive(Clone, Copy)]
+struct Prospect {
+    /// The items that it would add to the state.
+    growth: u32,
+    /// Its options that are in no layer yet.
+    options: u32,
+    /// When it joined the state.
+    age: u32,
+    neighbours: u32,
+    item: u32,
+}
+
+type Preference = fn(&Prospect) -> [u32; 3];
+
+const PREFERENCES: &[Preference] = &[
+    |p| [p.growth, p.neighbours, p.age],
+    |p| [p.options, p.growth, p.age],
+    |p| [p.growth, p.options, p.age],
+    |p| [p.growth, p.age, p.item],
+    |p| [p.growth, p.item, 0],
+];
+
+struct Graph<'a> {
+    matrix: &'a Matrix,
+    /// For each item, the options of which it could be the pivot, and the items that they hold.
+    options: Vec<Vec<u32>>,
+    reaches: Vec<Vec<u32>>,
+    reached_by: Vec<Vec<u32>>,
+}
+
+/// The candidates, the cheapest to make first. Every option must hold a primary item.
+pub fn orders(matrix: &Matrix) -> impl Iterator<Item = Order> {
+    let items = matrix.items().len();
+    let pairs: usize = matrix.options().map(|option| option.len().pow(2)).sum();
+    let greedy = if items <= MOST_ITEMS && pairs <= MOST_PAIRS { PREFERENCES } else { &[] };
+    let mut graph = None;
+    let grown = move |&prefers| graph.get_or_insert_with(|| Graph::new(matrix)).grown(prefers);
+    [Order((0..items as u32).collect())].into_iter().chain(greedy.iter().map(grown))
+}
+
+impl<'a> Graph<'a> {
+    fn new(matrix: &'a Matrix) -> Self {
+        let items = matrix.items().len();
+        let mut options = vec![Vec::new(); items];
+        for (option, entries) in (0..).zip(matrix.options()) {
+            let best = entries.iter().map(|entry| rank(matrix.item(entry.item))).min();
+            for entry in entries.iter().filter(|entry| Some(rank(matrix.item(entry.item))) == best)
+            {
+                options[entry.item as usize].push(option);
+            }
+        }
+        let (mut reaches, mut reached_by) = (vec![Vec::new(); items], vec![Vec::new(); items]);
+        let mut seen = vec![usize::MAX; items];
+        for item in 0..items {
+            for entry in options[item].iter().flat_map(|&option| matrix.option(option as usize)) {
+                if std::mem::replace(&mut seen[entry.item as usize], item) != item {
+                    reaches[item].push(entry.item);
+                    reached_by[entry.item as usize].push(item as u32);
+                }
+            }
+        }
+        Self { matrix, options, reaches, reached_by }
+    }
+
+    fn grown(&self, prefers: Preference) -> Order {
+        let prospect = |item: usize| {
+            let (growth, options) =
+                (self.reaches[item].len() as u32, self.options[item].len() as u32);
+            Prospect { growth, options, age: u32::MAX, neighbours: growth, item: item as u32 }
+        };
+        let mut prospects: Vec<Prospect> = (0..self.options.len()).map(prospect).collect();
+        let mut is_placed = vec![false; self.matrix.option_count()];
+        let mut places = vec![u32::MAX; prospects.len()];
+        for place in 0.. {
+            let waiting =
+                prospects.iter().filter(|p| p.options > 0 && places[p.item as usize] == u32::MAX);
+            // An item that shares nothing with the swept part comes only when no other is left.
+            let key = |p: &&Prospect| (p.growth == p.neighbours, prefers(p));
+            let Some(item) = waiting.min_by_key(key).map(|p| p.item as usize) else { break };
+            places[item] = place;
+            for &option in &self.options[item] {
+                if !std::mem::replace(&mut is_placed[option as usize], true) {
+                    let own = rank(self.matrix.item(item as u32));
+                    let entries = self.matrix.option(option as usize).iter();
+                    for entry in entries.filter(|entry| rank(self.matrix.item(entry.item)) == own) {
+                        prospects[entry.item as usize].options -= 1;
+                    }
+                }
+            }
+            for &other in &self.reaches[item] {
+                if prospects[other as usize].age == u32::MAX {
+                    prospects[other as usize].age = place;
+                    self.reached_by[other as usize]
+                        .iter()
+                        .for_each(|&i| prospects[i as usize].growth -= 1);
+                }
+            }
+        }
+        Order(places)
+    }
+}

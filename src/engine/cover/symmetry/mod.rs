@@ -1,0 +1,39 @@
+//! The symmetries of a matrix: the permutations of its options that some renaming of items and
+//! colours undoes.
+
+mod roots;
+
+pub use roots::{Roots, roots};
+use rustc_hash::FxHashMap;
+
+use crate::analyse::automorphism::ColouredGraph;
+use crate::data::matrix::Matrix;
+
+/// The nanoseconds in a unit of the search for symmetries.
+const WORK_UNIT: u64 = 4;
+
+/// The options are the points. Each is joined to its items, through their colours if it gives any.
+fn graph(matrix: &Matrix) -> ColouredGraph {
+    let options = matrix.option_count();
+    let (mut colours, mut kinds) = (vec![0; options], FxHashMap::default());
+    for item in matrix.items() {
+        let fresh = kinds.len() as u32 + 1;
+        colours.push(*kinds.entry(item).or_insert(fresh));
+    }
+    let (mut edges, mut shades) =
+        (Vec::with_capacity(matrix.entries().len()), FxHashMap::default());
+    for (option, entries) in (0..).zip(matrix.options()) {
+        for entry in entries {
+            let mut vertex = options as u32 + entry.item;
+            if entry.colour > 0 {
+                vertex = *shades.entry(entry).or_insert_with(|| {
+                    edges.push((vertex, colours.len() as u32));
+                    colours.push(0);
+                    colours.len() as u32 - 1
+                });
+            }
+            edges.push((option, vertex));
+        }
+    }
+    ColouredGraph::new(colours, options, &edges)
+}
