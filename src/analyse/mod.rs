@@ -3,3 +3,6 @@
 pub mod automorphism;
 pub mod queens;
 pub mod sudoku;
+mod flatten;
+
+pub use flatten::{Flattening, flatten};

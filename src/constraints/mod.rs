@@ -1,9 +1,23 @@
 //! The vocabulary: one file to a constraint, and one line in [`BUNDLED`].
 
+pub mod abs;
 pub mod all_different;
 mod crowding;
+mod arithmetic;
+pub mod circuit;
+pub mod count;
+pub mod element;
+pub mod equal;
 pub mod exact_cover;
+pub mod extreme;
 pub mod graph;
+pub mod lex_less;
+pub mod linear;
+pub mod negation;
+pub mod ordered;
+pub mod pairs;
+pub mod palette;
+pub mod permutation;
 pub mod sequence;
 pub mod table;
 mod word;
@@ -13,7 +27,12 @@ pub use word::{Call, Reading, Word};
 /// The constraints that every `.puz` file may call.
 pub const BUNDLED: &[Word] = &[
     all_different::WORD,
+    ordered::ALL_EQUAL,
+    ordered::INCREASING,
+    permutation::WORD,
     exact_cover::WORD,
+    circuit::WORD,
+    lex_less::WORD,
     graph::connected::WORD,
     graph::single_loop::WORD,
     graph::single_path::WORD,

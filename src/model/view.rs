@@ -184,6 +184,22 @@ impl View {
         }
     }
 
+    /// As `post`, with the reason left to `Propagator::explain`.
+    #[inline]
+    pub fn post_lazily(
+        &self,
+        d: &mut impl Domains,
+        relation: Relation,
+        value: i64,
+        token: u32,
+    ) -> Narrowed {
+        let mut outcome = Ok(());
+        self.each_fact(relation, value, |fact| {
+            outcome = outcome.and_then(|()| d.post_lazily(fact, token))
+        });
+        outcome
+    }
+
     #[inline]
     pub fn fix<D: Domains>(
         &self,

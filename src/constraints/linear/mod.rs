@@ -1,0 +1,84 @@
+//! Weighted sums.
+
+mod bounds;
+mod unequal;
+
+use self::bounds::{Bounds, Scaled, Viewed};
+pub use self::unequal::LinearUnequal;
+use crate::model::{Boxed, Constraint, Domains, Flat, Setup, Snapshot, View};
+
+/// Sums whose terms add up to less than this in size are worked in 64 bits.
+const SMALL: i128 = 1 << 60;
+
+/// The sum of each scale times its term is from `least` to `most`.
+///
+/// The sum is below 2^100 in size, though a part of it may wrap. So are `least` and `most`.
+#[derive(Clone, Debug)]
+pub struct Linear {
+    pub scales: Vec<i64>,
+    pub least: i128,
+    pub most: i128,
+}
+
+fn total(scales: &[i64], values: impl IntoIterator<Item = i64>) -> i128 {
+    let terms =
+        scales.iter().zip(values).map(|(&scale, value)| i128::from(scale) * i128::from(value));
+    terms.fold(0, i128::wrapping_add)
+}
+
+/// The least and the greatest sum.
+pub fn sum_bounds(d: &impl Snapshot, scales: &[i64], scope: &[View]) -> (i128, i128) {
+    scales.iter().zip(scope).fold((0, 0), |(low, high), (&scale, view)| {
+        let (min, max) = view.bounds(d);
+        let [a, b] = [min, max].map(|end| i128::from(scale) * i128::from(end));
+        (low.wrapping_add(a.min(b)), high.wrapping_add(a.max(b)))
+    })
+}
+
+impl Linear {
+    /// The terms as multiples of distinct variables, and the constant that is left, if all is small.
+    fn scaled(&self, scope: &[View], flat: &Flat) -> Option<(Vec<Scaled>, i64)> {
+        let (mut terms, mut constant, mut size) = (Vec::new(), 0_i64, 0_i128);
+        for (&outer, view) in self.scales.iter().zip(scope) {
+            let offset = match *view {
+                View::Constant(value) => value,
+                View::Affine { var, scale, offset } => {
+                    let scale = scale.checked_mul(outer).filter(|&scale| scale != 0)?;
+                    let far = flat.min(var).unsigned_abs().max(flat.max(var).unsigned_abs());
+                    size = size.checked_add(i128::from(far.max(1)) * i128::from(scale).abs())?;
+                    terms.push(Scaled { var, scale });
+                    offset
+                }
+                _ => return None,
+            };
+            constant = constant.checked_add(offset.checked_mul(outer)?)?;
+        }
+        let mut vars: Vec<_> = terms.iter().map(|term| term.var).collect();
+        vars.sort_unstable();
+        (size < SMALL && vars.windows(2).all(|pair| pair[0] != pair[1]))
+            .then_some((terms, constant))
+    }
+}
+
+impl Constraint for Linear {
+    fn holds(&self, values: &[i64]) -> bool {
+        (self.least..=self.most).contains(&total(&self.scales, values.iter().copied()))
+    }
+
+    fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
+        let (low, high) = sum_bounds(setup.flat, &self.scales, scope);
+        let binds = [self.least > low, self.most < high];
+        Some(match self.scaled(scope, setup.flat) {
+            Some((terms, constant)) => {
+                let limits = [self.least, self.most]
+                    .map(|end| (end - i128::from(constant)).clamp(-SMALL, SMALL) as i64);
+                Box::new(Bounds::new(terms, limits, binds, setup))
+            }
+            None => {
+                let terms = self.scales.iter().zip(scope).filter(|(scale, _)| **scale != 0);
+                let terms = terms.map(|(&scale, view)| Viewed { scale, view: view.clone() });
+                Box::new(Bounds::new(terms.collect(), [self.least, self.most], binds, setup))
+            }
+        })
+    }
+}

@@ -1,0 +1,12 @@
+//! The negation of a constraint that offers none of its own.
+
+use crate::model::{Constraint, SharedConstraint};
+
+#[derive(Debug)]
+pub struct Negation(pub SharedConstraint);
+
+impl Constraint for Negation {
+    fn holds(&self, values: &[i64]) -> bool {
+        !self.0.holds(values)
+    }
+}
