@@ -1,8 +1,8 @@
 //! What can be learnt about a model before searching it.
 
 pub mod automorphism;
+mod flatten;
 pub mod queens;
 pub mod sudoku;
-mod flatten;
 
 pub use flatten::{Flattening, flatten};

@@ -2,10 +2,10 @@
 
 pub mod abs;
 pub mod all_different;
-mod crowding;
 mod arithmetic;
 pub mod circuit;
 pub mod count;
+mod crowding;
 pub mod element;
 pub mod equal;
 pub mod exact_cover;

@@ -1,6 +1,7 @@
 //! The search algorithms. They know nothing of syntax, files or printing.
 
 pub mod cover;
+pub mod csp;
 pub mod kernels;
 pub mod local;
 mod meter;

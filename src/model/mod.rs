@@ -1,5 +1,6 @@
 //! A puzzle as it was written: its variables, and its rules as expressions over them.
 
+mod backtrack_store;
 mod build;
 mod checking;
 mod conjuncts;
@@ -20,6 +21,7 @@ mod variable;
 mod view;
 mod written;
 
+pub use backtrack_store::{BacktrackStore, Change, Mark};
 pub use build::Overflow;
 pub use constraint::{Constraint, Draft, SharedConstraint};
 pub use domains::{Cell, Domains, Fail, Narrowed, Snapshot, ones};
@@ -30,7 +32,7 @@ pub use flat::{Clauses, Flat, FlatObjective, FlatRole, FlatVariable, Posted};
 pub use origin::{Clue, Context, Frame, Origin, Step};
 pub use propagator::{Boxed, Event, Priority, Propagator, Setup, Watch};
 pub use reason::Reason;
-pub(crate) use recorder::Recorder;
+pub(crate) use recorder::{Because, Inference, Recorder};
 pub use region::{Board, RegionSum};
 pub use scorer::Scorer;
 pub use variable::{Declaration, Domain, Role, Var, Variable};

@@ -94,15 +94,28 @@ pub(super) fn post(flat: &mut Flat, mut differences: Vec<Difference>, merges: bo
         if merges && graph.work > 0 {
             graph.grow(&mut clique);
         }
-        let fits = |&(var, offset): &Member| flat.min(var).checked_add(offset).and(flat.max(var).checked_add(offset)).is_some();
+        let fits = |&(var, offset): &Member| {
+            flat.min(var).checked_add(offset).and(flat.max(var).checked_add(offset)).is_some()
+        };
         if !clique.iter().all(fits) {
             let constraint = LinearUnequal { scales: vec![1, -1], value: difference.into() }.into();
-            flat.constraints.push(Posted { constraint, scope: vec![a.into(), b.into()], guard: None, rule });
+            flat.constraints.push(Posted {
+                constraint,
+                scope: vec![a.into(), b.into()],
+                guard: None,
+                rule,
+            });
             continue;
         }
         graph.cover(&clique);
         clique.sort_unstable();
-        let scope = clique.iter().map(|&(var, offset)| View::Affine { var, scale: 1, offset }).collect();
-        flat.constraints.push(Posted { constraint: all_different.clone(), scope, guard: None, rule });
+        let scope =
+            clique.iter().map(|&(var, offset)| View::Affine { var, scale: 1, offset }).collect();
+        flat.constraints.push(Posted {
+            constraint: all_different.clone(),
+            scope,
+            guard: None,
+            rule,
+        });
     }
 }

@@ -8,7 +8,9 @@ use crate::constraints::all_different::AllDifferent;
 use crate::constraints::exact_cover::ExactCover;
 use crate::constraints::negation::Negation;
 use crate::constraints::table::Table;
-use crate::model::{Comparison, Expr, Fact, Node, Relation, SharedConstraint, Snapshot, Support, View};
+use crate::model::{
+    Comparison, Expr, Fact, Node, Relation, SharedConstraint, Snapshot, Support, View,
+};
 
 /// A condition that is used more often than this gets a variable, which keeps flattening linear.
 const MOST_EXPANSIONS: u8 = 2;
@@ -82,7 +84,13 @@ impl Flattener<'_> {
         }
     }
 
-    pub(super) fn require_view(&mut self, view: &View, relation: Relation, value: i64, guard: Fact) {
+    pub(super) fn require_view(
+        &mut self,
+        view: &View,
+        relation: Relation,
+        value: i64,
+        guard: Fact,
+    ) {
         let mut facts = Facts::new();
         view.each_fact(relation, value, |fact| facts.push(fact));
         if guard != Fact::TRUE && facts.len() > MOST_GUARDED_CUTS {
@@ -152,7 +160,13 @@ impl Flattener<'_> {
         is_ready.then(|| self.view(condition).as_fact()).flatten()
     }
 
-    fn require_call(&mut self, constraint: SharedConstraint, scope: &[Expr], truth: bool, guard: Fact) {
+    fn require_call(
+        &mut self,
+        constraint: SharedConstraint,
+        scope: &[Expr],
+        truth: bool,
+        guard: Fact,
+    ) {
         let negated = (!truth).then(|| constraint.negated(scope, &mut self.exprs)).flatten();
         if let Some(negated) = negated {
             return self.require(negated, true, guard);
@@ -168,19 +182,27 @@ impl Flattener<'_> {
             || constraint.downcast::<Table>().is_some()
             || constraint.downcast::<ExactCover>().is_some();
         let scope = scope.iter().map(|&term| match self.view(term) {
-            table @ View::Table { .. } if !takes_tables && self.exprs.bounds(term) == (0, 1) => self.variable_for(table),
+            table @ View::Table { .. } if !takes_tables && self.exprs.bounds(term) == (0, 1) => {
+                self.variable_for(table)
+            }
             view => view,
         });
         let scope = scope.collect();
         let name = constraint.name();
-        let constraint = if truth { constraint } else { SharedConstraint::new(Negation(constraint)).named(name) };
+        let constraint = if truth {
+            constraint
+        } else {
+            SharedConstraint::new(Negation(constraint)).named(name)
+        };
         self.post(constraint, scope, guard);
     }
 
     fn require_comparison(&mut self, comparison: Comparison, a: Expr, b: Expr, guard: Fact) {
         for (one, other) in [(a, b), (b, a)] {
             if self.require_of_condition(comparison, one, other, guard)
-                || comparison == Comparison::Equal && guard == Fact::TRUE && self.define_as(one, other)
+                || comparison == Comparison::Equal
+                    && guard == Fact::TRUE
+                    && self.define_as(one, other)
             {
                 return;
             }
@@ -207,13 +229,20 @@ impl Flattener<'_> {
     }
 
     /// Handles `condition <-> other`, where `other` is a fact already.
-    fn require_of_condition(&mut self, comparison: Comparison, condition: Expr, other: Expr, guard: Fact) -> bool {
+    fn require_of_condition(
+        &mut self,
+        comparison: Comparison,
+        condition: Expr,
+        other: Expr,
+        guard: Fact,
+    ) -> bool {
         let is_logic = matches!(
             self.exprs.node(condition),
             Node::Compare(..) | Node::Not(_) | Node::All(_) | Node::Any(_) | Node::Holds(..)
         );
         let (min, max) = self.exprs.bounds(other);
-        let is_equivalence = matches!(comparison, Comparison::Equal | Comparison::Unequal) && min >= 0 && max <= 1;
+        let is_equivalence =
+            matches!(comparison, Comparison::Equal | Comparison::Unequal) && min >= 0 && max <= 1;
         if !is_logic || !is_equivalence || self.ready_fact(condition).is_some() {
             return false;
         }

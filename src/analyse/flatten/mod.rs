@@ -35,17 +35,21 @@ pub fn flatten(model: &Model, options: Flattening) -> Flat {
     let mut flattener = Flattener::new(model);
     if options.selectors {
         let flat = &mut flattener.flat;
-        let selectors = model.rules.iter().map(|_| Fact::is_true(flat.add_variable(0, 1, FlatRole::Helper)));
+        let selectors =
+            model.rules.iter().map(|_| Fact::is_true(flat.add_variable(0, 1, FlatRole::Helper)));
         flat.selectors = selectors.collect();
     }
     // Cuts come first, since they make the rest smaller; then the constraints that define terms.
-    let turn = |condition: Expr| match (model.exprs.support(condition), model.exprs.node(condition)) {
+    let turn = |condition: Expr| match (model.exprs.support(condition), model.exprs.node(condition))
+    {
         (Support::None | Support::One(_), _) => 0,
         (_, Node::Holds(..)) => 1,
         _ => 2,
     };
     for now in 0..3 {
-        for (index, rule) in model.rules.iter().enumerate().filter(|(_, rule)| turn(rule.condition) == now) {
+        for (index, rule) in
+            model.rules.iter().enumerate().filter(|(_, rule)| turn(rule.condition) == now)
+        {
             flattener.rule = index as u32;
             let guard = flattener.flat.selectors.get(index).copied().unwrap_or(Fact::TRUE);
             flattener.require(rule.condition, true, guard);
@@ -102,7 +106,8 @@ impl<'a> Flattener<'a> {
         flat.variables.reserve_exact(model.variables.len());
         for variable in &model.variables {
             let (min, max) = variable.domain.bounds();
-            let role = if variable.role == Role::Answer { FlatRole::Answer } else { FlatRole::Helper };
+            let role =
+                if variable.role == Role::Answer { FlatRole::Answer } else { FlatRole::Helper };
             flat.add_variable(min, max, role);
         }
         if flat.variables.is_empty() {

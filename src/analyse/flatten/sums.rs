@@ -28,7 +28,9 @@ impl Sum {
     /// Adds a term, as a multiple of a bare variable where it can be.
     pub(super) fn add(&mut self, scale: i128, view: View, flat: &Flat) {
         let affine = match (view.value(flat), &view) {
-            (Some(value), _) => return self.constant = self.constant.wrapping_add(scale * i128::from(value)),
+            (Some(value), _) => {
+                return self.constant = self.constant.wrapping_add(scale * i128::from(value));
+            }
             (_, &View::Affine { var, scale, offset }) => Some((var, scale, offset)),
             (_, &View::Fact(Fact { var, .. })) if (flat.min(var), flat.max(var)) == (0, 1) => {
                 Some((var, view.at(1) - view.at(0), view.at(0)))
@@ -53,7 +55,8 @@ impl Sum {
             merges
         });
         self.terms.retain(|(scale, _)| *scale != 0);
-        let size = self.terms.iter().fold(0, |all, (scale, _)| gcd(all, scale.unsigned_abs() as u64));
+        let size =
+            self.terms.iter().fold(0, |all, (scale, _)| gcd(all, scale.unsigned_abs() as u64));
         let factor = self.terms.first().map_or(1, |(first, _)| first.signum() * i128::from(size));
         let mut terms = Vec::with_capacity(self.terms.len());
         for (scale, view) in self.terms.drain(..) {
@@ -104,16 +107,21 @@ impl Flattener<'_> {
         let inner = i64::try_from(min).ok().zip(i64::try_from(max).ok());
         let (Some((scale, offset)), Some(inner)) = (outer, inner) else {
             let total = self.new_variable(bounds);
-            sum.terms.extend(terms.into_iter().map(|(scale, view)| (factor * i128::from(scale), view)));
+            sum.terms
+                .extend(terms.into_iter().map(|(scale, view)| (factor * i128::from(scale), view)));
             sum.terms.push((-1, total.into()));
             self.require_sum(sum, Comparison::Equal, Fact::TRUE);
             return total.into();
         };
         match terms[..] {
             [] => return View::Constant(offset),
-            [(1, View::Affine { var, scale: 1, offset: 0 })] => return View::Affine { var, scale, offset },
+            [(1, View::Affine { var, scale: 1, offset: 0 })] => {
+                return View::Affine { var, scale, offset };
+            }
             [(1, ref view)] => {
-                if let Some(view) = self.mapped(view, |value| scale.wrapping_mul(value).wrapping_add(offset)) {
+                if let Some(view) =
+                    self.mapped(view, |value| scale.wrapping_mul(value).wrapping_add(offset))
+                {
                     return view;
                 }
             }
@@ -138,21 +146,32 @@ impl Flattener<'_> {
     /// Requires a sum to compare so with 0.
     pub(super) fn require_sum(&mut self, mut sum: Sum, comparison: Comparison, guard: Fact) {
         let (factor, mut terms) = sum.factored();
-        if terms.len() > 1 && !self.sums.is_empty() && let Some(&var) = self.sums.get(&terms) {
+        if terms.len() > 1
+            && !self.sums.is_empty()
+            && let Some(&var) = self.sums.get(&terms)
+        {
             terms = vec![(1, var.into())];
         }
         let (scales, scope): (Vec<i64>, Vec<View>) = terms.into_iter().unzip();
         let (min, max) = sum_bounds(&self.flat, &scales, &scope);
         let limit = -sum.constant - i128::from(comparison == Comparison::Less);
         let floor = limit.div_euclid(factor.abs());
-        let exact = (limit % factor == 0).then_some(floor * factor.signum()).filter(|value| (min..=max).contains(value));
+        let exact = (limit % factor == 0)
+            .then_some(floor * factor.signum())
+            .filter(|value| (min..=max).contains(value));
         let (least, most) = match (comparison, exact) {
             (Comparison::Equal, Some(value)) => (value, value),
             (Comparison::Equal, None) => (1, 0),
             (Comparison::Unequal, None) => return,
-            (Comparison::Unequal, Some(value)) if value == min && scope.len() != 2 => (min + 1, max),
-            (Comparison::Unequal, Some(value)) if value == max && scope.len() != 2 => (min, max - 1),
-            (Comparison::Unequal, Some(value)) => return self.require_unequal(scales, scope, value, guard),
+            (Comparison::Unequal, Some(value)) if value == min && scope.len() != 2 => {
+                (min + 1, max)
+            }
+            (Comparison::Unequal, Some(value)) if value == max && scope.len() != 2 => {
+                (min, max - 1)
+            }
+            (Comparison::Unequal, Some(value)) => {
+                return self.require_unequal(scales, scope, value, guard);
+            }
             _ if factor > 0 => (min, max.min(floor)),
             _ => (min.max(-floor), max),
         };
@@ -163,7 +182,9 @@ impl Flattener<'_> {
             self.require_between(view, least, most, guard);
         } else if let Some(conditions) = self.as_conditions(&scales, &scope) {
             self.require_count(conditions, (least - min) as usize, (most - min) as usize, guard);
-        } else if let Some(sides) = (least == most).then(|| self.as_sides(&scales, &scope, least)).flatten() {
+        } else if let Some(sides) =
+            (least == most).then(|| self.as_sides(&scales, &scope, least)).flatten()
+        {
             self.post(Equal, sides, guard);
         } else {
             self.post(Linear { scales, least, most }, scope, guard);
@@ -184,18 +205,26 @@ impl Flattener<'_> {
         let is_boolean = |view: &View| view.bounds(&self.flat) == (0, 1);
         let is_clausal = scope.len() <= MOST_SPELLED_OUT && scope.iter().all(is_boolean);
         let conditions = is_clausal.then(|| self.as_conditions(&scales, &scope)).flatten();
-        if let Some(facts) = conditions.and_then(|all| all.iter().map(View::as_fact).collect::<Option<Vec<_>>>()) {
+        if let Some(facts) =
+            conditions.and_then(|all| all.iter().map(View::as_fact).collect::<Option<Vec<_>>>())
+        {
             let count = value - sum_bounds(&self.flat, &scales, &scope).0;
-            for truths in (0..1_u32 << facts.len()).filter(|truths| i128::from(truths.count_ones()) == count) {
-                self.clause(guard, facts.iter().enumerate().map(|(at, fact)| fact.is(truths >> at & 1 == 0)));
+            for truths in
+                (0..1_u32 << facts.len()).filter(|truths| i128::from(truths.count_ones()) == count)
+            {
+                self.clause(
+                    guard,
+                    facts.iter().enumerate().map(|(at, fact)| fact.is(truths >> at & 1 == 0)),
+                );
             }
             return;
         }
         match self.as_sides(&scales, &scope, value) {
             Some(sides) => match sides[..] {
-                [View::Affine { var: a, scale: 1, offset: 0 }, View::Affine { var: b, scale: 1, offset }]
-                    if guard == Fact::TRUE && a != b && offset.unsigned_abs() < 1 << 32 =>
-                {
+                [
+                    View::Affine { var: a, scale: 1, offset: 0 },
+                    View::Affine { var: b, scale: 1, offset },
+                ] if guard == Fact::TRUE && a != b && offset.unsigned_abs() < 1 << 32 => {
                     self.forbid_difference(a, b, offset);
                 }
                 _ => self.post(AllDifferent, sides, guard),
@@ -212,7 +241,10 @@ impl Flattener<'_> {
     /// For a sum of two terms, two views that are equal just when it is `value`.
     fn as_sides(&mut self, scales: &[i64], scope: &[View], value: i128) -> Option<Vec<View>> {
         let ([p, q], [a, b]) = (scales, scope) else { return None };
-        Some(vec![self.scaled(a, *p, 0)?, self.scaled(b, q.checked_neg()?, value.try_into().ok()?)?])
+        Some(vec![
+            self.scaled(a, *p, 0)?,
+            self.scaled(b, q.checked_neg()?, value.try_into().ok()?)?,
+        ])
     }
 
     fn scaled(&mut self, view: &View, scale: i64, offset: i64) -> Option<View> {
@@ -246,16 +278,25 @@ impl Flattener<'_> {
     fn require_count(&mut self, conditions: Vec<View>, least: usize, most: usize, guard: Fact) {
         let all = conditions.len();
         if least == all || most == 0 {
-            return conditions.iter().for_each(|view| self.require_view(view, Relation::Equal, (most > 0).into(), guard));
+            return conditions.iter().for_each(|view| {
+                self.require_view(view, Relation::Equal, (most > 0).into(), guard)
+            });
         }
         let facts: Option<SmallVec<[Fact; 8]>> = conditions.iter().map(View::as_fact).collect();
-        let is_negative = |fact: &Fact| matches!(fact.relation, Relation::Unequal | Relation::Below);
+        let is_negative =
+            |fact: &Fact| matches!(fact.relation, Relation::Unequal | Relation::Below);
         match facts {
             Some(facts) if (least, most) == (1, all) => self.clause(guard, facts),
-            Some(facts) if (least, most) == (0, all - 1) && all > 2 => self.clause(guard, facts.iter().map(|&fact| !fact)),
-            Some(facts) if all <= MOST_SPELLED_OUT && (guard != Fact::TRUE || all == 2 && facts.iter().any(is_negative)) => {
+            Some(facts) if (least, most) == (0, all - 1) && all > 2 => {
+                self.clause(guard, facts.iter().map(|&fact| !fact))
+            }
+            Some(facts)
+                if all <= MOST_SPELLED_OUT
+                    && (guard != Fact::TRUE || all == 2 && facts.iter().any(is_negative)) =>
+            {
                 for subset in 0..1_usize << all {
-                    let members = || facts.iter().enumerate().filter(move |(at, _)| subset >> at & 1 == 1);
+                    let members =
+                        || facts.iter().enumerate().filter(move |(at, _)| subset >> at & 1 == 1);
                     if subset.count_ones() as usize == most + 1 {
                         self.clause(guard, members().map(|(_, &fact)| !fact));
                     }

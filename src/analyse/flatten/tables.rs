@@ -28,7 +28,8 @@ impl Flattener<'_> {
     /// A function of a view, if the table would be small.
     pub(super) fn mapped(&mut self, view: &View, function: impl Fn(i64) -> i64) -> Option<View> {
         let is_small = view.var().is_none_or(|var| {
-            (self.is_narrow(var) || matches!(view, View::Table { .. })) && self.spend(self.span(var))
+            (self.is_narrow(var) || matches!(view, View::Table { .. }))
+                && self.spend(self.span(var))
         });
         is_small.then(|| self.table_of(view, function))
     }
@@ -36,7 +37,11 @@ impl Flattener<'_> {
     fn table_of(&self, view: &View, function: impl Fn(i64) -> i64) -> View {
         let Some(var) = view.var() else { return View::Constant(function(view.at(0))) };
         let first = self.flat.min(var);
-        simplest(var, first, (first..=self.flat.max(var)).map(|code| function(view.at(code))).collect())
+        simplest(
+            var,
+            first,
+            (first..=self.flat.max(var)).map(|code| function(view.at(code))).collect(),
+        )
     }
 
     pub(super) fn looked_up(&mut self, index: &View, first: i64, table: Arc<[i64]>) -> View {
@@ -63,8 +68,13 @@ impl Flattener<'_> {
 
     fn evaluated(&mut self, expr: Expr, var: Var, widest: u64) -> Option<View> {
         let (first, last) = (self.flat.min(var), self.flat.max(var));
-        let order = (self.span(var) < widest).then(|| self.order(expr, self.span(var) + 1)).flatten()?;
-        Some(simplest(var, first, (first..=last).map(|code| self.evaluate(&order, &[(var, code)])).collect()))
+        let order =
+            (self.span(var) < widest).then(|| self.order(expr, self.span(var) + 1)).flatten()?;
+        Some(simplest(
+            var,
+            first,
+            (first..=last).map(|code| self.evaluate(&order, &[(var, code)])).collect(),
+        ))
     }
 
     /// The steps that work an expression out, if doing so this often is within the budget.
@@ -83,12 +93,18 @@ impl Flattener<'_> {
     /// Handles a condition on one or two small variables that has no better form.
     pub(super) fn require_by_table(&mut self, condition: Expr, truth: bool, guard: Fact) -> bool {
         match self.exprs.support(condition) {
-            Support::One(var) if !self.is_direct(condition, truth) || self.is_junction(condition) => {
+            Support::One(var)
+                if !self.is_direct(condition, truth) || self.is_junction(condition) =>
+            {
                 let widest = if guard == Fact::TRUE { WIDEST_CUT } else { WIDEST_WRITTEN };
                 let view = self.evaluated(condition, var, widest);
-                view.map(|view| self.require_view(&view, Relation::Equal, truth.into(), guard)).is_some()
+                view.map(|view| self.require_view(&view, Relation::Equal, truth.into(), guard))
+                    .is_some()
             }
-            Support::Two(a, b) if self.span(a).max(self.span(b)) < WIDEST_WORD && !self.is_direct(condition, truth) => {
+            Support::Two(a, b)
+                if self.span(a).max(self.span(b)) < WIDEST_WORD
+                    && !self.is_direct(condition, truth) =>
+            {
                 self.require_pairs(condition, truth, guard, [a, b])
             }
             _ => false,
@@ -101,16 +117,22 @@ impl Flattener<'_> {
 
     /// Whether a condition is a plain sum, a clause or a call, which need no table.
     fn is_direct(&self, condition: Expr, truth: bool) -> bool {
-        let is_unary = |&expr: &Expr| matches!(self.exprs.support(expr), Support::None | Support::One(_));
+        let is_unary =
+            |&expr: &Expr| matches!(self.exprs.support(expr), Support::None | Support::One(_));
         let is_pair = !is_unary(&condition);
-        let is_term = |expr: &Expr| matches!(self.exprs.node(*expr), Node::Var(_) | Node::Const(_)) || is_pair && is_unary(expr);
+        let is_term = |expr: &Expr| {
+            matches!(self.exprs.node(*expr), Node::Var(_) | Node::Const(_))
+                || is_pair && is_unary(expr)
+        };
         let is_sum = |expr: Expr| match self.exprs.node(expr) {
             Node::Linear { terms, .. } => terms.iter().all(|(_, term)| is_term(term)),
             _ => is_term(&expr),
         };
         match *self.exprs.node(condition) {
             Node::Compare(comparison, a, b) => match *self.exprs.node(a) {
-                Node::Abs(inner) if truth && self.splits_abs(comparison, b) => is_sum(inner) && is_sum(b),
+                Node::Abs(inner) if truth && self.splits_abs(comparison, b) => {
+                    is_sum(inner) && is_sum(b)
+                }
                 _ => is_sum(a) && is_sum(b),
             },
             Node::All(ref parts) | Node::Any(ref parts) => parts.iter().all(is_unary),
@@ -118,20 +140,29 @@ impl Flattener<'_> {
         }
     }
 
-    fn require_pairs(&mut self, condition: Expr, truth: bool, guard: Fact, [a, b]: [Var; 2]) -> bool {
+    fn require_pairs(
+        &mut self,
+        condition: Expr,
+        truth: bool,
+        guard: Fact,
+        [a, b]: [Var; 2],
+    ) -> bool {
         let first = [self.flat.min(a), self.flat.min(b)];
         let (height, width) = (self.span(a) as usize + 1, self.span(b) as usize + 1);
         let Some(order) = self.order(condition, (height * width) as u64) else { return false };
         let mut rows = vec![0_u64; height];
         for (i, j) in (0..height).flat_map(|i| (0..width).map(move |j| (i, j))) {
-            let value = self.evaluate(&order, &[(a, first[0] + i as i64), (b, first[1] + j as i64)]);
+            let value =
+                self.evaluate(&order, &[(a, first[0] + i as i64), (b, first[1] + j as i64)]);
             rows[i] |= u64::from(value == i64::from(truth)) << j;
         }
         let differences = forbidden_differences(&rows, width).filter(|_| guard == Fact::TRUE);
         let shift = first[0].checked_sub(first[1]).filter(|shift| shift.unsigned_abs() < 1 << 32);
         match differences.zip(shift) {
             Some((differences, shift)) => {
-                differences.into_iter().for_each(|difference| self.forbid_difference(a, b, difference + shift));
+                differences
+                    .into_iter()
+                    .for_each(|difference| self.forbid_difference(a, b, difference + shift));
             }
             None => self.post(Pairs::new(first, rows), vec![a.into(), b.into()], guard),
         }
@@ -164,8 +195,14 @@ fn simplest(var: Var, first: i64, table: Vec<i64>) -> View {
     };
     if table.iter().all(|value| (0..=1).contains(value)) {
         let code = first + change as i64;
-        let candidates = [Fact::at_least(var, code), Fact::equal(var, code), Fact::equal(var, first)];
-        let fits = |fact: &Fact| table.iter().enumerate().all(|(at, &value)| fact.holds(first + at as i64) == (value == 1));
+        let candidates =
+            [Fact::at_least(var, code), Fact::equal(var, code), Fact::equal(var, first)];
+        let fits = |fact: &Fact| {
+            table
+                .iter()
+                .enumerate()
+                .all(|(at, &value)| fact.holds(first + at as i64) == (value == 1))
+        };
         if let Some(fact) = candidates.into_iter().flat_map(|fact| [fact, !fact]).find(fits) {
             return fact.into();
         }

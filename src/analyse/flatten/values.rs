@@ -16,7 +16,9 @@ impl Flattener<'_> {
             Node::Const(value) => return View::Constant(value),
             Node::Var(var) => return var.into(),
             Node::Linear { ref terms, offset } => {
-                if let [(scale, term)] = terms[..] && let Node::Var(var) = *self.exprs.node(term) {
+                if let [(scale, term)] = terms[..]
+                    && let Node::Var(var) = *self.exprs.node(term)
+                {
                     return View::Affine { var, scale, offset };
                 }
             }
@@ -45,7 +47,9 @@ impl Flattener<'_> {
     pub(super) fn compares_a_view(&self, condition: Expr) -> bool {
         let Node::Compare(_, a, b) = *self.exprs.node(condition) else { return false };
         let has_view = |expr: Expr| match self.exprs.node(expr) {
-            Node::Linear { terms, .. } if terms.len() > 1 => self.notes.get(expr.index()).is_some_and(|notes| notes.view != 0),
+            Node::Linear { terms, .. } if terms.len() > 1 => {
+                self.notes.get(expr.index()).is_some_and(|notes| notes.view != 0)
+            }
             _ => !matches!(self.exprs.support(expr), Support::Two(..)),
         };
         [(a, b), (b, a)].iter().any(|&(a, b)| self.exprs.as_constant(b).is_some() && has_view(a))
@@ -112,11 +116,17 @@ impl Flattener<'_> {
     /// `None` unless one of the two is a constant.
     fn compared(&mut self, comparison: Comparison, a: &View, b: &View) -> Option<View> {
         let (view, relation, value) = match (a, comparison, b) {
-            (view, Comparison::Equal, &View::Constant(c)) | (&View::Constant(c), Comparison::Equal, view) => (view, Relation::Equal, c),
-            (view, Comparison::Unequal, &View::Constant(c)) | (&View::Constant(c), Comparison::Unequal, view) => (view, Relation::Unequal, c),
+            (view, Comparison::Equal, &View::Constant(c))
+            | (&View::Constant(c), Comparison::Equal, view) => (view, Relation::Equal, c),
+            (view, Comparison::Unequal, &View::Constant(c))
+            | (&View::Constant(c), Comparison::Unequal, view) => (view, Relation::Unequal, c),
             (view, Comparison::Less, &View::Constant(c)) => (view, Relation::Below, c),
-            (view, Comparison::AtMost, &View::Constant(c)) => (view, Relation::Below, c.checked_add(1)?),
-            (&View::Constant(c), Comparison::Less, view) => (view, Relation::AtLeast, c.checked_add(1)?),
+            (view, Comparison::AtMost, &View::Constant(c)) => {
+                (view, Relation::Below, c.checked_add(1)?)
+            }
+            (&View::Constant(c), Comparison::Less, view) => {
+                (view, Relation::AtLeast, c.checked_add(1)?)
+            }
             (&View::Constant(c), Comparison::AtMost, view) => (view, Relation::AtLeast, c),
             _ => return None,
         };
@@ -129,7 +139,9 @@ impl Flattener<'_> {
     /// Handles `operation == target` by making the target the operation's result.
     pub(super) fn define_as(&mut self, operation: Expr, target: Expr) -> bool {
         let is_operation = match *self.exprs.node(operation) {
-            Node::Arithmetic(_, a, b) => [a, b].iter().all(|&a| self.exprs.as_constant(a).is_none()),
+            Node::Arithmetic(_, a, b) => {
+                [a, b].iter().all(|&a| self.exprs.as_constant(a).is_none())
+            }
             Node::Min(_) | Node::Max(_) | Node::Element { .. } => true,
             _ => false,
         };
@@ -151,7 +163,9 @@ impl Flattener<'_> {
         let mut operands = Vec::new();
         self.exprs.node(operation).for_each_operand(|operand| operands.push(operand));
         let mut scope: Vec<View> = operands.into_iter().map(|operand| self.view(operand)).collect();
-        if let Node::Arithmetic(op, ..) = *self.exprs.node(operation) && self.define_division(op, &scope, &result) {
+        if let Node::Arithmetic(op, ..) = *self.exprs.node(operation)
+            && self.define_division(op, &scope, &result)
+        {
             return;
         }
         let constraint: SharedConstraint = match *self.exprs.node(operation) {
@@ -167,14 +181,21 @@ impl Flattener<'_> {
 
     /// Division by a positive constant is a sum: the dividend is so many divisors and a remainder.
     fn define_division(&mut self, op: Arithmetic, operands: &[View], result: &View) -> bool {
-        let (Arithmetic::Quotient | Arithmetic::Remainder, [dividend, View::Constant(divisor @ 1..)]) = (op, operands) else {
+        let (
+            Arithmetic::Quotient | Arithmetic::Remainder,
+            [dividend, View::Constant(divisor @ 1..)],
+        ) = (op, operands)
+        else {
             return false;
         };
         let (min, max) = dividend.bounds(&self.flat);
         let (quotient, remainder) = if op == Arithmetic::Quotient {
             (result.clone(), self.new_variable((0, divisor - 1)).into())
         } else {
-            (self.new_variable((min.div_euclid(*divisor), max.div_euclid(*divisor))).into(), result.clone())
+            (
+                self.new_variable((min.div_euclid(*divisor), max.div_euclid(*divisor))).into(),
+                result.clone(),
+            )
         };
         let mut sum = Sum::default();
         for (scale, view) in [(-1, dividend.clone()), (*divisor, quotient), (1, remainder)] {

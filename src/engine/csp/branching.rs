@@ -1,0 +1,157 @@
+//! Choosing what to try next.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::shape::Shape;
+use super::space::Culprit;
+use crate::model::{BacktrackStore, Fact, Flat, Narrowed, Snapshot, Var, View};
+
+/// At most this many open variables are compared, so that a huge model's nodes stay cheap.
+const MOST_COMPARED: usize = 2048;
+/// A domain whose bounds are this far apart is halved, rather than tried value by value.
+const WIDEST_ENUMERATED: u64 = 256;
+/// A failure of a constraint on more variables than this says nothing about any of them.
+const MOST_BLAMED: usize = 128;
+/// How much more each failure counts than the one before.
+const GROWTH: f32 = 1.002;
+
+/// The first of two branches. The second is its negation.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Decision(pub Fact);
+
+impl From<Fact> for Decision {
+    fn from(fact: Fact) -> Self {
+        Self(fact)
+    }
+}
+
+impl Decision {
+    pub(super) fn var(self) -> Var {
+        self.0.var
+    }
+
+    #[inline]
+    pub(super) fn apply(self, store: &mut BacktrackStore) -> Narrowed {
+        store.assume(self.0)
+    }
+
+    #[inline]
+    pub(super) fn negated(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Order {
+    /// The first open variable, and its least value. Solutions come out sorted.
+    Declared,
+    /// The fewest values for its weight.
+    Weighted,
+}
+
+#[derive(Clone)]
+pub(super) struct Brancher {
+    pub shape: Arc<Shape>,
+    pub order: Order,
+    /// How much each variable has had to do with failures.
+    pub weights: Vec<f32>,
+    /// What the next failure adds to them. At 0 they stay as they are.
+    pub increment: f32,
+    /// Values to try first.
+    pub guide: Option<Vec<i64>>,
+    /// Set once values are tried in random order.
+    random: Option<Pcg64Mcg>,
+}
+
+impl Brancher {
+    pub(super) fn new(shape: Arc<Shape>, order: Order) -> Self {
+        let weights = shape.degrees.iter().map(|&degree| 1.0 + degree as f32).collect();
+        Self { shape, order, weights, increment: 0.0, guide: None, random: None }
+    }
+
+    pub(super) fn shuffle_values(&mut self, seed: u64) {
+        self.random.get_or_insert_with(|| Pcg64Mcg::seed_from_u64(seed));
+    }
+
+    /// A decision on one of the variables at these places in the shape's order, of which the first is open.
+    #[inline]
+    pub(super) fn decide(&mut self, store: &BacktrackStore, places: Range<usize>) -> Decision {
+        let vars = &self.shape.vars[places];
+        let var = if self.order == Order::Declared { vars[0] } else { self.heaviest(store, vars) };
+        Decision(self.first_value(store, var))
+    }
+
+    #[inline]
+    fn heaviest(&self, store: &BacktrackStore, vars: &[Var]) -> Var {
+        let (mut best, mut best_score) = (vars[0], 0.0);
+        for &var in vars.iter().filter(|&&var| store.value(var).is_none()).take(MOST_COMPARED) {
+            let score = self.weights[var.index()] / rough_size(store, var);
+            if score > best_score {
+                (best, best_score) = (var, score);
+            }
+        }
+        best
+    }
+
+    #[inline]
+    fn first_value(&mut self, store: &BacktrackStore, var: Var) -> Fact {
+        let (min, max) = (store.min(var), store.max(var));
+        let guided = self.guide.as_ref().map(|guide| guide[var.index()]);
+        let guided = guided.filter(|&code| store.contains(var, code));
+        let wants_high = self.order != Order::Declared && self.shape.leanings[var.index()] > 0;
+        if max.abs_diff(min) >= WIDEST_ENUMERATED {
+            let middle = min.wrapping_add_unsigned(max.abs_diff(min) / 2);
+            return Fact::at_most(var, middle)
+                .is(guided.map_or(!wants_high, |code| code <= middle));
+        }
+        let code = guided.unwrap_or_else(|| match &mut self.random {
+            Some(random) if self.shape.leanings[var.index()] == 0 => {
+                let skipped = random.random_range(0..store.size(var) as u32);
+                store.codes(var).nth(skipped as usize).unwrap_or(min)
+            }
+            _ if wants_high => max,
+            _ => min,
+        });
+        Fact::equal(var, code)
+    }
+
+    pub(super) fn blame(&mut self, flat: &Flat, culprit: Culprit, decided: Var) {
+        let (weights, increment) = (&mut self.weights, self.increment);
+        let mut add =
+            |var: Var| self.shape.sources(var).for_each(|var| weights[var.index()] += increment);
+        add(decided);
+        match culprit {
+            Culprit::Pair(a, b) => [a, b].into_iter().for_each(add),
+            Culprit::Clause(index) => flat
+                .clauses
+                .get(index as usize)
+                .iter()
+                .take(MOST_BLAMED)
+                .for_each(|fact| add(fact.var)),
+            Culprit::Constraint(index) => {
+                let scope = &flat.constraints[index as usize].scope;
+                scope
+                    .iter()
+                    .filter(|_| scope.len() <= MOST_BLAMED)
+                    .filter_map(View::var)
+                    .for_each(add);
+            }
+        }
+        self.increment *= GROWTH;
+        if self.increment > 1e20 {
+            self.weights.iter_mut().for_each(|weight| *weight = (*weight * 1e-20).max(1e-10));
+            self.increment *= 1e-20;
+        }
+    }
+}
+
+/// The size of a domain, or of its range if counting would be slow.
+#[inline(always)]
+pub(super) fn rough_size(store: &BacktrackStore, var: Var) -> f32 {
+    let span = store.max(var).abs_diff(store.min(var));
+    if span < 4096 { store.size(var) as u32 as f32 } else { span as f32 }
+}

@@ -1,0 +1,174 @@
+//! The search loop: depth first, two branches to a node, and able to pause anywhere.
+
+use super::branching::{Brancher, Decision};
+use super::shape::Stage;
+use super::space::Space;
+use crate::engine::{Budget, Halt, Meter};
+use crate::model::{Fact, Flat, Mark, Snapshot, Var};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Solution,
+    /// There are no more solutions.
+    Exhausted,
+    /// The work allowed is used up.
+    Paused,
+}
+
+/// A node whose second branch is still to come.
+struct Frame {
+    mark: Mark,
+    decision: Decision,
+    first_open: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    /// Nothing is left to propagate, and nothing has failed.
+    Open,
+    /// A solution has been reported.
+    Solved,
+    Failed,
+}
+
+pub(super) struct Descent {
+    pub space: Space,
+    pub brancher: Brancher,
+    /// Whether free answers are left open.
+    pub skips_free: bool,
+    /// Required at every node: the bound of branch and bound.
+    pub bound: Fact,
+    /// Whether each completion of the helpers is wanted, as it is when they bear on the objective.
+    pub tries_completions: bool,
+    pub failures: u64,
+    frames: Vec<Frame>,
+    /// Every variable before this place in the shape's order is fixed.
+    first_open: usize,
+    state: State,
+    /// `None` if propagation fails at once.
+    root: Option<Mark>,
+}
+
+impl Descent {
+    pub(super) fn new(
+        mut space: Space,
+        brancher: Brancher,
+        assumptions: &[Fact],
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
+        let is_open = space.start(assumptions, budget)?;
+        Ok(Self {
+            root: is_open.then(|| space.store.mark()),
+            space,
+            brancher,
+            skips_free: false,
+            bound: Fact::TRUE,
+            tries_completions: false,
+            failures: 0,
+            frames: Vec::new(),
+            first_open: 0,
+            state: if is_open { State::Open } else { State::Failed },
+        })
+    }
+
+    /// Starts afresh on the subtree that these decisions lead to. Says whether it is open.
+    pub(super) fn go_to(&mut self, path: &[Decision], budget: &Budget) -> Result<bool, Halt> {
+        self.frames.clear();
+        (self.first_open, self.state) = (0, State::Failed);
+        let Some(root) = self.root else { return Ok(false) };
+        self.space.undo(root);
+        for decision in [Decision::from(self.bound)].iter().chain(path) {
+            if !self.take(*decision, budget)? {
+                return Ok(false);
+            }
+        }
+        self.state = State::Open;
+        Ok(true)
+    }
+
+    /// Applies a decision and propagates. Says whether the node is open.
+    #[inline(always)]
+    pub(super) fn take(&mut self, decision: Decision, budget: &Budget) -> Result<bool, Halt> {
+        Ok(decision.apply(&mut self.space.store).is_ok() && self.space.propagate(budget)?)
+    }
+
+    /// The decision at an open node and its stage, or `None` at a solution.
+    #[inline(always)]
+    pub(super) fn choose(&mut self) -> Option<(Decision, Stage)> {
+        let (store, shape) = (&self.space.store, &self.brancher.shape);
+        loop {
+            self.first_open +=
+                shape.vars[self.first_open..].iter().position(|&var| store.value(var).is_none())?;
+            let (stage, end) = shape.stage(self.first_open);
+            if stage != Stage::Free || !self.skips_free {
+                return Some((self.brancher.decide(store, self.first_open..end), stage));
+            }
+            self.first_open = end;
+        }
+    }
+
+    /// Goes on to the next solution, or until the space's work or the failures reach these totals.
+    pub(super) fn run(
+        &mut self,
+        flat: &Flat,
+        meter: &mut Meter,
+        work: u64,
+        failures: u64,
+    ) -> Result<Step, Halt> {
+        if self.state == State::Solved {
+            let completion = self.brancher.shape.ends[1];
+            while !self.tries_completions
+                && self.frames.pop_if(|frame| frame.first_open >= completion).is_some()
+            {
+            }
+            self.state = State::Failed;
+        } else if self.state == State::Open && !self.take(self.bound.into(), meter.budget())? {
+            self.state = State::Failed;
+        }
+        while self.space.work < work && self.failures < failures {
+            let decision = if self.state == State::Open {
+                let Some((decision, _)) = self.choose() else {
+                    self.state = State::Solved;
+                    return Ok(Step::Solution);
+                };
+                self.frames.push(Frame {
+                    mark: self.space.store.mark(),
+                    decision,
+                    first_open: self.first_open,
+                });
+                decision
+            } else {
+                let Some(frame) = self.frames.pop() else { return Ok(Step::Exhausted) };
+                self.space.undo(frame.mark);
+                self.first_open = frame.first_open;
+                if self.space.store.assume(self.bound).is_err() {
+                    continue;
+                }
+                frame.decision.negated()
+            };
+            meter.tick(1)?;
+            self.space.work +=
+                2 + (self.brancher.shape.vars.len() - self.first_open).min(2048) as u64 / 8;
+            self.state =
+                if self.take(decision, meter.budget())? { State::Open } else { State::Failed };
+            if self.state == State::Failed {
+                meter.failures += 1;
+                self.failures += 1;
+                if self.brancher.increment > 0.0 {
+                    self.brancher.blame(flat, self.space.culprit, decision.var());
+                }
+            }
+        }
+        Ok(if self.state == State::Failed && self.frames.is_empty() {
+            Step::Exhausted
+        } else {
+            Step::Paused
+        })
+    }
+
+    /// The codes of the first `count` variables at a solution.
+    pub(super) fn read(&self, count: usize, codes: &mut Vec<i64>) {
+        codes.clear();
+        codes.extend((0..count as u32).map(|var| self.space.store.min(Var(var))));
+    }
+}

@@ -1,0 +1,137 @@
+//! What branching needs to know of a model.
+
+use smallvec::SmallVec;
+
+use crate::constraints::linear::Linear;
+use crate::model::{Flat, FlatRole, Sense, Snapshot, Var, View};
+
+/// A defined variable passes blame on to at most this many written ones.
+const MOST_SOURCES: usize = 4;
+
+/// The variables to branch on come in stages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stage {
+    Answers,
+    /// Answers in no constraint. They only multiply a count.
+    Free,
+    /// Everything else, of which one completion is enough.
+    Completion,
+}
+
+pub(super) struct Shape {
+    /// Stage by stage.
+    pub vars: Vec<Var>,
+    /// Where the first two stages end.
+    pub ends: [usize; 2],
+    /// How many constraints and clauses each variable is in.
+    pub degrees: Vec<u32>,
+    /// Above 0 if the objective gains by a high value, below if by a low one.
+    pub leanings: Vec<i8>,
+    written: usize,
+    /// For each variable after the written ones, those that it is defined by, if they are few.
+    sources: Vec<SmallVec<[Var; MOST_SOURCES]>>,
+}
+
+impl Shape {
+    /// With `keeps_order`, free answers stay in their places among the others.
+    pub(super) fn new(flat: &Flat, keeps_order: bool) -> Self {
+        let mut degrees = vec![0_u32; flat.variables.len()];
+        let scopes = flat.constraints.iter().flat_map(|posted| {
+            posted.scope.iter().filter_map(View::var).chain(posted.guard.map(|guard| guard.var))
+        });
+        let open_clauses =
+            flat.clauses.iter().filter(|clause| !clause.iter().any(|&fact| flat.is_true(fact)));
+        let objective = flat.objective.as_ref().and_then(|objective| objective.value.var());
+        for var in scopes.chain(open_clauses.flatten().map(|fact| fact.var)).chain(objective) {
+            degrees[var.index()] += 1;
+        }
+        let stage = |var: Var| match (flat.role(var), degrees[var.index()]) {
+            _ if flat.value(var).is_some() => None,
+            (FlatRole::Answer, 0) if !keeps_order => Some(Stage::Free),
+            (FlatRole::Answer, _) => Some(Stage::Answers),
+            (_, 0) => None,
+            _ => Some(Stage::Completion),
+        };
+        let mut vars = Vec::new();
+        let [answers, free, _] = [Stage::Answers, Stage::Free, Stage::Completion].map(|wanted| {
+            vars.extend(flat.vars().filter(|&var| stage(var) == Some(wanted)));
+            vars.len()
+        });
+        let (leanings, sources) = (leanings(flat), sources(flat));
+        Self { vars, ends: [answers, free], degrees, leanings, written: flat.written, sources }
+    }
+
+    /// The stage of the variable at this place in `vars`, and where that stage ends.
+    #[inline]
+    pub(super) fn stage(&self, at: usize) -> (Stage, usize) {
+        match self.ends {
+            [end, _] if at < end => (Stage::Answers, end),
+            [_, end] if at < end => (Stage::Free, end),
+            _ => (Stage::Completion, self.vars.len()),
+        }
+    }
+
+    /// A variable, and the written ones that define it.
+    pub(super) fn sources(&self, var: Var) -> impl Iterator<Item = Var> {
+        let sources = var.index().checked_sub(self.written).map(|at| &self.sources[at]);
+        sources.into_iter().flatten().copied().chain([var])
+    }
+}
+
+/// A defined variable is made after all that it depends on, and is last in its definition's scope.
+fn sources(flat: &Flat) -> Vec<SmallVec<[Var; MOST_SOURCES]>> {
+    let mut all = vec![SmallVec::<[Var; MOST_SOURCES]>::new(); flat.variables.len() - flat.written];
+    for posted in flat.constraints.iter().filter(|posted| posted.scope.len() <= MOST_SOURCES + 1) {
+        let vars = || posted.scope.iter().filter_map(View::var);
+        let Some(defined) = posted.guard.map(|guard| guard.var).or(vars().next_back()) else {
+            continue;
+        };
+        let Some(at) = defined.index().checked_sub(flat.written).filter(|&at| all[at].is_empty())
+        else {
+            continue;
+        };
+        let mut own = SmallVec::new();
+        for var in vars().filter(|&var| var != defined) {
+            match var.index().checked_sub(flat.written) {
+                Some(inner) => own.extend_from_slice(&all[inner]),
+                None => own.push(var),
+            }
+        }
+        own.truncate(MOST_SOURCES);
+        all[at] = own;
+    }
+    all
+}
+
+/// Follows the objective back through the sums that define it.
+fn leanings(flat: &Flat) -> Vec<i8> {
+    let mut leanings = vec![0; flat.variables.len()];
+    let Some(objective) = &flat.objective else { return leanings };
+    let slope = |view: &View| {
+        view.var()
+            .map(|var| (var.index(), view.at(flat.max(var)).cmp(&view.at(flat.min(var))) as i8))
+    };
+    if let Some((var, slope)) = slope(&objective.value) {
+        leanings[var] = if objective.sense == Sense::Maximize { slope } else { -slope };
+    }
+    for posted in flat.constraints.iter().rev().filter(|posted| posted.guard.is_none()) {
+        let Some(sum) = posted.constraint.downcast::<Linear>().filter(|sum| sum.least == sum.most)
+        else {
+            continue;
+        };
+        let terms = || {
+            let terms = sum.scales.iter().zip(&posted.scope);
+            terms.filter_map(|(scale, view)| {
+                slope(view).map(|(var, slope)| (var, slope * scale.signum() as i8))
+            })
+        };
+        let mut leaning = terms().filter(|&(var, _)| leanings[var] != 0);
+        if let (Some((total, sign)), None) = (leaning.next(), leaning.next()) {
+            let gain = -leanings[total] * sign;
+            terms()
+                .filter(|&(var, _)| var != total)
+                .for_each(|(var, sign)| leanings[var] = gain * sign);
+        }
+    }
+    leanings
+}
