@@ -211,6 +211,18 @@ impl Exprs {
         found
     }
 
+    /// As [`Self::under`], but in one pass over all expressions, which is quicker for many roots.
+    pub fn needed_by(&self, roots: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
+        let mut is_needed = vec![false; self.count()];
+        roots.into_iter().for_each(|root| is_needed[root.index()] = true);
+        for (expr, node) in self.iter().rev() {
+            if is_needed[expr.index()] {
+                node.for_each_operand(|operand| is_needed[operand.index()] = true);
+            }
+        }
+        self.iter().map(|(expr, _)| expr).filter(|expr| is_needed[expr.index()]).collect()
+    }
+
     /// The variables under an expression, in order of declaration.
     pub fn variables(&self, expr: Expr) -> Vec<Var> {
         let as_var =

@@ -1,0 +1,200 @@
+//! The command line.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use super::check::Check;
+use super::exit::Failure;
+use super::export::Export;
+use super::terminal;
+use crate::base::Diagnostic;
+use crate::compile::CompileOptions;
+use crate::constraints::Word;
+use crate::model::Goal;
+use crate::puzzle::{Puzzle, Recipe};
+use crate::search::{Engine, Request, Shard, cores};
+
+const EXAMPLES: &str = "\
+Examples:
+  solve puzzles/queens8.puz              one solution, drawn
+  solve queens -D n=12 --count           a bundled rule set, with a param
+  solve sudoku grids.txt                 a batch: one line for each grid
+  solve matrix.dlx --all --format json   every exact cover, as JSON Lines
+  solve why mine.puz                     the rules and clues that conflict
+  solve doc all_different                the reference for one name
+
+Exit codes: 0 the goal was reached, 1 no solution, 2 error, 3 stopped, 4 not unique.";
+
+/// More threads than this would only cost memory.
+const MOST_THREADS: i64 = 1024;
+
+/// Solves the puzzle whose rules a .puz file states.
+#[derive(Debug, Parser)]
+#[command(name = "solve", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, arg_required_else_help = true)]
+#[command(subcommand_help_heading = "Tools", subcommand_value_name = "TOOL", args_override_self = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Compile, warn of likely slips, and show the puzzle as it was read
+    Check(Check),
+    /// Print the exact-cover matrix, or the compiled model
+    Export(Export),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Svg,
+}
+
+/// A puzzle, and how to search it. Every tool takes these.
+#[derive(Clone, Debug, Args)]
+pub struct Options {
+    /// A .puz file, a bundled rule set, a .dlx matrix, or - for standard input
+    #[arg(required = true, value_hint = ValueHint::FilePath)]
+    puzzle: Option<PathBuf>,
+    /// Files that fill the puzzle's params: grids, graphs, lists, .json, .jsonl, .non, or -
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub data: Vec<PathBuf>,
+    /// Set a param from an expression, or with NAME=@FILE from a file
+    #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = define)]
+    pub defines: Vec<(String, String)>,
+
+    /// Find one solution
+    #[arg(long, group = "goal", help_heading = "Goal")]
+    one: bool,
+    /// Look for a second solution too, and show where the two differ
+    #[arg(long, group = "goal", help_heading = "Goal")]
+    unique: bool,
+    /// List every solution; with an objective, every best one
+    #[arg(long, group = "goal", help_heading = "Goal")]
+    all: bool,
+    /// Print only the number of solutions
+    #[arg(long, group = "goal", help_heading = "Goal")]
+    count: bool,
+    /// Stop after K solutions
+    #[arg(short = 'n', value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(conflicts_with_all = ["one", "unique"], help_heading = "Goal")]
+    pub limit: Option<u64>,
+    /// One solution for each class under the puzzle's symmetries
+    #[arg(long, help_heading = "Goal")]
+    pub distinct: bool,
+    /// Solutions in increasing order: variables as declared, values as in their domains
+    #[arg(long, help_heading = "Goal")]
+    pub sorted: bool,
+
+    /// The search algorithm
+    #[arg(long, value_enum, default_value_t, help_heading = "Search")]
+    pub engine: Engine,
+    /// The engine's plain algorithm: no kernels, symmetry, memo or presolve
+    #[arg(long, help_heading = "Search")]
+    pub plain: bool,
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS), help_heading = "Search")]
+    threads: Option<u16>,
+    /// Stop each puzzle after this long, such as 30s or 5m
+    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Search")]
+    pub timeout: Option<Duration>,
+    /// Stop each puzzle after this many nodes
+    #[arg(long, value_name = "N", help_heading = "Search")]
+    pub max_nodes: Option<u64>,
+    /// Do the I-th of N parts of the search; `solve merge` joins them
+    #[arg(long, value_name = "I/N", help_heading = "Search")]
+    pub shard: Option<Shard>,
+    /// The seed for everything random
+    #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Search")]
+    pub seed: u64,
+
+    /// How to print answers
+    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
+    pub format: Format,
+    /// Report the engine and why it was chosen, nodes, failures and times
+    #[arg(long, help_heading = "Output")]
+    pub stats: bool,
+}
+
+fn define(written: &str) -> Result<(String, String), String> {
+    let (name, value) = written.split_once('=').ok_or("write NAME=VALUE, as in `-D n=12`")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// A bare number is seconds.
+fn duration(written: &str) -> Result<Duration, String> {
+    match written.parse::<f64>() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|error| error.to_string()),
+        Err(_) => humantime::parse_duration(written).map_err(|error| error.to_string()),
+    }
+}
+
+impl Options {
+    pub fn puzzle(&self) -> &Path {
+        self.puzzle.as_deref().unwrap_or(Path::new("-"))
+    }
+
+    pub fn is_matrix(&self) -> bool {
+        self.puzzle().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlx"))
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.map_or_else(cores, usize::from)
+    }
+
+    /// When time is up for a puzzle that starts now.
+    pub fn deadline(&self) -> Option<Instant> {
+        Instant::now().checked_add(self.timeout?)
+    }
+
+    /// The goal, given the one that the puzzle's `find` asks for.
+    pub fn goal(&self, written: Goal) -> Goal {
+        let asked = [(self.one, Goal::One), (self.unique, Goal::Unique), (self.count, Goal::Count), (self.all || self.limit.is_some(), Goal::All)];
+        asked.into_iter().find(|(is_asked, _)| *is_asked).map_or(written, |(_, goal)| goal)
+    }
+
+    pub fn request(&self, written: Goal, deadline: Option<Instant>) -> Request {
+        let Options { limit, engine, plain, distinct, sorted, max_nodes, seed, .. } = *self;
+        let (threads, shard) = (self.threads(), self.shard.unwrap_or(Shard::WHOLE));
+        Request { limit, engine, plain, distinct, sorted, threads, deadline, max_nodes, shard, seed, ..Request::new(self.goal(written)) }
+    }
+
+    /// These options' params and data, for the rules at `path`.
+    pub fn recipe_for(&self, path: &Path) -> Recipe {
+        let recipe = self.data.iter().fold(Recipe::file(path).words(extra_words()), Recipe::data);
+        self.defines.iter().fold(recipe, |recipe, (name, value)| recipe.define(name, value))
+    }
+
+    pub fn recipe(&self) -> Result<Recipe, Diagnostic> {
+        if self.is_matrix() {
+            return Err(Diagnostic::error("this tool takes a `.puz` file or a rule set, not a `.dlx` matrix"));
+        }
+        Ok(self.recipe_for(self.puzzle()))
+    }
+
+    /// Compiles the one puzzle that a tool works on, and reports its warnings.
+    pub fn compile(&self, deadline: Option<Instant>) -> Result<Puzzle, Failure> {
+        let puzzle = self.recipe()?.load()?.one()?.compile(CompileOptions { deadline, slot: None })?;
+        puzzle.warnings().iter().for_each(terminal::report);
+        Ok(puzzle)
+    }
+}
+
+/// The constraints that the program around this library has added.
+pub(super) static EXTRA_WORDS: std::sync::OnceLock<Vec<Word>> = std::sync::OnceLock::new();
+
+pub fn extra_words() -> &'static [Word] {
+    EXTRA_WORDS.get().map_or(&[], Vec::as_slice)
+}

@@ -1,0 +1,112 @@
+//! What is said once a puzzle's search is over.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::arguments::{Format, Options};
+use super::terminal;
+use crate::base::Diagnostic;
+use crate::base::text::with_commas;
+use crate::engine::{Count, Halt};
+use crate::model::Goal;
+use crate::search::{Outcome, Status};
+
+pub struct Closing<'a> {
+    pub outcome: &'a Outcome,
+    pub goal: Goal,
+    pub compile_time: Duration,
+    /// In a batch, the entry's `id` as JSON text.
+    pub id: Option<&'a str>,
+    /// More members for the JSON line, each with its leading comma.
+    pub extra: &'a str,
+}
+
+impl Closing<'_> {
+    /// Ends the output of a lone puzzle, on both streams.
+    pub fn print(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+        match options.format {
+            Format::Json => self.write_json(options.stats, out)?,
+            _ if self.goal == Goal::Count => writeln!(out, "{}", self.count())?,
+            _ => {}
+        }
+        out.flush()?;
+        if options.format != Format::Json {
+            terminal::status(self.outcome.status.name(), &self.detail());
+            if options.stats {
+                self.print_stats();
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of solutions, marked if there may be more.
+    pub fn count(&self) -> String {
+        format!("{}{}", if self.outcome.halt.is_some() { ">=" } else { "" }, self.outcome.solutions)
+    }
+
+    pub fn write_json(&self, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
+        let Outcome { status, solutions, objective, symmetries, stats, .. } = self.outcome;
+        write!(out, r#"{{"status":"{}","solutions":{solutions},"engine":"{}""#, status.name(), stats.engine)?;
+        objective.iter().try_for_each(|objective| write!(out, r#","objective":{objective}"#))?;
+        symmetries.iter().try_for_each(|symmetries| write!(out, r#","symmetries":{symmetries}"#))?;
+        self.id.iter().try_for_each(|id| write!(out, r#","id":{id}"#))?;
+        if with_stats {
+            let stats = json!({
+                "nodes": stats.nodes,
+                "failures": stats.failures,
+                "tasks": stats.tasks,
+                "reason": stats.reason,
+                "compile_seconds": self.compile_time.as_secs_f64(),
+                "search_seconds": stats.time.as_secs_f64(),
+            });
+            write!(out, r#","stats":{stats}"#)?;
+        }
+        writeln!(out, "{}}}", self.extra)
+    }
+
+    fn detail(&self) -> String {
+        let Outcome { status, solutions, halt, objective, symmetries, .. } = self.outcome;
+        let plural = |count: &Count, one: &str, many: &str| format!("{} {}", with_commas(count), if *count == Count::from(1_u32) { one } else { many });
+        let mut parts: Vec<String> = Vec::new();
+        parts.extend(match (status, halt) {
+            (Status::None, _) => Some("there is no solution".into()),
+            (Status::Multiple, _) => Some("there is a second solution".into()),
+            (Status::Stopped, Some(Halt::Timeout)) => Some("time ran out".into()),
+            (Status::Stopped, Some(Halt::NodeLimit)) => Some("the limit on nodes was reached".into()),
+            (Status::Stopped, Some(Halt::Interrupted)) => Some("interrupted".into()),
+            _ => None,
+        });
+        parts.extend(objective.map(|value| match status {
+            Status::Stopped => format!("the best objective found is {value}"),
+            _ => format!("the objective is {value}"),
+        }));
+        if *status == Status::Stopped || self.goal == Goal::All && *status != Status::None {
+            parts.push(plural(solutions, "solution", "solutions") + if halt.is_some() { " so far" } else { "" });
+        }
+        parts.extend(symmetries.as_ref().map(|count| format!("distinct under {}", plural(count, "symmetry", "symmetries"))));
+        parts.join("; ")
+    }
+
+    pub fn print_stats(&self) {
+        let stats = &self.outcome.stats;
+        terminal::status("engine", &format!("{} ({})", stats.engine, stats.reason));
+        terminal::status("nodes", &stats.nodes.to_string());
+        terminal::status("failures", &stats.failures.to_string());
+        terminal::status("time", &format!("{:.2?} to compile, {:.2?} to search", self.compile_time, stats.time));
+    }
+}
+
+/// The closing line of a puzzle that could not be read.
+pub fn write_error(error: &Diagnostic, id: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
+    let message = error.location.as_ref().map_or_else(|| error.message.clone(), |at| format!("{at}: {}", error.message));
+    write!(out, r#"{{"status":"error","solutions":0,"error":{}"#, json!(message))?;
+    id.iter().try_for_each(|id| write!(out, r#","id":{id}"#))?;
+    writeln!(out, "}}")
+}
+
+/// Why a compilation or a tool was stopped.
+pub fn halt_now() -> Halt {
+    if crate::base::interrupt::requested() { Halt::Interrupted } else { Halt::Timeout }
+}

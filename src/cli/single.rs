@@ -1,0 +1,45 @@
+//! Solves one puzzle.
+
+use std::io::Write;
+use std::time::Duration;
+
+use super::arguments::{Format, Options};
+use super::closing::{Closing, halt_now};
+use super::exit::{Exit, Failure};
+use super::printer::{Printer, Stream};
+use super::{progress, terminal};
+use crate::compile::{CompileError, CompileOptions};
+use crate::model::Goal;
+use crate::puzzle::Inputs;
+use crate::search::{self, Outcome, Status};
+
+pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
+    let deadline = options.deadline();
+    let puzzle = match inputs.compile(CompileOptions { deadline, slot: None }) {
+        Ok(puzzle) => puzzle,
+        Err(CompileError::Invalid(error)) => return Err(error.into()),
+        Err(CompileError::Stopped) => {
+            let (outcome, goal) = (&Outcome::stopped(halt_now()), options.goal(Goal::One));
+            Closing { outcome, goal, compile_time: Duration::ZERO, id: None, extra: "" }.print(options, out)?;
+            return Ok(Exit::Stopped);
+        }
+    };
+    puzzle.warnings().iter().for_each(terminal::report);
+
+    let request = options.request(puzzle.model().goal, deadline);
+    let printer = Printer::new(&puzzle, options.format, request.goal)?;
+    let mut stream = Stream::new(out, options.format);
+    // Whether to mark differences is known only at the end.
+    stream.holds_back = request.goal == Goal::Unique && options.format != Format::Json;
+    let format = |assignment: &[i64], text: &mut Vec<u8>| printer.solution(assignment, text);
+    let outcome = progress::watching(&request.progress, || search::solve(puzzle.model(), &request, &format, &mut stream))?;
+    let held = stream.finish()?;
+    out.write_all(printer.held_back(&held, request.goal == Goal::Unique).as_bytes())?;
+    printer.finish()?;
+
+    Closing { outcome: &outcome, goal: request.goal, compile_time: puzzle.compile_time(), id: None, extra: "" }.print(options, out)?;
+    if outcome.status == Status::None && options.format == Format::Text && options.shard.is_none() {
+        terminal::status("help", "`solve why`, with the same arguments, names the rules and clues that conflict");
+    }
+    Ok(outcome.status.into())
+}

@@ -1,0 +1,176 @@
+//! Which data fills which param.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Batch, Entries, Loaded, Puzzle, Recipe};
+use crate::base::limits::FILE_SIZE;
+use crate::base::text::counted;
+use crate::base::{Diagnostic, Source, Value};
+use crate::compile::{CompileError, CompileOptions, Program, Supply};
+use crate::data::{
+    DataError, GridEntry, GridReader, JsonField, JsonLines, JsonObject, ParamType, conform, read_graph, read_list,
+    read_nonogram, read_source,
+};
+use crate::syntax::ast::ParamKind;
+
+/// A param's data. Some can be read only once the param's type is worked out.
+#[derive(Clone, Debug)]
+pub(super) enum Datum {
+    Value(Value),
+    Json(JsonField),
+    Grid(Arc<GridEntry>),
+    Text(Arc<Source>),
+}
+
+/// A program, and the data for one puzzle.
+#[derive(Clone, Debug)]
+pub struct Inputs {
+    pub(super) program: Arc<Program>,
+    /// By param. The flag is set where the param was named outright, which beats any data file.
+    pub(super) data: Vec<Option<(Datum, bool)>>,
+    warnings: Vec<Diagnostic>,
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
+}
+
+impl Inputs {
+    pub(super) fn gather(program: Arc<Program>, recipe: &Recipe) -> Result<Loaded, CompileError> {
+        let mut inputs = Inputs { data: vec![None; program.params().len()], program: program.clone(), warnings: Vec::new() };
+        for (name, value) in &recipe.values {
+            inputs.data[program.param_named(name)?] = Some((Datum::Value(value.clone()), true));
+        }
+        let (mut entries, mut named, mut unnamed) = (None, Vec::new(), Vec::new());
+        for (param, path) in &recipe.files {
+            match (param, extension(path).as_str()) {
+                (Some(name), _) => named.push((program.param_named(name)?, path, true)),
+                (None, "json") => inputs.fill(JsonObject::parse(&read_source(path, FILE_SIZE)?)?)?,
+                (None, "jsonl" | "ndjson") if entries.is_some() => return Err(second_batch(&path.to_string_lossy()).into()),
+                (None, "jsonl" | "ndjson") => entries = Some(Entries::Objects(JsonLines::open(path)?)),
+                (None, "non") => {
+                    for (name, value) in read_nonogram(&read_source(path, FILE_SIZE)?)? {
+                        let param = program.param_named(name).map_err(|error| error.note("a `.non` file is for `solve nonogram`"))?;
+                        inputs.data[param] = Some((Datum::Value(value), false));
+                    }
+                }
+                (None, _) => unnamed.push(path),
+            }
+        }
+
+        let is_open = |&param: &usize| {
+            let declared = &program.params()[param];
+            matches!(declared.kind(), Some(ParamKind::Grid | ParamKind::Graph | ParamKind::List))
+                && !declared.is_defined()
+                && inputs.data[param].is_none()
+                && named.iter().all(|&(other, ..)| other != param)
+        };
+        let open: Vec<usize> = (0..inputs.data.len()).filter(is_open).collect();
+        if let Some(spare) = unnamed.get(open.len()) {
+            return Err(no_param_left(spare, open.len()).into());
+        }
+        named.extend(open.into_iter().zip(unnamed).map(|(param, path)| (param, path, false)));
+        named.sort();
+        for (param, path, is_outright) in named {
+            let datum = match program.param_type(param, &mut inputs) {
+                Ok(ParamType::Grid(spec)) if entries.is_none() && extension(path) != "json" => {
+                    let mut reader = GridReader::open(path, &spec)?;
+                    if reader.is_batch() {
+                        entries = Some(Entries::Grids { param, spec, reader });
+                        continue;
+                    }
+                    let grid = reader.next().expect("a file gives at least one entry");
+                    Datum::Grid(Arc::new(grid.map_err(|error| program.explain(error, &program.params()[param]))?))
+                }
+                _ if extension(path) == "json" => Datum::Json(JsonField::parse(&read_source(path, FILE_SIZE)?)?),
+                Ok(ParamType::Graph) => {
+                    let (graph, warnings) = read_graph(&read_source(path, FILE_SIZE)?)?;
+                    inputs.warnings.extend(warnings);
+                    Datum::Value(graph)
+                }
+                _ => Datum::Text(read_source(path, FILE_SIZE)?),
+            };
+            inputs.data[param] = Some((datum, is_outright));
+        }
+        Ok(match entries {
+            Some(entries) => Loaded::Batch(Box::new(Batch { shared: inputs, entries })),
+            None => Loaded::One(inputs),
+        })
+    }
+
+    pub(super) fn fill(&mut self, object: JsonObject) -> Result<(), Diagnostic> {
+        for field in object.fields {
+            let param = self.program.param_named(&field.name).map_err(|error| error.at(field.name_location.clone()))?;
+            if !matches!(self.data[param], Some((_, true))) {
+                self.data[param] = Some((Datum::Json(field), false));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// Gives a param this value, in place of any data that it has.
+    pub fn set(&mut self, param: usize, value: Value) {
+        self.data[param] = Some((Datum::Value(value), true));
+    }
+
+    /// The type of one of the program's params.
+    pub fn param_type(&self, param: usize) -> Result<ParamType, CompileError> {
+        self.program.param_type(param, &mut self.clone())
+    }
+
+    pub fn compile(&self, options: CompileOptions) -> Result<Puzzle, CompileError> {
+        let started = Instant::now();
+        let mut compiled = self.program.compile(&mut self.clone(), options)?;
+        compiled.warnings.splice(0..0, self.warnings.iter().cloned());
+        Ok(Puzzle { compiled: Arc::new(compiled), compile_time: started.elapsed() })
+    }
+}
+
+impl Supply for Inputs {
+    fn value(&mut self, param: &str, wanted: &ParamType) -> Result<Option<Value>, DataError> {
+        let Some((datum, _)) = &self.data[self.program.param_named(param)?] else { return Ok(None) };
+        let fitted = |value: Value| conform(value, wanted).map_err(|why| Diagnostic::error(format!("the data does not fit the param `{param}`: {why}")));
+        Ok(Some(match (datum, wanted) {
+            (Datum::Value(value), _) => fitted(value.clone())?,
+            (Datum::Json(field), _) => field.value(wanted)?,
+            (Datum::Grid(grid), _) => grid.value.clone(),
+            (Datum::Text(source), ParamType::Grid(spec)) => {
+                let mut reader = GridReader::new(&source.name, Cursor::new(source.text.clone()), spec);
+                let first = reader.next().expect("a file gives at least one entry")?;
+                if reader.next().is_some() {
+                    return Err(second_batch(&source.name).into());
+                }
+                first.value
+            }
+            (Datum::Text(source), ParamType::Text) => Value::text(source.text.trim_end_matches('\n')),
+            (Datum::Text(source), ParamType::Int | ParamType::Bool) => {
+                let list = read_list(source)?;
+                fitted(list.items().filter(|items| items.len() == 1).map_or(list.clone(), |items| items.get(0)))?
+            }
+            (Datum::Text(source), _) => fitted(read_list(source)?)?,
+        }))
+    }
+}
+
+fn second_batch(name: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{name}` holds several puzzles, but only one data file may"))
+        .help("put each puzzle's params on one line of a `.jsonl` file")
+}
+
+fn no_param_left(path: &Path, open: usize) -> Diagnostic {
+    let error = Diagnostic::error(format!("no param is left for the data file `{}`", path.display()))
+        .note(format!("files fill `grid`, `graph` and `list` params in order, and this puzzle has {} to fill", counted(open, "param")));
+    match path.to_string_lossy() {
+        written if written.contains('=') && !path.exists() => error.help(format!("to set a param, write `-D {written}`")),
+        written if written.parse::<i64>().is_ok() && !path.exists() => error.help(format!("to set a param, write `-D NAME={written}`")),
+        _ if open == 1 => error.help("to solve several puzzles, put them in one file"),
+        _ => error,
+    }
+}

@@ -1,0 +1,54 @@
+//! The library interface: load a puzzle, give it data, and ask for its solutions.
+
+mod batch;
+mod inputs;
+mod recipe;
+mod solving;
+
+pub use batch::{Batch, Entries, Entry};
+pub use inputs::Inputs;
+pub use recipe::{Loaded, Recipe};
+pub use solving::{Solution, Solutions};
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::base::Diagnostic;
+use crate::compile::{CompileError, Compiled};
+use crate::model::Model;
+
+/// A compiled puzzle. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    compiled: Arc<Compiled>,
+    compile_time: Duration,
+}
+
+impl Puzzle {
+    /// Compiles the text of a `.puz` file. To set params or add constraints, use a [`Recipe`].
+    pub fn from_text(text: &str) -> Result<Puzzle, CompileError> {
+        Recipe::text(text).compile()
+    }
+
+    /// Compiles a `.puz` file, or the bundled rule set of that name.
+    pub fn open(path: impl AsRef<Path>) -> Result<Puzzle, CompileError> {
+        Recipe::file(path).compile()
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.compiled.model
+    }
+
+    pub fn compiled(&self) -> &Compiled {
+        &self.compiled
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.compiled.warnings
+    }
+
+    pub fn compile_time(&self) -> Duration {
+        self.compile_time
+    }
+}

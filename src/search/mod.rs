@@ -1,0 +1,14 @@
+//! From a model and a request to an outcome: the goal, the choice of engine, threads and limits.
+
+mod choose;
+mod cover;
+mod goal;
+mod optimise;
+pub mod ordered;
+mod outcome;
+mod request;
+mod run;
+
+pub use goal::{solve, solve_matrix};
+pub use outcome::{Format, Found, Observer, Outcome, Stats, Status};
+pub use request::{Engine, Progress, Request, Shard, cores};

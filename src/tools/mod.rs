@@ -1,0 +1,3 @@
+//! What `solve` can do with a puzzle besides solving it.
+
+pub mod export;
