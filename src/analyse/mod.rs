@@ -2,6 +2,7 @@
 
 pub mod automorphism;
 mod flatten;
+pub mod lower;
 pub mod queens;
 pub mod sudoku;
 

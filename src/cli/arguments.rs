@@ -33,8 +33,16 @@ const MOST_THREADS: i64 = 1024;
 /// Solves the puzzle whose rules a .puz file states.
 #[derive(Debug, Parser)]
 #[command(name = "solve", version, after_help = EXAMPLES, max_term_width = 100)]
-#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true, arg_required_else_help = true)]
-#[command(subcommand_help_heading = "Tools", subcommand_value_name = "TOOL", args_override_self = true)]
+#[command(
+    args_conflicts_with_subcommands = true,
+    subcommand_negates_reqs = true,
+    arg_required_else_help = true
+)]
+#[command(
+    subcommand_help_heading = "Tools",
+    subcommand_value_name = "TOOL",
+    args_override_self = true
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -161,14 +169,31 @@ impl Options {
 
     /// The goal, given the one that the puzzle's `find` asks for.
     pub fn goal(&self, written: Goal) -> Goal {
-        let asked = [(self.one, Goal::One), (self.unique, Goal::Unique), (self.count, Goal::Count), (self.all || self.limit.is_some(), Goal::All)];
+        let asked = [
+            (self.one, Goal::One),
+            (self.unique, Goal::Unique),
+            (self.count, Goal::Count),
+            (self.all || self.limit.is_some(), Goal::All),
+        ];
         asked.into_iter().find(|(is_asked, _)| *is_asked).map_or(written, |(_, goal)| goal)
     }
 
     pub fn request(&self, written: Goal, deadline: Option<Instant>) -> Request {
         let Options { limit, engine, plain, distinct, sorted, max_nodes, seed, .. } = *self;
         let (threads, shard) = (self.threads(), self.shard.unwrap_or(Shard::WHOLE));
-        Request { limit, engine, plain, distinct, sorted, threads, deadline, max_nodes, shard, seed, ..Request::new(self.goal(written)) }
+        Request {
+            limit,
+            engine,
+            plain,
+            distinct,
+            sorted,
+            threads,
+            deadline,
+            max_nodes,
+            shard,
+            seed,
+            ..Request::new(self.goal(written))
+        }
     }
 
     /// These options' params and data, for the rules at `path`.
@@ -179,14 +204,17 @@ impl Options {
 
     pub fn recipe(&self) -> Result<Recipe, Diagnostic> {
         if self.is_matrix() {
-            return Err(Diagnostic::error("this tool takes a `.puz` file or a rule set, not a `.dlx` matrix"));
+            return Err(Diagnostic::error(
+                "this tool takes a `.puz` file or a rule set, not a `.dlx` matrix",
+            ));
         }
         Ok(self.recipe_for(self.puzzle()))
     }
 
     /// Compiles the one puzzle that a tool works on, and reports its warnings.
     pub fn compile(&self, deadline: Option<Instant>) -> Result<Puzzle, Failure> {
-        let puzzle = self.recipe()?.load()?.one()?.compile(CompileOptions { deadline, slot: None })?;
+        let puzzle =
+            self.recipe()?.load()?.one()?.compile(CompileOptions { deadline, slot: None })?;
         puzzle.warnings().iter().for_each(terminal::report);
         Ok(puzzle)
     }

@@ -33,18 +33,33 @@ struct Piece {
 pub fn solve(batch: Batch, options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     if options.format == Format::Svg || options.shard.is_some() {
         let option = if options.shard.is_some() { "--shard" } else { "--format svg" };
-        return Err(Diagnostic::error(format!("`{option}` takes one puzzle, but the data holds several")).into());
+        return Err(Diagnostic::error(format!(
+            "`{option}` takes one puzzle, but the data holds several"
+        ))
+        .into());
     }
     let work = |feed: &mut dyn Feed<Entry, Piece>| {
         while let Some(entry) = feed.next() {
             let mut piece = Piece::default();
             if let Err(error) = solve_entry(&entry, options, &mut piece, feed) {
                 let _ = match options.format {
-                    Format::Json => closing::write_error(&error, entry.id.as_deref(), &mut piece.text),
+                    Format::Json => {
+                        closing::write_error(&error, entry.id.as_deref(), &mut piece.text)
+                    }
                     _ => piece.text.write_all(b"- error\n"),
                 };
-                let is_in_entry = error.location.as_ref().zip(entry.location.as_ref()).is_some_and(|(a, b)| a.source.name == b.source.name);
-                piece.error = Some(entry.location.iter().filter(|_| !is_in_entry).fold(error, |error, at| error.related(at.clone(), "for this entry")));
+                let is_in_entry = error
+                    .location
+                    .as_ref()
+                    .zip(entry.location.as_ref())
+                    .is_some_and(|(a, b)| a.source.name == b.source.name);
+                piece.error = Some(
+                    entry
+                        .location
+                        .iter()
+                        .filter(|_| !is_in_entry)
+                        .fold(error, |error, at| error.related(at.clone(), "for this entry")),
+                );
             }
             let bytes = piece.text.len();
             let _ = feed.send(piece, bytes);
@@ -52,7 +67,12 @@ pub fn solve(batch: Batch, options: &Options, out: &mut dyn Write) -> Result<Exi
     };
     let (mut written, mut exit, mut warned) = (Ok(()), Exit::Reached, FxHashSet::default());
     in_order(options.threads(), batch.take_while(|_| !interrupt::requested()), work, |piece| {
-        let is_new = |warning: &&Diagnostic| warned.insert((warning.message.clone(), warning.location.as_ref().map(ToString::to_string)));
+        let is_new = |warning: &&Diagnostic| {
+            warned.insert((
+                warning.message.clone(),
+                warning.location.as_ref().map(ToString::to_string),
+            ))
+        };
         piece.warnings.iter().filter(is_new).chain(&piece.error).for_each(terminal::report);
         exit = match exit {
             _ if piece.error.is_some() => Exit::Error,
@@ -66,17 +86,29 @@ pub fn solve(batch: Batch, options: &Options, out: &mut dyn Write) -> Result<Exi
     Ok(if interrupt::requested() { Exit::Interrupted } else { exit })
 }
 
-fn solve_entry(entry: &Entry, options: &Options, piece: &mut Piece, feed: &mut dyn Feed<Entry, Piece>) -> Result<(), Diagnostic> {
+fn solve_entry(
+    entry: &Entry,
+    options: &Options,
+    piece: &mut Piece,
+    feed: &mut dyn Feed<Entry, Piece>,
+) -> Result<(), Diagnostic> {
     let (deadline, is_json) = (options.deadline(), options.format == Format::Json);
     let (mut goal, mut compile_time, mut answers) = (options.goal(Goal::One), Duration::ZERO, 0);
-    let outcome = match entry.inputs.as_ref().map_err(Clone::clone)?.compile(CompileOptions { deadline, slot: None }) {
+    let outcome = match entry
+        .inputs
+        .as_ref()
+        .map_err(Clone::clone)?
+        .compile(CompileOptions { deadline, slot: None })
+    {
         Err(CompileError::Invalid(error)) => return Err(error),
         Err(CompileError::Stopped) => Outcome::stopped(halt_now()),
         Ok(puzzle) => {
             let request = Request { threads: 1, ..options.request(puzzle.model().goal, deadline) };
-            (goal, compile_time, piece.warnings) = (request.goal, puzzle.compile_time(), puzzle.warnings().to_vec());
+            (goal, compile_time, piece.warnings) =
+                (request.goal, puzzle.compile_time(), puzzle.warnings().to_vec());
             let printer = Printer::for_batch(&puzzle, options.format);
-            let format = |assignment: &[i64], text: &mut Vec<u8>| printer.solution(assignment, text);
+            let format =
+                |assignment: &[i64], text: &mut Vec<u8>| printer.solution(assignment, text);
             search::solve(puzzle.model(), &request, &format, &mut |found: Found| {
                 // A line of text has room for the first answer, or under `--all` for each in turn.
                 if is_json || answers == 0 || goal == Goal::All {
@@ -85,16 +117,28 @@ fn solve_entry(entry: &Entry, options: &Options, piece: &mut Piece, feed: &mut d
                 }
                 answers += 1;
                 let bytes = piece.text.len();
-                if bytes < PIECE_BYTES { ControlFlow::Continue(()) } else { feed.send(std::mem::take(piece), bytes) }
+                if bytes < PIECE_BYTES {
+                    ControlFlow::Continue(())
+                } else {
+                    feed.send(std::mem::take(piece), bytes)
+                }
             })?
         }
     };
     piece.is_stopped = outcome.status == Status::Stopped;
-    let closing = Closing { outcome: &outcome, goal, compile_time, id: entry.id.as_deref(), extra: "" };
+    let closing =
+        Closing { outcome: &outcome, goal, compile_time, id: entry.id.as_deref(), extra: "" };
     let _ = match (is_json, goal, answers) {
         (true, ..) => closing.write_json(options.stats, &mut piece.text),
-        (_, Goal::Count, _) => writeln!(piece.text, "{} {}", closing.count(), outcome.status.name()),
-        (.., answers) => writeln!(piece.text, "{} {}", if answers == 0 { "-" } else { "" }, outcome.status.name()),
+        (_, Goal::Count, _) => {
+            writeln!(piece.text, "{} {}", closing.count(), outcome.status.name())
+        }
+        (.., answers) => writeln!(
+            piece.text,
+            "{} {}",
+            if answers == 0 { "-" } else { "" },
+            outcome.status.name()
+        ),
     };
     Ok(())
 }

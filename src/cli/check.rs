@@ -26,14 +26,19 @@ impl Check {
             let puzzle = options.compile(options.deadline())?;
             let model = puzzle.model();
             match options.format {
-                Format::Text => write!(out, "{}", Painter::new(model).puzzle().text(terminal::stdout_has_colour()))?,
+                Format::Text => write!(
+                    out,
+                    "{}",
+                    Painter::new(model).puzzle().text(terminal::stdout_has_colour())
+                )?,
                 Format::Svg => write!(out, "{}", Painter::new(model).puzzle().svg())?,
                 Format::Json => {}
             }
             [("unknown", model.variables.len()), ("rule", model.rules.len())]
         };
         if options.format == Format::Json {
-            let counts: serde_json::Map<_, _> = counts.iter().map(|(noun, count)| (format!("{noun}s"), (*count).into())).collect();
+            let counts: serde_json::Map<_, _> =
+                counts.iter().map(|(noun, count)| (format!("{noun}s"), (*count).into())).collect();
             writeln!(out, "{}", serde_json::Value::from(counts))?;
         }
         out.flush()?;

@@ -48,9 +48,16 @@ impl Closing<'_> {
 
     pub fn write_json(&self, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
         let Outcome { status, solutions, objective, symmetries, stats, .. } = self.outcome;
-        write!(out, r#"{{"status":"{}","solutions":{solutions},"engine":"{}""#, status.name(), stats.engine)?;
+        write!(
+            out,
+            r#"{{"status":"{}","solutions":{solutions},"engine":"{}""#,
+            status.name(),
+            stats.engine
+        )?;
         objective.iter().try_for_each(|objective| write!(out, r#","objective":{objective}"#))?;
-        symmetries.iter().try_for_each(|symmetries| write!(out, r#","symmetries":{symmetries}"#))?;
+        symmetries
+            .iter()
+            .try_for_each(|symmetries| write!(out, r#","symmetries":{symmetries}"#))?;
         self.id.iter().try_for_each(|id| write!(out, r#","id":{id}"#))?;
         if with_stats {
             let stats = json!({
@@ -68,13 +75,21 @@ impl Closing<'_> {
 
     fn detail(&self) -> String {
         let Outcome { status, solutions, halt, objective, symmetries, .. } = self.outcome;
-        let plural = |count: &Count, one: &str, many: &str| format!("{} {}", with_commas(count), if *count == Count::from(1_u32) { one } else { many });
+        let plural = |count: &Count, one: &str, many: &str| {
+            format!(
+                "{} {}",
+                with_commas(count),
+                if *count == Count::from(1_u32) { one } else { many }
+            )
+        };
         let mut parts: Vec<String> = Vec::new();
         parts.extend(match (status, halt) {
             (Status::None, _) => Some("there is no solution".into()),
             (Status::Multiple, _) => Some("there is a second solution".into()),
             (Status::Stopped, Some(Halt::Timeout)) => Some("time ran out".into()),
-            (Status::Stopped, Some(Halt::NodeLimit)) => Some("the limit on nodes was reached".into()),
+            (Status::Stopped, Some(Halt::NodeLimit)) => {
+                Some("the limit on nodes was reached".into())
+            }
             (Status::Stopped, Some(Halt::Interrupted)) => Some("interrupted".into()),
             _ => None,
         });
@@ -83,9 +98,16 @@ impl Closing<'_> {
             _ => format!("the objective is {value}"),
         }));
         if *status == Status::Stopped || self.goal == Goal::All && *status != Status::None {
-            parts.push(plural(solutions, "solution", "solutions") + if halt.is_some() { " so far" } else { "" });
+            parts.push(
+                plural(solutions, "solution", "solutions")
+                    + if halt.is_some() { " so far" } else { "" },
+            );
         }
-        parts.extend(symmetries.as_ref().map(|count| format!("distinct under {}", plural(count, "symmetry", "symmetries"))));
+        parts.extend(
+            symmetries
+                .as_ref()
+                .map(|count| format!("distinct under {}", plural(count, "symmetry", "symmetries"))),
+        );
         parts.join("; ")
     }
 
@@ -94,13 +116,19 @@ impl Closing<'_> {
         terminal::status("engine", &format!("{} ({})", stats.engine, stats.reason));
         terminal::status("nodes", &stats.nodes.to_string());
         terminal::status("failures", &stats.failures.to_string());
-        terminal::status("time", &format!("{:.2?} to compile, {:.2?} to search", self.compile_time, stats.time));
+        terminal::status(
+            "time",
+            &format!("{:.2?} to compile, {:.2?} to search", self.compile_time, stats.time),
+        );
     }
 }
 
 /// The closing line of a puzzle that could not be read.
 pub fn write_error(error: &Diagnostic, id: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
-    let message = error.location.as_ref().map_or_else(|| error.message.clone(), |at| format!("{at}: {}", error.message));
+    let message = error
+        .location
+        .as_ref()
+        .map_or_else(|| error.message.clone(), |at| format!("{at}: {}", error.message));
     write!(out, r#"{{"status":"error","solutions":0,"error":{}"#, json!(message))?;
     id.iter().try_for_each(|id| write!(out, r#","id":{id}"#))?;
     writeln!(out, "}}")

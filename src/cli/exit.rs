@@ -52,7 +52,10 @@ impl Failure {
             }
             // The reader has all that it wants.
             Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Reached,
-            Failure::Output(error) => Failure::from(Diagnostic::error(format!("cannot write the output: {error}"))).report(),
+            Failure::Output(error) => {
+                Failure::from(Diagnostic::error(format!("cannot write the output: {error}")))
+                    .report()
+            }
         }
     }
 }

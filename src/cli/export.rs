@@ -37,13 +37,18 @@ impl Export {
             Target::Dlx => {
                 let puzzle = options.compile(options.deadline())?;
                 let (matrix, caveats) = export::matrix(puzzle.model(), options.plain)?;
-                caveats.into_iter().map(Diagnostic::warning).for_each(|warning| super::terminal::report(&warning));
+                caveats
+                    .into_iter()
+                    .map(Diagnostic::warning)
+                    .for_each(|warning| super::terminal::report(&warning));
                 dlx::write(&matrix, out)?;
             }
             Target::Model => {
                 let puzzle = options.compile(options.deadline())?;
                 match options.format {
-                    super::arguments::Format::Json => writeln!(out, "{}", export::model_json(puzzle.model()))?,
+                    super::arguments::Format::Json => {
+                        writeln!(out, "{}", export::model_json(puzzle.model()))?
+                    }
                     _ => export::write_model(puzzle.model(), out)?,
                 }
             }

@@ -19,10 +19,13 @@ use crate::search;
 /// Reads the matrix, and reports its warnings.
 pub fn read(options: &Options) -> Result<Matrix, Diagnostic> {
     if !options.data.is_empty() || !options.defines.is_empty() {
-        return Err(Diagnostic::error("a `.dlx` matrix has no params, so it takes no data and no `-D`"));
+        return Err(Diagnostic::error(
+            "a `.dlx` matrix has no params, so it takes no data and no `-D`",
+        ));
     }
     if options.format == Format::Svg {
-        return Err(Diagnostic::error("a `.dlx` matrix has no picture").help("use `--format text` or `--format json`"));
+        return Err(Diagnostic::error("a `.dlx` matrix has no picture")
+            .help("use `--format text` or `--format json`"));
     }
     let (matrix, warnings) = dlx::read(&read_source(options.puzzle(), FILE_SIZE)?)?;
     warnings.iter().for_each(terminal::report);
@@ -40,7 +43,8 @@ pub fn solve(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
         true => format!("{},", option + 1),
         false => format!("{}\n", printable(&matrix.option_text(option).to_string())),
     };
-    let texts: Vec<String> = (0..matrix.option_count()).filter(|_| request.goal == Goal::All).map(option_text).collect();
+    let texts: Vec<String> =
+        (0..matrix.option_count()).filter(|_| request.goal == Goal::All).map(option_text).collect();
     let format = |chosen: &[i64], text: &mut Vec<u8>| {
         text.extend_from_slice(if is_json { br#"{"solution":{"options":["# } else { b"" });
         for &option in chosen {
@@ -56,8 +60,11 @@ pub fn solve(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     };
     let mut stream = Stream::new(out, options.format);
     stream.always_separates = !is_json;
-    let outcome = progress::watching(&request.progress, || search::solve_matrix(&matrix, &request, &format, &mut stream))?;
+    let outcome = progress::watching(&request.progress, || {
+        search::solve_matrix(&matrix, &request, &format, &mut stream)
+    })?;
     stream.finish()?;
-    Closing { outcome: &outcome, goal: request.goal, compile_time, id: None, extra: "" }.print(options, out)?;
+    Closing { outcome: &outcome, goal: request.goal, compile_time, id: None, extra: "" }
+        .print(options, out)?;
     Ok(outcome.status.into())
 }

@@ -32,9 +32,14 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     pub fn new(puzzle: &'a Puzzle, format: Format, goal: Goal) -> Result<Self, Diagnostic> {
         if format == Format::Svg && goal == Goal::Count {
-            return Err(Diagnostic::error("a count has no picture").help("use `--format text` or `--format json`"));
+            return Err(Diagnostic::error("a count has no picture")
+                .help("use `--format text` or `--format json`"));
         }
-        Ok(Self { is_batch: false, coloured: terminal::stdout_has_colour(), ..Self::for_batch(puzzle, format) })
+        Ok(Self {
+            is_batch: false,
+            coloured: terminal::stdout_has_colour(),
+            ..Self::for_batch(puzzle, format)
+        })
     }
 
     /// In text, it writes just the values, for one line.
@@ -48,11 +53,15 @@ impl<'a> Printer<'a> {
         match self.format {
             Format::Json => {
                 text.extend_from_slice(br#"{"solution":"#);
-                self.template.get_or_init(|| JsonTemplate::new(self.puzzle.model())).write(assignment, text);
+                self.template
+                    .get_or_init(|| JsonTemplate::new(self.puzzle.model()))
+                    .write(assignment, text);
                 text.extend_from_slice(b"}\n");
             }
             Format::Text if self.is_batch => write_line(self.puzzle.model(), assignment, text),
-            Format::Text => text.extend_from_slice(self.picture(assignment).text(self.coloured).as_bytes()),
+            Format::Text => {
+                text.extend_from_slice(self.picture(assignment).text(self.coloured).as_bytes())
+            }
             Format::Svg => {}
         }
     }
@@ -67,14 +76,23 @@ impl<'a> Printer<'a> {
         if shows.is_empty() {
             return self.painter().solution(assignment);
         }
-        let shown = shows.evaluate(model, assignment).map_err(|fault| self.fault.set(fault)).unwrap_or_default();
+        let shown = shows
+            .evaluate(model, assignment)
+            .map_err(|fault| self.fault.set(fault))
+            .unwrap_or_default();
         let mut picture = Picture::default();
         for shown in shown {
             picture.append(match shown {
-                Shown::Declaration(index) if model.declarations[index].role == Role::Answer && model.declarations[index].keys.is_some() && model.answers().count() == 1 => {
+                Shown::Declaration(index)
+                    if model.declarations[index].role == Role::Answer
+                        && model.declarations[index].keys.is_some()
+                        && model.answers().count() == 1 =>
+                {
                     self.painter().solution(assignment)
                 }
-                Shown::Declaration(index) => Picture::of_value(&model.value_of(&model.declarations[index], assignment)),
+                Shown::Declaration(index) => {
+                    Picture::of_value(&model.value_of(&model.declarations[index], assignment))
+                }
                 Shown::Value(value) => Picture::of_value(&value),
             });
         }
@@ -117,7 +135,15 @@ pub struct Stream<'a> {
 
 impl<'a> Stream<'a> {
     pub fn new(out: &'a mut dyn Write, format: Format) -> Self {
-        Self { out, format, holds_back: false, always_separates: false, held: Vec::new(), has_printed: false, written: Ok(()) }
+        Self {
+            out,
+            format,
+            holds_back: false,
+            always_separates: false,
+            held: Vec::new(),
+            has_printed: false,
+            written: Ok(()),
+        }
     }
 
     /// The solutions that were held back.
@@ -133,11 +159,15 @@ impl Observer for Stream<'_> {
             if self.held.len() < MOST_IN_SVG {
                 return ControlFlow::Continue(());
             }
-            terminal::report(&Diagnostic::warning(format!("one picture holds at most {MOST_IN_SVG} solutions")));
+            terminal::report(&Diagnostic::warning(format!(
+                "one picture holds at most {MOST_IN_SVG} solutions"
+            )));
             return ControlFlow::Break(());
         }
-        let is_tall = || self.always_separates || memchr::memchr_iter(b'\n', found.text).nth(1).is_some();
-        let gap: &[u8] = if self.format == Format::Text && self.has_printed && is_tall() { b"\n" } else { b"" };
+        let is_tall =
+            || self.always_separates || memchr::memchr_iter(b'\n', found.text).nth(1).is_some();
+        let gap: &[u8] =
+            if self.format == Format::Text && self.has_printed && is_tall() { b"\n" } else { b"" };
         self.has_printed = true;
         if self.written.is_ok() {
             self.written = self.out.write_all(gap).and_then(|()| self.out.write_all(found.text));

@@ -36,7 +36,11 @@ pub fn watching<T>(progress: &Progress, search: impl FnOnce() -> T) -> T {
         scope.spawn(move || {
             let (started, mut wait) = (Instant::now(), DELAY);
             while has_ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                draw(shown().get_or_insert_with(ProgressBar::no_length), progress, started.elapsed());
+                draw(
+                    shown().get_or_insert_with(ProgressBar::no_length),
+                    progress,
+                    started.elapsed(),
+                );
                 wait = REDRAW;
             }
             shown().take().inspect(|bar| bar.finish_and_clear());
@@ -51,7 +55,10 @@ fn draw(bar: &ProgressBar, progress: &Progress, elapsed: Duration) {
     let (template, message) = match done {
         1.. if tasks > 1 => {
             let left = elapsed.mul_f64(tasks.saturating_sub(done) as f64 / done as f64);
-            ("{bar:30} {percent}% {msg}", format!("of the tree, about {} left", HumanDuration(left)))
+            (
+                "{bar:30} {percent}% {msg}",
+                format!("of the tree, about {} left", HumanDuration(left)),
+            )
         }
         _ => ("{spinner} {msg}", format!("searching for {}", HumanDuration(elapsed))),
     };

@@ -20,7 +20,8 @@ pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<
         Err(CompileError::Invalid(error)) => return Err(error.into()),
         Err(CompileError::Stopped) => {
             let (outcome, goal) = (&Outcome::stopped(halt_now()), options.goal(Goal::One));
-            Closing { outcome, goal, compile_time: Duration::ZERO, id: None, extra: "" }.print(options, out)?;
+            Closing { outcome, goal, compile_time: Duration::ZERO, id: None, extra: "" }
+                .print(options, out)?;
             return Ok(Exit::Stopped);
         }
     };
@@ -32,14 +33,26 @@ pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<
     // Whether to mark differences is known only at the end.
     stream.holds_back = request.goal == Goal::Unique && options.format != Format::Json;
     let format = |assignment: &[i64], text: &mut Vec<u8>| printer.solution(assignment, text);
-    let outcome = progress::watching(&request.progress, || search::solve(puzzle.model(), &request, &format, &mut stream))?;
+    let outcome = progress::watching(&request.progress, || {
+        search::solve(puzzle.model(), &request, &format, &mut stream)
+    })?;
     let held = stream.finish()?;
     out.write_all(printer.held_back(&held, request.goal == Goal::Unique).as_bytes())?;
     printer.finish()?;
 
-    Closing { outcome: &outcome, goal: request.goal, compile_time: puzzle.compile_time(), id: None, extra: "" }.print(options, out)?;
+    Closing {
+        outcome: &outcome,
+        goal: request.goal,
+        compile_time: puzzle.compile_time(),
+        id: None,
+        extra: "",
+    }
+    .print(options, out)?;
     if outcome.status == Status::None && options.format == Format::Text && options.shard.is_none() {
-        terminal::status("help", "`solve why`, with the same arguments, names the rules and clues that conflict");
+        terminal::status(
+            "help",
+            "`solve why`, with the same arguments, names the rules and clues that conflict",
+        );
     }
     Ok(outcome.status.into())
 }

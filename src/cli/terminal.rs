@@ -34,5 +34,9 @@ pub fn report(diagnostic: &Diagnostic) {
 /// Prints `word: detail`, or just the word.
 pub fn status(word: &str, detail: &str) {
     let bold = if stderr_has_colour() { Style::new().bold() } else { Style::new() };
-    line(&format!("{bold}{word}{bold:#}{}{}", if detail.is_empty() { "" } else { ": " }, printable(detail)));
+    line(&format!(
+        "{bold}{word}{bold:#}{}{}",
+        if detail.is_empty() { "" } else { ": " },
+        printable(detail)
+    ));
 }

@@ -61,6 +61,14 @@ impl JsonObject {
 }
 
 impl JsonField {
+    /// A whole file as the value of one param.
+    pub fn of_file(source: &Arc<Source>) -> Result<Self, Diagnostic> {
+        let (file, text) = (source.at(0..0), trim(&source.text));
+        serde_json::from_str::<&RawValue>(text).map_err(|error| malformed(&file, text, &error))?;
+        let location = place(&file, text);
+        Ok(Self { name: source.name.clone(), name_location: file, location })
+    }
+
     pub fn value(&self, of_type: &ParamType) -> Result<Value, DataError> {
         if let ParamType::Grid(spec) = of_type {
             return self.grid(spec);

@@ -11,8 +11,8 @@ use crate::base::text::counted;
 use crate::base::{Diagnostic, Source, Value};
 use crate::compile::{CompileError, CompileOptions, Program, Supply};
 use crate::data::{
-    DataError, GridEntry, GridReader, JsonField, JsonLines, JsonObject, ParamType, conform, read_graph, read_list,
-    read_nonogram, read_source,
+    DataError, GridEntry, GridReader, JsonField, JsonLines, JsonObject, ParamType, conform,
+    read_graph, read_list, read_nonogram, read_source,
 };
 use crate::syntax::ast::ParamKind;
 
@@ -40,7 +40,11 @@ fn extension(path: &Path) -> String {
 
 impl Inputs {
     pub(super) fn gather(program: Arc<Program>, recipe: &Recipe) -> Result<Loaded, CompileError> {
-        let mut inputs = Inputs { data: vec![None; program.params().len()], program: program.clone(), warnings: Vec::new() };
+        let mut inputs = Inputs {
+            data: vec![None; program.params().len()],
+            program: program.clone(),
+            warnings: Vec::new(),
+        };
         for (name, value) in &recipe.values {
             inputs.data[program.param_named(name)?] = Some((Datum::Value(value.clone()), true));
         }
@@ -48,12 +52,20 @@ impl Inputs {
         for (param, path) in &recipe.files {
             match (param, extension(path).as_str()) {
                 (Some(name), _) => named.push((program.param_named(name)?, path, true)),
-                (None, "json") => inputs.fill(JsonObject::parse(&read_source(path, FILE_SIZE)?)?)?,
-                (None, "jsonl" | "ndjson") if entries.is_some() => return Err(second_batch(&path.to_string_lossy()).into()),
-                (None, "jsonl" | "ndjson") => entries = Some(Entries::Objects(JsonLines::open(path)?)),
+                (None, "json") => {
+                    inputs.fill(JsonObject::parse(&read_source(path, FILE_SIZE)?)?)?
+                }
+                (None, "jsonl" | "ndjson") if entries.is_some() => {
+                    return Err(second_batch(&path.to_string_lossy()).into());
+                }
+                (None, "jsonl" | "ndjson") => {
+                    entries = Some(Entries::Objects(JsonLines::open(path)?))
+                }
                 (None, "non") => {
                     for (name, value) in read_nonogram(&read_source(path, FILE_SIZE)?)? {
-                        let param = program.param_named(name).map_err(|error| error.note("a `.non` file is for `solve nonogram`"))?;
+                        let param = program
+                            .param_named(name)
+                            .map_err(|error| error.note("a `.non` file is for `solve nonogram`"))?;
                         inputs.data[param] = Some((Datum::Value(value), false));
                     }
                 }
@@ -83,9 +95,13 @@ impl Inputs {
                         continue;
                     }
                     let grid = reader.next().expect("a file gives at least one entry");
-                    Datum::Grid(Arc::new(grid.map_err(|error| program.explain(error, &program.params()[param]))?))
+                    Datum::Grid(Arc::new(
+                        grid.map_err(|error| program.explain(error, &program.params()[param]))?,
+                    ))
                 }
-                _ if extension(path) == "json" => Datum::Json(JsonField::parse(&read_source(path, FILE_SIZE)?)?),
+                _ if extension(path) == "json" => {
+                    Datum::Json(JsonField::of_file(&read_source(path, FILE_SIZE)?)?)
+                }
                 Ok(ParamType::Graph) => {
                     let (graph, warnings) = read_graph(&read_source(path, FILE_SIZE)?)?;
                     inputs.warnings.extend(warnings);
@@ -103,7 +119,10 @@ impl Inputs {
 
     pub(super) fn fill(&mut self, object: JsonObject) -> Result<(), Diagnostic> {
         for field in object.fields {
-            let param = self.program.param_named(&field.name).map_err(|error| error.at(field.name_location.clone()))?;
+            let param = self
+                .program
+                .param_named(&field.name)
+                .map_err(|error| error.at(field.name_location.clone()))?;
             if !matches!(self.data[param], Some((_, true))) {
                 self.data[param] = Some((Datum::Json(field), false));
             }
@@ -135,24 +154,37 @@ impl Inputs {
 
 impl Supply for Inputs {
     fn value(&mut self, param: &str, wanted: &ParamType) -> Result<Option<Value>, DataError> {
-        let Some((datum, _)) = &self.data[self.program.param_named(param)?] else { return Ok(None) };
-        let fitted = |value: Value| conform(value, wanted).map_err(|why| Diagnostic::error(format!("the data does not fit the param `{param}`: {why}")));
+        let Some((datum, _)) = &self.data[self.program.param_named(param)?] else {
+            return Ok(None);
+        };
+        let fitted = |value: Value| {
+            conform(value, wanted).map_err(|why| {
+                Diagnostic::error(format!("the data does not fit the param `{param}`: {why}"))
+            })
+        };
         Ok(Some(match (datum, wanted) {
             (Datum::Value(value), _) => fitted(value.clone())?,
             (Datum::Json(field), _) => field.value(wanted)?,
             (Datum::Grid(grid), _) => grid.value.clone(),
             (Datum::Text(source), ParamType::Grid(spec)) => {
-                let mut reader = GridReader::new(&source.name, Cursor::new(source.text.clone()), spec);
+                let mut reader =
+                    GridReader::new(&source.name, Cursor::new(source.text.clone()), spec);
                 let first = reader.next().expect("a file gives at least one entry")?;
                 if reader.next().is_some() {
                     return Err(second_batch(&source.name).into());
                 }
                 first.value
             }
-            (Datum::Text(source), ParamType::Text) => Value::text(source.text.trim_end_matches('\n')),
+            (Datum::Text(source), ParamType::Text) => {
+                Value::text(source.text.trim_end_matches('\n'))
+            }
             (Datum::Text(source), ParamType::Int | ParamType::Bool) => {
                 let list = read_list(source)?;
-                fitted(list.items().filter(|items| items.len() == 1).map_or(list.clone(), |items| items.get(0)))?
+                fitted(
+                    list.items()
+                        .filter(|items| items.len() == 1)
+                        .map_or(list.clone(), |items| items.get(0)),
+                )?
             }
             (Datum::Text(source), _) => fitted(read_list(source)?)?,
         }))
@@ -165,11 +197,21 @@ fn second_batch(name: &str) -> Diagnostic {
 }
 
 fn no_param_left(path: &Path, open: usize) -> Diagnostic {
-    let error = Diagnostic::error(format!("no param is left for the data file `{}`", path.display()))
-        .note(format!("files fill `grid`, `graph` and `list` params in order, and this puzzle has {} to fill", counted(open, "param")));
+    let error = Diagnostic::error(format!(
+        "no param is left for the data file `{}`",
+        path.display()
+    ))
+    .note(format!(
+        "files fill `grid`, `graph` and `list` params in order, and this puzzle has {} to fill",
+        counted(open, "param")
+    ));
     match path.to_string_lossy() {
-        written if written.contains('=') && !path.exists() => error.help(format!("to set a param, write `-D {written}`")),
-        written if written.parse::<i64>().is_ok() && !path.exists() => error.help(format!("to set a param, write `-D NAME={written}`")),
+        written if written.contains('=') && !path.exists() => {
+            error.help(format!("to set a param, write `-D {written}`"))
+        }
+        written if written.parse::<i64>().is_ok() && !path.exists() => {
+            error.help(format!("to set a param, write `-D NAME={written}`"))
+        }
         _ if open == 1 => error.help("to solve several puzzles, put them in one file"),
         _ => error,
     }

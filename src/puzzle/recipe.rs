@@ -50,7 +50,13 @@ impl Recipe {
     }
 
     fn of(rules: Rules) -> Self {
-        Self { rules, words: BUNDLED.to_vec(), defines: Vec::new(), values: Vec::new(), files: Vec::new() }
+        Self {
+            rules,
+            words: BUNDLED.to_vec(),
+            defines: Vec::new(),
+            values: Vec::new(),
+            files: Vec::new(),
+        }
     }
 
     /// Sets a param to a value.
@@ -84,7 +90,11 @@ impl Recipe {
 
     /// Parses the rules and opens the data.
     pub fn load(&self) -> Result<Loaded, CompileError> {
-        let paths = self.files.iter().map(|(_, path)| path).chain(if let Rules::File(path) = &self.rules { Some(path) } else { None });
+        let paths = self
+            .files
+            .iter()
+            .map(|(_, path)| path)
+            .chain(if let Rules::File(path) = &self.rules { Some(path) } else { None });
         if paths.filter(|path| path.as_os_str() == "-").count() > 1 {
             return Err(Diagnostic::error("standard input (`-`) can be read only once").into());
         }
@@ -121,6 +131,8 @@ fn read_rules(path: &Path) -> Result<Arc<Source>, Diagnostic> {
         _ if path.exists() => error,
         file if file.is_file() => error.help(format!("did you mean `{}`?", file.display())),
         _ if path.extension().is_some() => error,
-        _ => error.suggest(&name, RULE_SETS.iter().map(|(name, _)| *name)).note("`solve doc` lists the bundled rule sets"),
+        _ => error
+            .suggest(&name, RULE_SETS.iter().map(|(name, _)| *name))
+            .note("`solve doc` lists the bundled rule sets"),
     })
 }

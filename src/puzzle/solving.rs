@@ -30,7 +30,10 @@ impl Solution {
     /// The integers of the `var` with this name, in key order, if it holds nothing else.
     pub fn numbers(&self, name: &str) -> Option<Vec<i64>> {
         let value = self.get(name)?;
-        value.items().map_or_else(|| value.as_int().map(|only| vec![only]), |items| items.iter().map(|item| item.as_int()).collect())
+        value.items().map_or_else(
+            || value.as_int().map(|only| vec![only]),
+            |items| items.iter().map(|item| item.as_int()).collect(),
+        )
     }
 
     /// A code for each of the model's variables.
@@ -78,15 +81,30 @@ impl Puzzle {
     pub fn solutions(&self) -> Solutions {
         let (puzzle, (sender, receiver)) = (self.clone(), sync_channel(READ_AHEAD));
         std::thread::spawn(move || {
-            let send = |solution| if sender.send(Ok(solution)).is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-            puzzle.search(&on_all_cores(Goal::All), send).err().map(|error| sender.send(Err(error)));
+            let send = |solution| {
+                if sender.send(Ok(solution)).is_ok() {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            };
+            puzzle
+                .search(&on_all_cores(Goal::All), send)
+                .err()
+                .map(|error| sender.send(Err(error)));
         });
         Solutions(receiver)
     }
 
     /// Searches with full control of the goal, the engine and the limits.
-    pub fn search(&self, request: &Request, mut found: impl FnMut(Solution) -> ControlFlow<()>) -> Result<Outcome, Diagnostic> {
-        let mut observer = |solution: Found| found(Solution { puzzle: self.clone(), assignment: solution.values.to_vec() });
+    pub fn search(
+        &self,
+        request: &Request,
+        mut found: impl FnMut(Solution) -> ControlFlow<()>,
+    ) -> Result<Outcome, Diagnostic> {
+        let mut observer = |solution: Found| {
+            found(Solution { puzzle: self.clone(), assignment: solution.values.to_vec() })
+        };
         search::solve(self.model(), request, &|_, _| (), &mut observer)
     }
 }

@@ -37,11 +37,18 @@ pub(super) fn with_plan(
     objective: Option<i64>,
     run: &mut dyn FnMut(Plan),
 ) -> Result<(), Refusal> {
-    if request.engine == Engine::Auto && !request.plain && objective.is_none()
+    if request.engine == Engine::Auto
+        && !request.plain
+        && objective.is_none()
         && let Some(board) = SudokuBoard::recognise(model)
     {
         let tree = Sudoku::new(board, matches!(request.goal, Goal::All | Goal::Count));
-        run(Plan { tree: &tree, engine: "kernel", reason: "the rules are those of a 9x9 sudoku".into(), is_sorted: false });
+        run(Plan {
+            tree: &tree,
+            engine: "kernel",
+            reason: "the rules are those of a 9x9 sudoku".into(),
+            is_sorted: false,
+        });
         return Ok(());
     }
     let _ = (budget, cover::with_matrix);

@@ -19,25 +19,53 @@ fn purpose(request: &Request) -> Purpose {
     }
 }
 
-pub(super) fn with_matrix(matrix: &Matrix, request: &Request, budget: &Budget, run: &mut dyn FnMut(Plan)) -> Result<(), Refusal> {
+pub(super) fn with_matrix(
+    matrix: &Matrix,
+    request: &Request,
+    budget: &Budget,
+    run: &mut dyn FnMut(Plan),
+) -> Result<(), Refusal> {
     if !matches!(request.engine, Engine::Auto | Engine::Dlx) {
-        let message = format!("the `{}` engine does not take a `.dlx` matrix", request.engine.name());
+        let message =
+            format!("the `{}` engine does not take a `.dlx` matrix", request.engine.name());
         return Err(Refusal::Invalid(Diagnostic::error(message).help("leave out `--engine`")));
     }
     let tree = Cover::new(matrix, Settings::new(purpose(request), request.plain), budget)?;
-    run(Plan { tree: &tree, engine: "dlx", reason: format!("the input is a matrix; {}", tree.method()), is_sorted: false });
+    run(Plan {
+        tree: &tree,
+        engine: "dlx",
+        reason: format!("the input is a matrix; {}", tree.method()),
+        is_sorted: false,
+    });
     Ok(())
 }
 
 /// Calls `run` with a plan whose solutions are assignments of the flat model.
-pub(super) fn with_lowered(flat: &Flat, lowered: &Lowered, why: &str, request: &Request, budget: &Budget, run: &mut dyn FnMut(Plan)) -> Result<(), Refusal> {
+pub(super) fn with_lowered(
+    flat: &Flat,
+    lowered: &Lowered,
+    why: &str,
+    request: &Request,
+    budget: &Budget,
+    run: &mut dyn FnMut(Plan),
+) -> Result<(), Refusal> {
     let may_repeat = flat.has_helpers() && request.wanted() != Some(1);
     let purpose = if may_repeat { Purpose::List } else { purpose(request) };
     let cover = Cover::new(&lowered.matrix, Settings::new(purpose, request.plain), budget)?;
     let (items, options) = (lowered.matrix.items().len(), lowered.matrix.option_count());
     let reason = format!("{why}; {items} items and {options} options; {}", cover.method());
-    let answers = may_repeat.then(|| flat.vars().filter(|&var| flat.role(var) == FlatRole::Answer).map(|var| var.index()).collect());
-    run(Plan { tree: &Assigning { cover: &cover, lowered, answers }, engine: "dlx", reason, is_sorted: false });
+    let answers = may_repeat.then(|| {
+        flat.vars()
+            .filter(|&var| flat.role(var) == FlatRole::Answer)
+            .map(|var| var.index())
+            .collect()
+    });
+    run(Plan {
+        tree: &Assigning { cover: &cover, lowered, answers },
+        engine: "dlx",
+        reason,
+        is_sorted: false,
+    });
     Ok(())
 }
 
@@ -71,7 +99,9 @@ impl Walker for AssigningWalker<'_> {
         let mut seen: FxHashSet<Vec<i64>> = FxHashSet::default();
         let mut report = |options: &[i64]| {
             tree.lowered.assign(options, assignment);
-            let is_new = tree.answers.as_ref().is_none_or(|answers| seen.insert(answers.iter().map(|&var| assignment[var]).collect()));
+            let is_new = tree.answers.as_ref().is_none_or(|answers| {
+                seen.insert(answers.iter().map(|&var| assignment[var]).collect())
+            });
             if is_new { found(assignment) } else { Ok(()) }
         };
         let mut tasks = if tree.answers.is_some() { 0..tree.cover.tasks() } else { task..task + 1 };

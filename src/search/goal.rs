@@ -13,10 +13,16 @@ use crate::engine::{Budget, Count, Halt};
 use crate::model::{Evaluation, Expr, Goal, Model, Role};
 
 /// Searches a model. Each solution is checked against it, formatted, and then reported in order.
-pub fn solve(model: &Model, request: &Request, format: &Format, observer: &mut dyn Observer) -> Result<Outcome, Diagnostic> {
+pub fn solve(
+    model: &Model,
+    request: &Request,
+    format: &Format,
+    observer: &mut dyn Observer,
+) -> Result<Outcome, Diagnostic> {
     let started = Instant::now();
     let judge = Judge::new(model);
-    let mut search = Search { request, format, observer, tally: Tally::default(), stats: Stats::default() };
+    let mut search =
+        Search { request, format, observer, tally: Tally::default(), stats: Stats::default() };
     let mut objective = None;
     let searched = (|| {
         if model.objective.is_some() {
@@ -36,9 +42,15 @@ pub fn solve(model: &Model, request: &Request, format: &Format, observer: &mut d
 }
 
 /// Searches an exact-cover matrix. A solution is its options' indices.
-pub fn solve_matrix(matrix: &Matrix, request: &Request, format: &Format, observer: &mut dyn Observer) -> Result<Outcome, Diagnostic> {
+pub fn solve_matrix(
+    matrix: &Matrix,
+    request: &Request,
+    format: &Format,
+    observer: &mut dyn Observer,
+) -> Result<Outcome, Diagnostic> {
     let started = Instant::now();
-    let mut search = Search { request, format, observer, tally: Tally::default(), stats: Stats::default() };
+    let mut search =
+        Search { request, format, observer, tally: Tally::default(), stats: Stats::default() };
     let sieve = || -> Box<Sieve> {
         Box::new(|options| match matrix.is_solution(options) {
             true => Ok(Some(options.len())),
@@ -46,7 +58,9 @@ pub fn solve_matrix(matrix: &Matrix, request: &Request, format: &Format, observe
         })
     };
     let budget = search.budget();
-    let searched = cover::with_matrix(matrix, request, &budget, &mut |plan| search.pursue(&plan, &budget, &sieve, &<[i64]>::to_vec));
+    let searched = cover::with_matrix(matrix, request, &budget, &mut |plan| {
+        search.pursue(&plan, &budget, &sieve, &<[i64]>::to_vec)
+    });
     search.finish(searched, None, started)
 }
 
@@ -72,23 +86,37 @@ impl<'a> Judge<'a> {
         if assignment.len() < variables.len() || !variables.iter().zip(assignment).all(is_inside) {
             return Err(Wrong("a value lies outside its domain".into()));
         }
-        let roots = || rules.iter().map(|rule| rule.condition).chain(objective.iter().map(|objective| objective.value));
+        let roots = || {
+            rules
+                .iter()
+                .map(|rule| rule.condition)
+                .chain(objective.iter().map(|objective| objective.value))
+        };
         evaluation.run_only(exprs, self.order.get_or_init(|| exprs.needed_by(roots())), assignment);
         match rules.iter().find(|rule| evaluation.value(rule.condition) == 0) {
-            Some(rule) => Err(Wrong(format!("it breaks the rule at {}", sources.locate(rule.origin.span)))),
+            Some(rule) => {
+                Err(Wrong(format!("it breaks the rule at {}", sources.locate(rule.origin.span))))
+            }
             None => Ok(objective.as_ref().map_or(0, |objective| evaluation.value(objective.value))),
         }
     }
 
     pub fn sieve(&self) -> Box<Sieve<'_>> {
         let mut evaluation = Evaluation::default();
-        Box::new(move |assignment| self.check(assignment, &mut evaluation).map(|_| Some(self.model.variables.len())))
+        Box::new(move |assignment| {
+            self.check(assignment, &mut evaluation).map(|_| Some(self.model.variables.len()))
+        })
     }
 
     /// The codes that make up the solution, which `--sorted` goes by.
     fn answers(&self, assignment: &[i64]) -> Vec<i64> {
         let is_answer = self.model.variables.iter().map(|variable| variable.role == Role::Answer);
-        assignment.iter().zip(is_answer).filter(|(_, is_answer)| *is_answer).map(|(code, _)| *code).collect()
+        assignment
+            .iter()
+            .zip(is_answer)
+            .filter(|(_, is_answer)| *is_answer)
+            .map(|(code, _)| *code)
+            .collect()
     }
 }
 
@@ -104,7 +132,10 @@ pub(super) struct Search<'a> {
 impl Search<'_> {
     /// What is left of the limits.
     pub fn budget(&self) -> Budget {
-        Budget::new(self.request.deadline, self.request.max_nodes.map(|most| most.saturating_sub(self.tally.nodes)))
+        Budget::new(
+            self.request.deadline,
+            self.request.max_nodes.map(|most| most.saturating_sub(self.tally.nodes)),
+        )
     }
 
     pub fn note(&mut self, plan: &Plan) {
@@ -119,10 +150,18 @@ impl Search<'_> {
         }
         let mut text = Vec::new();
         (self.format)(values, &mut text);
-        self.observer.solution(Found { values, text: &text, task: self.request.shard.index - 1 }).is_continue()
+        self.observer
+            .solution(Found { values, text: &text, task: self.request.shard.index - 1 })
+            .is_continue()
     }
 
-    fn pursue<'s>(&mut self, plan: &Plan, budget: &Budget, sieve: &(dyn Fn() -> Box<Sieve<'s>> + Sync), key: &dyn Fn(&[i64]) -> Vec<i64>) {
+    fn pursue<'s>(
+        &mut self,
+        plan: &Plan,
+        budget: &Budget,
+        sieve: &(dyn Fn() -> Box<Sieve<'s>> + Sync),
+        key: &dyn Fn(&[i64]) -> Vec<i64>,
+    ) {
         self.note(plan);
         let (request, wanted) = (self.request, self.request.wanted());
         let unformatted = (sieve, &(|_: &[i64], _: &mut Vec<u8>| ()) as &Format);
@@ -130,22 +169,37 @@ impl Search<'_> {
             return self.tally.add(run::count(plan.tree, request, budget));
         }
         if request.goal == Goal::Count {
-            return self.tally.add(run::list(plan.tree, request, budget, wanted, unformatted, &mut |_: Found| ControlFlow::Continue(())));
+            return self.tally.add(run::list(
+                plan.tree,
+                request,
+                budget,
+                wanted,
+                unformatted,
+                &mut |_: Found| ControlFlow::Continue(()),
+            ));
         }
         if !request.sorted || plan.is_sorted {
-            return self.tally.add(run::list(plan.tree, request, budget, wanted, (sieve, self.format), self.observer));
+            return self.tally.add(run::list(
+                plan.tree,
+                request,
+                budget,
+                wanted,
+                (sieve, self.format),
+                self.observer,
+            ));
         }
 
         // The tree has an order of its own, so every solution is seen and the least are kept.
         let mut least: BTreeSet<(Vec<i64>, Vec<i64>)> = BTreeSet::new();
         let enough = wanted.filter(|_| request.goal == Goal::Unique);
-        let tally = run::list(plan.tree, request, budget, enough, unformatted, &mut |found: Found| {
-            least.insert((key(found.values), found.values.to_vec()));
-            if wanted.is_some_and(|wanted| least.len() as u64 > wanted) {
-                least.pop_last();
-            }
-            ControlFlow::Continue(())
-        });
+        let tally =
+            run::list(plan.tree, request, budget, enough, unformatted, &mut |found: Found| {
+                least.insert((key(found.values), found.values.to_vec()));
+                if wanted.is_some_and(|wanted| least.len() as u64 > wanted) {
+                    least.pop_last();
+                }
+                ControlFlow::Continue(())
+            });
         let is_cut = tally.solutions > Count::from(least.len());
         self.tally.add(Tally { solutions: Count::ZERO, ..tally });
         if !least.iter().all(|(_, values)| self.report_one(values)) || is_cut {
@@ -153,7 +207,12 @@ impl Search<'_> {
         }
     }
 
-    fn finish(mut self, searched: Result<(), Refusal>, objective: Option<i64>, started: Instant) -> Result<Outcome, Diagnostic> {
+    fn finish(
+        mut self,
+        searched: Result<(), Refusal>,
+        objective: Option<i64>,
+        started: Instant,
+    ) -> Result<Outcome, Diagnostic> {
         match searched {
             Err(Refusal::Invalid(error)) => return Err(error),
             Err(Refusal::Halted(halt)) => self.tally.halt = Some(halt),
@@ -161,8 +220,13 @@ impl Search<'_> {
         }
         let Tally { solutions, nodes, failures, halt, wrong } = self.tally;
         if let Some(Wrong(fault)) = wrong {
-            return Err(Diagnostic::error(format!("the `{}` engine gave a wrong answer: {fault}", self.stats.engine))
-                .note("this is a fault in `solve`, not in the puzzle; another `--engine` may avoid it"));
+            return Err(Diagnostic::error(format!(
+                "the `{}` engine gave a wrong answer: {fault}",
+                self.stats.engine
+            ))
+            .note(
+                "this is a fault in `solve`, not in the puzzle; another `--engine` may avoid it",
+            ));
         }
         let status = match self.request.goal {
             _ if halt.is_some_and(|halt| halt != Halt::Enough) => Status::Stopped,

@@ -11,6 +11,10 @@ pub(super) struct Best {
 }
 
 /// The best solution found. It is optimal unless this leaves a halt in the search's tally.
-pub(super) fn best(_model: &Model, _judge: &Judge, _search: &mut Search) -> Result<Option<Best>, Refusal> {
+pub(super) fn best(
+    _model: &Model,
+    _judge: &Judge,
+    _search: &mut Search,
+) -> Result<Option<Best>, Refusal> {
     Err(Refusal::Invalid(crate::base::Diagnostic::error("no engine takes an objective")))
 }

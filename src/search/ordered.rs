@@ -36,12 +36,18 @@ pub fn in_order<J, T: Send>(
         return work(&mut Inline { jobs, consume, is_open: true });
     }
     let state = State { queues: VecDeque::new(), first: 0, bytes: 0, workers: 0, is_open: true };
-    let (line, jobs) = (Line { state: Mutex::new(state), ready: Condvar::new(), room: Condvar::new() }, Mutex::new(jobs));
+    let (line, jobs) = (
+        Line { state: Mutex::new(state), ready: Condvar::new(), room: Condvar::new() },
+        Mutex::new(jobs),
+    );
     std::thread::scope(|scope| {
         let spawn = || {
             lock(&line.state).workers += 1;
             let (mut worker, work) = (Worker { line: &line, jobs: &jobs, job: None }, &work);
-            std::thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, move || work(&mut worker)).is_ok()
+            std::thread::Builder::new()
+                .stack_size(THREAD_STACK)
+                .spawn_scoped(scope, move || work(&mut worker))
+                .is_ok()
         };
         // The system may grant fewer threads than were asked for.
         if (0..threads).take_while(|_| spawn()).count() == 0 {
@@ -99,7 +105,11 @@ impl<T> Line<T> {
         let mut state = lock(&self.state);
         loop {
             let was_full = state.bytes > MOST_WAITING;
-            let (result, bytes) = match state.queues.front_mut().map(|queue| (queue.results.pop_front(), queue.is_done)) {
+            let (result, bytes) = match state
+                .queues
+                .front_mut()
+                .map(|queue| (queue.results.pop_front(), queue.is_done))
+            {
                 Some((Some((result, bytes)), _)) => (Some(result), bytes),
                 Some((None, true)) => {
                     state.queues.pop_front();
@@ -217,7 +227,8 @@ mod tests {
 
     #[test]
     fn results_come_in_the_order_of_the_jobs() {
-        let expected: Vec<_> = (0..300).flat_map(|job| (0..job % 7).map(move |part| (job, part))).collect();
+        let expected: Vec<_> =
+            (0..300).flat_map(|job| (0..job % 7).map(move |part| (job, part))).collect();
         for threads in [1, 2, 5] {
             assert_eq!(run(threads, usize::MAX), expected);
             assert_eq!(run(threads, 40), expected[..40]);

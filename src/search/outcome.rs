@@ -48,7 +48,14 @@ pub struct Outcome {
 impl Outcome {
     /// The outcome of a search that a limit ended before it began.
     pub fn stopped(halt: Halt) -> Self {
-        Self { status: Status::Stopped, solutions: Count::ZERO, halt: Some(halt), objective: None, symmetries: None, stats: Stats::default() }
+        Self {
+            status: Status::Stopped,
+            solutions: Count::ZERO,
+            halt: Some(halt),
+            objective: None,
+            symmetries: None,
+            stats: Stats::default(),
+        }
     }
 }
 

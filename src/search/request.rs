@@ -56,7 +56,9 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text.split_once('/').and_then(|(index, parts)| Some((index.parse().ok()?, parts.parse().ok()?)));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, parts)| Some((index.parse().ok()?, parts.parse().ok()?)));
         match numbers {
             Some((index, parts)) if (1..=parts).contains(&index) => Ok(Self { index, parts }),
             _ => Err("a shard is I/N, with I from 1 to N".into()),

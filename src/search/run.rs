@@ -69,7 +69,14 @@ fn walk<T: Send>(
     tree: &dyn Tree,
     request: &Request,
     budget: &Budget,
-    each: impl Fn(&mut dyn Walker, usize, &mut Meter, &mut Tally, &mut dyn Feed<usize, T>) -> Result<(), Halt> + Sync,
+    each: impl Fn(
+        &mut dyn Walker,
+        usize,
+        &mut Meter,
+        &mut Tally,
+        &mut dyn Feed<usize, T>,
+    ) -> Result<(), Halt>
+    + Sync,
     consume: impl FnMut(T) -> ControlFlow<()>,
 ) -> Tally {
     let tasks = request.shard.tasks(tree.tasks());
@@ -80,7 +87,10 @@ fn walk<T: Send>(
         let (mut walker, mut meter, mut tally) = (None, Meter::new(budget), Tally::default());
         while let Some(task) = feed.next() {
             let walker = walker.get_or_insert_with(|| tree.walker());
-            tally.halt = budget.check().and_then(|()| each(&mut **walker, task, &mut meter, &mut tally, feed)).err();
+            tally.halt = budget
+                .check()
+                .and_then(|()| each(&mut **walker, task, &mut meter, &mut tally, feed))
+                .err();
             if tally.halt.is_some() {
                 break;
             }
@@ -94,9 +104,12 @@ fn walk<T: Send>(
 }
 
 pub(super) fn count(tree: &dyn Tree, request: &Request, budget: &Budget) -> Tally {
-    let each = |walker: &mut dyn Walker, task: usize, meter: &mut Meter, tally: &mut Tally, _: &mut dyn Feed<usize, ()>| {
-        walker.count(task, meter, &mut tally.solutions)
-    };
+    let each =
+        |walker: &mut dyn Walker,
+         task: usize,
+         meter: &mut Meter,
+         tally: &mut Tally,
+         _: &mut dyn Feed<usize, ()>| { walker.count(task, meter, &mut tally.solutions) };
     walk(tree, request, budget, each, ControlFlow::Continue)
 }
 
@@ -109,11 +122,17 @@ pub(super) fn list<'a>(
     (sieve, format): (&(dyn Fn() -> Box<Sieve<'a>> + Sync), &Format),
     observer: &mut dyn Observer,
 ) -> Tally {
-    let each = |walker: &mut dyn Walker, task: usize, meter: &mut Meter, tally: &mut Tally, feed: &mut dyn Feed<usize, Parcel>| {
-        let (mut parcel, mut sieve, mut found, mut sent_at) = (Parcel { task, ..Parcel::default() }, sieve(), 0, Instant::now());
+    let each = |walker: &mut dyn Walker,
+                task: usize,
+                meter: &mut Meter,
+                tally: &mut Tally,
+                feed: &mut dyn Feed<usize, Parcel>| {
+        let (mut parcel, mut sieve, mut found, mut sent_at) =
+            (Parcel { task, ..Parcel::default() }, sieve(), 0, Instant::now());
         let mut send = |parcel: &mut Parcel| {
             let bytes = parcel.bytes();
-            let sent = feed.send(std::mem::replace(parcel, Parcel { task, ..Parcel::default() }), bytes);
+            let sent =
+                feed.send(std::mem::replace(parcel, Parcel { task, ..Parcel::default() }), bytes);
             if sent.is_continue() { Ok(()) } else { Err(Halt::Enough) }
         };
         let walked = walker.list(task, meter, &mut |values| {
@@ -131,7 +150,8 @@ pub(super) fn list<'a>(
                 return Err(Halt::Enough);
             }
             // The clock is read only now and then, unless solutions are rare.
-            let is_late = || (parcel.ends.len() < 16 || found % 64 == 0) && sent_at.elapsed() > PARCEL_TIME;
+            let is_late =
+                || (parcel.ends.len() < 16 || found % 64 == 0) && sent_at.elapsed() > PARCEL_TIME;
             if found <= 2 || parcel.bytes() >= PARCEL_BYTES || is_late() {
                 sent_at = Instant::now();
                 send(&mut parcel)?;

@@ -22,7 +22,10 @@ impl Builder<'_> {
             self.exact_cover(cover, scope)?;
         } else if let Some(&Count { least, most }) = constraint.downcast() {
             return self.count(scope, least, most);
-        } else if constraint.downcast::<Equal>().is_some() && scope[0].var() != scope[1].var() && scope.iter().all(|view| self.fixed(view).is_none()) {
+        } else if constraint.downcast::<Equal>().is_some()
+            && scope[0].var() != scope[1].var()
+            && scope.iter().all(|view| self.fixed(view).is_none())
+        {
             let number = self.items.len();
             let item = self.item(Item::Secondary, || format!("same{number}"));
             scope.iter().try_for_each(|view| self.paint(view, item))?;
@@ -34,8 +37,16 @@ impl Builder<'_> {
 
     /// An item that these options hold, of which from `least` to `most` are chosen. Fixed terms have
     /// covered it `taken` times, and an option may be listed twice only if `most` is 1.
-    fn bounded(&mut self, options: &mut Vec<u32>, (least, most): (u32, u32), taken: u32, name: impl FnOnce() -> String) {
-        let (least, Some(most)) = (least.saturating_sub(taken), most.checked_sub(taken)) else { return self.refute() };
+    fn bounded(
+        &mut self,
+        options: &mut Vec<u32>,
+        (least, most): (u32, u32),
+        taken: u32,
+        name: impl FnOnce() -> String,
+    ) {
+        let (least, Some(most)) = (least.saturating_sub(taken), most.checked_sub(taken)) else {
+            return self.refute();
+        };
         options.sort_unstable();
         for alike in options.chunk_by(|a, b| a == b).filter(|alike| alike.len() > most as usize) {
             self.is_dead[alike[0] as usize] = true;
@@ -44,7 +55,10 @@ impl Builder<'_> {
         if least == 0 && options.len() <= most as usize {
             return;
         }
-        let item = self.item(if (least, most) == (0, 1) { Item::Secondary } else { Item::Primary { least, most } }, name);
+        let item = self.item(
+            if (least, most) == (0, 1) { Item::Secondary } else { Item::Primary { least, most } },
+            name,
+        );
         self.entries.extend(options.iter().map(|&option| (option, Entry::plain(item))));
     }
 
@@ -92,21 +106,32 @@ impl Builder<'_> {
     }
 
     fn count(&mut self, scope: &[View], least: u32, most: u32) -> Result<bool, TooLarge> {
-        self.spend(scope.iter().filter_map(View::var).map(|var| self.flat.size(var)).sum::<u64>() / 4)?;
-        let mut options: Vec<u32> = scope.iter().flat_map(|view| self.options(view)).filter(|&(_, value)| value != 0).map(|(option, _)| option).collect();
+        self.spend(
+            scope.iter().filter_map(View::var).map(|var| self.flat.size(var)).sum::<u64>() / 4,
+        )?;
+        let mut options: Vec<u32> = scope
+            .iter()
+            .flat_map(|view| self.options(view))
+            .filter(|&(_, value)| value != 0)
+            .map(|(option, _)| option)
+            .collect();
         self.spend(options.len() as u64)?;
         options.sort_unstable();
         if most > 1 && options.windows(2).any(|pair| pair[0] == pair[1]) {
             return Ok(false);
         }
-        let taken = scope.iter().filter(|view| self.fixed(view).is_some_and(|value| value != 0)).count() as u32;
+        let taken =
+            scope.iter().filter(|view| self.fixed(view).is_some_and(|value| value != 0)).count()
+                as u32;
         let number = self.items.len();
         self.bounded(&mut options, (least, most), taken, || format!("n{number}"));
         Ok(true)
     }
 
     pub(super) fn clause(&mut self, facts: &[Fact]) -> Result<(), TooLarge> {
-        let views = |truth: bool| facts.iter().map(|fact| View::from(fact.is(truth))).collect::<Vec<View>>();
+        let views = |truth: bool| {
+            facts.iter().map(|fact| View::from(fact.is(truth))).collect::<Vec<View>>()
+        };
         if facts.len() == 2 {
             return self.count(&views(false), 0, 1).map(drop);
         }
@@ -114,7 +139,12 @@ impl Builder<'_> {
         if views.iter().any(|view| self.fixed(view) == Some(1)) {
             return Ok(());
         }
-        let mut options: Vec<u32> = views.iter().flat_map(|view| self.options(view)).filter(|&(_, value)| value != 0).map(|(option, _)| option).collect();
+        let mut options: Vec<u32> = views
+            .iter()
+            .flat_map(|view| self.options(view))
+            .filter(|&(_, value)| value != 0)
+            .map(|(option, _)| option)
+            .collect();
         self.spend(options.len() as u64)?;
         options.sort_unstable();
         options.dedup();

@@ -49,12 +49,23 @@ pub enum Obstacle {
 impl Obstacle {
     /// An error that names the line.
     pub fn explain(self, model: &Model) -> Diagnostic {
-        let rule = |rule: u32| model.rules.get(rule as usize).map(|rule| &rule.origin).or(model.objective.as_ref().map(|o| &o.origin));
-        let (span, label) = match self {
-            Obstacle::Variable(var) => (Some(model.declaration_of(var).span), "these unknowns have too many values"),
-            Obstacle::Rule(index) => (rule(index).map(|origin| origin.span), "this has too many combinations of values"),
+        let rule = |rule: u32| {
+            model
+                .rules
+                .get(rule as usize)
+                .map(|rule| &rule.origin)
+                .or(model.objective.as_ref().map(|o| &o.origin))
         };
-        let error = Diagnostic::error("the puzzle is too large as an exact-cover matrix").label(label);
+        let (span, label) = match self {
+            Obstacle::Variable(var) => {
+                (Some(model.declaration_of(var).span), "these unknowns have too many values")
+            }
+            Obstacle::Rule(index) => {
+                (rule(index).map(|origin| origin.span), "this has too many combinations of values")
+            }
+        };
+        let error =
+            Diagnostic::error("the puzzle is too large as an exact-cover matrix").label(label);
         span.into_iter().fold(error, |error, span| error.at(model.sources.locate(span)))
     }
 }
@@ -63,7 +74,8 @@ impl Lowered {
     /// The assignment that a cover stands for.
     pub fn assign(&self, options: &[i64], assignment: &mut Vec<i64>) {
         assignment.clone_from(&self.defaults);
-        for &(var, code) in options.iter().filter_map(|&option| self.meanings.get(option as usize)) {
+        for &(var, code) in options.iter().filter_map(|&option| self.meanings.get(option as usize))
+        {
             assignment[var.index()] = code;
         }
     }
@@ -105,7 +117,8 @@ pub fn lower(flat: &Flat, how: Lowering) -> Result<Lowered, Obstacle> {
         let obstacle = |TooLarge| Obstacle::Rule(posted.rule);
         if !builder.direct(posted).map_err(obstacle)? {
             tabled += 1;
-            if how.direct_only { Err(TooLarge) } else { builder.tabled(posted) }.map_err(obstacle)?;
+            if how.direct_only { Err(TooLarge) } else { builder.tabled(posted) }
+                .map_err(obstacle)?;
         }
     }
     Ok(builder.finish(tabled))
@@ -118,10 +131,13 @@ impl<'a> Builder<'a> {
             size = size.saturating_add(flat.size(var));
             if size > MOST_ENTRIES / 4 {
                 // A variable that flattening made is blamed on the rule that it serves.
-                let serves = |posted: &&Posted| posted.scope.iter().any(|view| view.var() == Some(var));
+                let serves =
+                    |posted: &&Posted| posted.scope.iter().any(|view| view.var() == Some(var));
                 return Err(match var.index() < flat.written {
                     true => Obstacle::Variable(var),
-                    false => Obstacle::Rule(flat.constraints.iter().find(serves).map_or(0, |posted| posted.rule)),
+                    false => Obstacle::Rule(
+                        flat.constraints.iter().find(serves).map_or(0, |posted| posted.rule),
+                    ),
                 });
             }
         }
@@ -170,7 +186,9 @@ impl<'a> Builder<'a> {
     /// A term's live options, and its value in each. A term that is fixed has none.
     fn options<'v>(&'v self, view: &'v View) -> impl Iterator<Item = (u32, i64)> + 'v {
         let stretch = view.var().map_or(0..0, |var| self.stretches[var.index()].clone());
-        stretch.filter(|&option| !self.is_dead[option]).map(|option| (option as u32, view.at(self.codes[option])))
+        stretch
+            .filter(|&option| !self.is_dead[option])
+            .map(|option| (option as u32, view.at(self.codes[option])))
     }
 
     /// A term's value, if it has no options.
@@ -209,16 +227,22 @@ impl<'a> Builder<'a> {
         let (mut meanings, mut defaults) = (Vec::new(), Vec::new());
         for var in self.flat.vars() {
             let stretch = self.stretches[var.index()].clone();
-            let mut live: Vec<usize> = stretch.clone().filter(|&option| !self.is_dead[option]).collect();
+            let mut live: Vec<usize> =
+                stretch.clone().filter(|&option| !self.is_dead[option]).collect();
             // A value that touches nothing, as "false" mostly does, needs no option: it is what is left.
-            let has_primary = |option: usize| held[option].iter().any(|(_, entry)| self.items[entry.item as usize].is_primary());
+            let has_primary = |option: usize| {
+                held[option].iter().any(|(_, entry)| self.items[entry.item as usize].is_primary())
+            };
             let idle = live.iter().position(|&option| held[option].is_empty());
-            let idle = idle.filter(|&idle| live.iter().all(|&option| option == live[idle] || has_primary(option)));
-            defaults.push(idle.map_or(self.flat.min(var), |idle| self.codes[live.remove(idle)]));
-            let name = self.names.as_ref().map(|(model, _)| match var.index() < model.variables.len() {
-                true => model.name_of(var),
-                false => format!("aux{}", var.index() - model.variables.len()),
+            let idle = idle.filter(|&idle| {
+                live.iter().all(|&option| option == live[idle] || has_primary(option))
             });
+            defaults.push(idle.map_or(self.flat.min(var), |idle| self.codes[live.remove(idle)]));
+            let name =
+                self.names.as_ref().map(|(model, _)| match var.index() < model.variables.len() {
+                    true => model.name_of(var),
+                    false => format!("aux{}", var.index() - model.variables.len()),
+                });
             let kind = match (idle, live.len()) {
                 _ if stretch.is_empty() => None,
                 (None, _) => Some(Item::ONCE),
@@ -235,7 +259,11 @@ impl<'a> Builder<'a> {
             matrix.add_item(item);
         }
         for (own, option) in options {
-            matrix.add_option(own.map(Entry::plain).into_iter().chain(held[option].iter().map(|&(_, entry)| entry)));
+            matrix.add_option(
+                own.map(Entry::plain)
+                    .into_iter()
+                    .chain(held[option].iter().map(|&(_, entry)| entry)),
+            );
         }
         for option in self.extra {
             matrix.add_option(option);
