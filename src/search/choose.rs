@@ -1,8 +1,13 @@
 //! Picks the engine for a model and a goal, and prepares its tree.
 
 use super::{Engine, Request, cover};
+use crate::analyse::lower::{Lowering, lower};
+use crate::analyse::queens::QueensBoard;
 use crate::analyse::sudoku::SudokuBoard;
+use crate::analyse::{Flattening, flatten};
 use crate::base::Diagnostic;
+use crate::engine::csp::{self, Csp};
+use crate::engine::kernels::queens::Queens;
 use crate::engine::kernels::sudoku::Sudoku;
 use crate::engine::{Budget, Halt, Tree};
 use crate::model::{Goal, Model};
@@ -37,20 +42,58 @@ pub(super) fn with_plan(
     objective: Option<i64>,
     run: &mut dyn FnMut(Plan),
 ) -> Result<(), Refusal> {
-    if request.engine == Engine::Auto
-        && !request.plain
-        && objective.is_none()
-        && let Some(board) = SudokuBoard::recognise(model)
-    {
-        let tree = Sudoku::new(board, matches!(request.goal, Goal::All | Goal::Count));
-        run(Plan {
-            tree: &tree,
-            engine: "kernel",
-            reason: "the rules are those of a 9x9 sudoku".into(),
-            is_sorted: false,
-        });
-        return Ok(());
+    if request.engine == Engine::Auto && !request.plain && objective.is_none() && !request.sorted {
+        if let Some(board) = SudokuBoard::recognise(model) {
+            let tree = Sudoku::new(board, matches!(request.goal, Goal::All | Goal::Count));
+            let reason = "the rules are those of a 9x9 sudoku".into();
+            run(Plan { tree: &tree, engine: "kernel", reason, is_sorted: false });
+            return Ok(());
+        }
+        if let Some(board) = QueensBoard::recognise(model).filter(|_| request.wanted().is_none()) {
+            let tree = Queens::new(board, request.only_counts());
+            let reason = format!("the rules are those of queens; {}", tree.method());
+            run(Plan { tree: &tree, engine: "kernel", reason, is_sorted: false });
+            return Ok(());
+        }
     }
-    let _ = (budget, cover::with_matrix);
-    Err(Refusal::Invalid(Diagnostic::error("no engine takes this puzzle")))
+    let mut flat = flatten(model, Flattening { plain: request.plain, selectors: false });
+    if let Some(fact) =
+        flat.objective.as_ref().zip(objective).map(|(goal, value)| goal.equal_to(value))
+    {
+        flat.cut(fact);
+    }
+    match request.engine {
+        Engine::Dlx => {
+            let lowered = lower(&flat, Lowering::default())
+                .map_err(|obstacle| Refusal::Invalid(obstacle.explain(model)))?;
+            return cover::with_lowered(&flat, &lowered, "asked for", request, budget, run);
+        }
+        Engine::Auto if !flat.has_helpers() && !request.sorted => {
+            if let Ok(lowered) = lower(&flat, Lowering { direct_only: true, names: None }) {
+                return cover::with_lowered(
+                    &flat,
+                    &lowered,
+                    "every rule is an exact-cover item",
+                    request,
+                    budget,
+                    run,
+                );
+            }
+        }
+        _ => {}
+    }
+    let purpose = match request.wanted() {
+        _ if request.only_counts() => csp::Purpose::Count,
+        _ if request.sorted => csp::Purpose::Sorted,
+        Some(_) => csp::Purpose::First,
+        None => csp::Purpose::List,
+    };
+    let tree = Csp::new(&flat, &[], csp::Settings { purpose, seed: request.seed }, budget)?;
+    run(Plan {
+        tree: &tree,
+        engine: "csp",
+        reason: tree.method().into(),
+        is_sorted: request.sorted,
+    });
+    Ok(())
 }

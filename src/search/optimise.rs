@@ -2,7 +2,10 @@
 
 use super::choose::Refusal;
 use super::goal::{Judge, Search};
-use crate::model::Model;
+use crate::analyse::{Flattening, flatten};
+use crate::engine::Meter;
+use crate::engine::csp::{Seeker, Step};
+use crate::model::{Evaluation, Model};
 
 pub(super) struct Best {
     pub objective: i64,
@@ -12,9 +15,37 @@ pub(super) struct Best {
 
 /// The best solution found. It is optimal unless this leaves a halt in the search's tally.
 pub(super) fn best(
-    _model: &Model,
-    _judge: &Judge,
-    _search: &mut Search,
+    model: &Model,
+    judge: &Judge,
+    search: &mut Search,
 ) -> Result<Option<Best>, Refusal> {
-    Err(Refusal::Invalid(crate::base::Diagnostic::error("no engine takes an objective")))
+    let flat = flatten(model, Flattening { plain: search.request.plain, selectors: false });
+    let budget = search.budget();
+    let (mut seeker, mut meter) =
+        (Seeker::new(&flat, &[], search.request.seed, &budget)?, Meter::new(&budget));
+    (search.stats.engine, search.stats.reason) = ("csp", "branch and bound".into());
+    let mut best = None;
+    loop {
+        match seeker.run(u64::MAX / 2, &mut meter) {
+            Ok(Step::Paused) => continue,
+            Ok(Step::Exhausted) => {}
+            Ok(Step::Solution) => {
+                match judge.check(seeker.solution(), &mut Evaluation::default()) {
+                    Ok(objective) => {
+                        search.observer.improved(objective);
+                        best = Some(Best {
+                            objective,
+                            assignment: seeker.solution()[..model.variables.len()].to_vec(),
+                        });
+                        seeker.beat(objective);
+                        continue;
+                    }
+                    Err(wrong) => search.tally.wrong = Some(wrong),
+                }
+            }
+            Err(halt) => search.tally.halt = Some(halt),
+        }
+        (search.tally.nodes, search.tally.failures) = (meter.nodes, meter.failures);
+        return Ok(best);
+    }
 }
