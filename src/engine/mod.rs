@@ -3,6 +3,7 @@
 pub mod cover;
 pub mod csp;
 pub mod kernels;
+pub mod learn;
 pub mod local;
 mod meter;
 mod tree;

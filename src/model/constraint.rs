@@ -76,6 +76,7 @@ trait ForEveryStore: Constraint {
 impl<C: Constraint> ForEveryStore for C {
     fn fill(&self, slot: &mut dyn Any, scope: &[View], setup: &mut Setup) {
         fill_for::<super::BacktrackStore>(self, slot, scope, setup);
+        fill_for::<super::LearnStore>(self, slot, scope, setup);
         fill_for::<super::Recorder>(self, slot, scope, setup);
     }
 }

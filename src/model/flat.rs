@@ -107,6 +107,8 @@ pub struct Flat {
     pub objective: Option<FlatObjective>,
     /// If asked for, one for each written rule: the rule need hold only when this does.
     pub selectors: Vec<Fact>,
+    /// Facts that are likely to lead to a good first solution. An engine may ignore them.
+    pub hints: Vec<Fact>,
     /// There is no solution, whatever the rest says.
     pub is_refuted: bool,
 }

@@ -1,0 +1,214 @@
+//! Builds a solver from a flat model.
+
+use super::forms::{Form, Writer};
+use super::propagate::Consequence;
+use super::propagators::Propagators;
+use super::solver::Solver;
+use crate::constraints::all_different::AllDifferent;
+use crate::constraints::extreme::Extreme;
+use crate::model::{
+    Event, Fact, Flat, Kind, LearnStore, Lit, Posted, Relation, Setup, Snapshot, Usage, Var, View,
+    Watch, change,
+};
+
+/// What the model does with each variable, which settles its encoding.
+struct Usages<'a> {
+    domains: &'a Flat,
+    of: Vec<Usage>,
+}
+
+impl Usages<'_> {
+    fn note_fact(&mut self, Fact { var, relation, value }: Fact) {
+        let (min, max, usage) =
+            (self.domains.min(var), self.domains.max(var), &mut self.of[var.index()]);
+        match relation {
+            Relation::Equal | Relation::Unequal => usage.codes = true,
+            _ => usage.bounds |= min.saturating_add(1) < value && value < max,
+        }
+    }
+
+    /// Each value of the view gets a literal.
+    fn note_values(&mut self, view: &View) {
+        match *view {
+            View::Constant(_) => {}
+            View::Fact(fact) => self.note_fact(fact),
+            View::Affine { var, .. } => self.of[var.index()].codes = true,
+            View::Table { var, .. } => {
+                let usage = &mut self.of[var.index()];
+                (usage.codes, usage.table) = (true, true);
+            }
+        }
+    }
+
+    /// A maximum is spelled out if that spares its terms from being ladders, so it is settled last.
+    fn extreme_form(&mut self, posted: &Posted) -> Option<Form<'static>> {
+        let form = Form::Extreme(*posted.constraint.downcast()?).if_small(posted, self.domains)?;
+        let (&View::Affine { var: result, .. }, terms) = posted.scope.split_last()? else {
+            return None;
+        };
+        let is_direct = |var: Var| self.of[var.index()].codes && !self.of[var.index()].bounds;
+        let open = terms.iter().filter_map(View::var).filter(|&var| self.domains.size(var) > 2);
+        { open }.all(is_direct).then(|| {
+            self.of[result.index()].bounds = true;
+            form
+        })
+    }
+
+    fn note_propagator(&mut self, posted: &Posted, watches: &[Watch]) {
+        for var in posted.scope.iter().filter_map(View::var).chain(posted.guard.map(|g| g.var)) {
+            self.of[var.index()].read = true;
+        }
+        let tables = posted.scope.iter().filter(|view| matches!(view, View::Table { .. }));
+        tables.for_each(|view| self.note_values(view));
+        for &Watch { var, event, .. } in watches {
+            match event {
+                Event::True(relation, value) => self.note_fact(Fact { var, relation, value }),
+                Event::Fixed | Event::Any => self.of[var.index()].codes = true,
+                Event::Min | Event::Max | Event::Bounds => self.of[var.index()].bounds = true,
+            }
+        }
+    }
+}
+
+impl<'a> Solver<'a> {
+    /// A solver for the solutions of `flat` in which the clues hold.
+    pub fn load(flat: &'a Flat, clues: &[Fact]) -> Self {
+        let domains = first_domains(flat, clues);
+        let mut usages =
+            Usages { domains: &domains, of: vec![Usage::default(); flat.variables.len()] };
+        flat.clauses.iter().flatten().for_each(|&fact| usages.note_fact(fact));
+        if let Some(var) = flat.objective.as_ref().and_then(|objective| objective.value.var()) {
+            usages.of[var.index()].bounds = true;
+        }
+
+        let (mut propagators, mut setup) = (Propagators::default(), Setup::new(flat, true));
+        let (mut forms, mut watches) = (Vec::new(), Vec::new());
+        let is_extreme = |posted: &&Posted| posted.constraint.downcast::<Extreme>().is_some();
+        let others = flat.constraints.iter().filter(|posted| !is_extreme(posted));
+        for posted in others.chain(flat.constraints.iter().filter(is_extreme)) {
+            if let Some(form) = Form::of(posted, &domains).or_else(|| usages.extreme_form(posted)) {
+                posted.guard.into_iter().for_each(|guard| usages.note_fact(guard));
+                posted.scope.iter().for_each(|view| usages.note_values(view));
+                forms.push((form, posted));
+            } else {
+                let propagator = setup.build(posted);
+                let index = propagators.add(propagator, &setup);
+                usages.note_propagator(posted, &setup.watches);
+                watches.extend(setup.watches.iter().map(|&watch| (index, watch)));
+            }
+        }
+
+        let store = LearnStore::new(&domains, &usages.of, setup.cells);
+        let mut solver = Solver::empty(flat, store, propagators);
+        solver.clues = clues.to_vec();
+        solver.is_refuted = domains.is_refuted;
+        let mut lits = Vec::new();
+        for var in flat.vars() {
+            match solver.store.kind(var) {
+                Kind::Direct if !usages.of[var.index()].read => solver.add_one_code(var, &mut lits),
+                Kind::NarrowLadder | Kind::WideLadder => solver.ladders.push(var),
+                _ => {}
+            }
+        }
+        flat.clauses.iter().for_each(|clause| solver.add_facts(clause, &mut lits));
+        let mut writer = Writer::new(&mut solver, &domains);
+        forms.into_iter().for_each(|(form, posted)| writer.write(form, posted));
+        let unseen = flat.clauses.len() + watches.len();
+        watches.into_iter().for_each(|(propagator, watch)| solver.subscribe(propagator, watch));
+        solver.phases.follow_hints(&solver.store, &flat.hints);
+        solver.allow_switches_on_demand();
+        // Beliefs guide well only if they see most of the problem.
+        let open = solver.store.trail.switches() - solver.store.trail.lits().len();
+        solver.schedule.allow_dives(
+            solver.beliefs.size() >= 2 * open + 8 * unseen && knob!("dives", 1.0) > 0.0,
+        );
+        solver
+    }
+
+    fn add_one_code(&mut self, var: Var, lits: &mut Vec<Lit>) {
+        lits.clear();
+        lits.extend(
+            self.store.code_lits(var).iter().filter(|&&lit| !self.store.trail.is_false(lit)),
+        );
+        self.add_exactly_one(lits);
+    }
+
+    fn subscribe(&mut self, propagator: u32, Watch { var, event, tag }: Watch) {
+        let subscription = self.propagators.subscribe(propagator, tag);
+        let changes = match event {
+            Event::Fixed => change::FIXED,
+            Event::Min => change::MIN,
+            Event::Max => change::MAX,
+            Event::Bounds => change::MIN | change::MAX,
+            Event::Any => change::ANY,
+            Event::True(relation, value) => {
+                return self.subscribe_to_fact(Fact { var, relation, value }, subscription);
+            }
+        };
+        if self.store.kind(var) != Kind::Binary {
+            return self.propagators.notify_on(var, changes, subscription);
+        }
+        let is_greater = Fact::equal(var, self.store.max(var));
+        if changes != change::MAX {
+            self.subscribe_to_fact(is_greater, subscription);
+        }
+        if changes != change::MIN {
+            self.subscribe_to_fact(!is_greater, subscription);
+        }
+    }
+
+    fn subscribe_to_fact(&mut self, fact: Fact, subscription: usize) {
+        let lit = self.single_lit(fact);
+        // The first run sees what is settled already.
+        if self.store.trail.is_open(lit) {
+            self.consequences.push(lit, Consequence::subscription(subscription));
+        }
+    }
+
+    /// The literal of a fact that the encodings were chosen for.
+    pub fn single_lit(&mut self, fact: Fact) -> Lit {
+        let lit =
+            self.store.lit_of(fact).expect("a variable that is compared for order is a ladder");
+        self.grow();
+        lit
+    }
+}
+
+/// A model of domains alone: those of `flat`, less what the clues rule out at a glance. In a puzzle
+/// that is mostly clues, this saves making most of the literals.
+fn first_domains(flat: &Flat, clues: &[Fact]) -> Flat {
+    let mut domains =
+        Flat { variables: flat.variables.clone(), is_refuted: flat.is_refuted, ..Flat::default() };
+    clues.iter().for_each(|&clue| domains.cut(clue));
+    let (mut taken, mut open) = (Vec::new(), Vec::new());
+    for posted in flat.constraints.iter().filter(|posted| posted.guard.is_none()) {
+        if let (Some(Extreme::Greatest), [terms @ .., result]) =
+            (posted.constraint.downcast(), &posted.scope[..])
+            && let Some(above) = result.max(&domains).checked_add(1)
+        {
+            terms
+                .iter()
+                .filter_map(|term| term.fact(Relation::Below, above))
+                .for_each(|fact| domains.cut(fact));
+        }
+        if posted.constraint.downcast::<AllDifferent>().is_none() {
+            continue;
+        }
+        taken.clear();
+        open.clear();
+        for view in &posted.scope {
+            match view.value(&domains) {
+                Some(value) => taken.push(value),
+                None => open.push(view),
+            }
+        }
+        if taken.len() * open.len() <= 1 << 20 {
+            taken.sort_unstable();
+            for (view, &value) in open.iter().flat_map(|view| taken.iter().map(move |v| (view, v)))
+            {
+                view.fact(Relation::Unequal, value).into_iter().for_each(|fact| domains.cut(fact));
+            }
+        }
+    }
+    domains
+}

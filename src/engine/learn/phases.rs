@@ -1,0 +1,79 @@
+//! Which way to decide a switch.
+
+use rand::RngExt;
+use rand_pcg::Pcg64Mcg;
+use rustc_hash::FxHashMap;
+
+use crate::model::{Fact, LearnStore, Lit, Relation, Trail, Var};
+
+#[derive(Clone, Debug, Default)]
+pub struct Phases {
+    /// Whether each switch was last on.
+    saved: Vec<bool>,
+    /// The same, in the longest trail that had no conflict, or in the best solution.
+    target: Vec<Option<bool>>,
+    target_length: usize,
+}
+
+impl Phases {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.saved.len()
+    }
+
+    pub fn grow(&mut self, store: &LearnStore) {
+        let is_choice = |switch| {
+            let fact = store.fact_of(Lit::new(switch, true));
+            knob!("initial", 1.0) > 0.0 && fact.is_some_and(|fact| fact.relation == Relation::Equal)
+        };
+        self.saved.extend((self.saved.len()..store.trail.switches()).map(is_choice));
+        self.target.resize(self.saved.len(), None);
+    }
+
+    /// Sets the switches of each variable that a hint gives a code.
+    pub fn follow_hints(&mut self, store: &LearnStore, hints: &[Fact]) {
+        let fixing = hints.iter().filter(|hint| hint.relation == Relation::Equal);
+        let codes: FxHashMap<Var, i64> = fixing.map(|hint| (hint.var, hint.value)).collect();
+        for switch in (0..self.len()).filter(|_| !codes.is_empty()) {
+            let hinted = store
+                .fact_of(Lit::new(switch, true))
+                .and_then(|fact| Some(fact.holds(*codes.get(&fact.var)?)));
+            self.saved[switch] = hinted.unwrap_or(self.saved[switch]);
+        }
+    }
+
+    #[inline]
+    pub fn save(&mut self, lit: Lit) {
+        self.saved[lit.switch()] = lit.is_on();
+    }
+
+    #[inline]
+    pub fn choose(&self, switch: usize, follows_target: bool) -> Lit {
+        let target = self.target[switch].filter(|_| follows_target);
+        Lit::new(switch, target.unwrap_or(self.saved[switch]))
+    }
+
+    /// Aims at the levels before a conflict's, if they are the longest trail so far.
+    pub fn note_progress(&mut self, trail: &Trail, conflict_level: u32) {
+        let length = trail.end_of(conflict_level - 1);
+        if length > self.target_length {
+            self.aim_at(&trail.lits()[..length]);
+        }
+    }
+
+    pub fn aim_at(&mut self, lits: &[Lit]) {
+        self.target_length = lits.len();
+        lits.iter().for_each(|lit| self.target[lit.switch()] = Some(lit.is_on()));
+    }
+
+    /// Lets any trail become the target.
+    pub fn lower_aim(&mut self) {
+        self.target_length = 0;
+    }
+
+    pub fn shuffle(&mut self, rng: &mut Pcg64Mcg) {
+        self.saved.fill_with(|| rng.random());
+        self.target.fill(None);
+        self.lower_aim();
+    }
+}

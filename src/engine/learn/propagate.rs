@@ -1,0 +1,136 @@
+//! Draws all that follows from the trail: first pairs and groups, then clauses, then propagators.
+
+use super::arena::HEADER;
+use super::solver::Solver;
+use crate::model::{Cause, Fail, Lit, Narrowed};
+
+/// Propagators can push wide bounds along for ever, so the caller gets a look after this many runs.
+const RUNS_BETWEEN_PAUSES: u32 = 1 << 12;
+
+/// A clause to visit, unless `blocker`, which is one of its literals, is true.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Watch {
+    pub blocker: Lit,
+    pub clause: u32,
+}
+
+/// What a true literal sets off: another literal, an at-most-one, or a propagator's subscription.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Consequence(u32);
+
+impl Consequence {
+    const GROUP: u32 = 1 << 30;
+    const SUBSCRIPTION: u32 = 2 << 30;
+
+    pub fn literal(lit: Lit) -> Self {
+        Self(lit.0)
+    }
+
+    pub fn group(start: usize) -> Self {
+        Self(Self::GROUP + start as u32)
+    }
+
+    pub fn subscription(index: usize) -> Self {
+        Self(Self::SUBSCRIPTION + index as u32)
+    }
+}
+
+impl Solver<'_> {
+    /// Says whether it reached a fixed point. If not, it can be called again.
+    pub fn propagate(&mut self) -> Result<bool, Fail> {
+        for _ in 0..RUNS_BETWEEN_PAUSES {
+            self.propagate_literals()?;
+            let Some(outcome) = self.propagators.run_next(&mut self.store, &mut self.work) else {
+                return Ok(true);
+            };
+            self.grow();
+            outcome?;
+        }
+        Ok(false)
+    }
+
+    fn propagate_literals(&mut self) -> Narrowed {
+        loop {
+            while let Some(&lit) = self.store.trail.lits().get(self.drawn) {
+                self.drawn += 1;
+                self.draw_consequences(lit)?;
+            }
+            let Some(&lit) = self.store.trail.lits().get(self.visited) else { return Ok(()) };
+            self.visited += 1;
+            self.visit_watches(!lit)?;
+        }
+    }
+
+    #[inline(always)]
+    fn draw_consequences(&mut self, lit: Lit) -> Narrowed {
+        let Self { store, consequences, groups, propagators, .. } = self;
+        store.channel(lit)?;
+        let cause = Cause::Implied(lit);
+        let consequences = consequences.of(lit);
+        self.work += 3 + consequences.len() as u64 / 2;
+        for &Consequence(code) in consequences {
+            if code < Consequence::GROUP {
+                store.imply(Lit(code), cause)?;
+            } else if code < Consequence::SUBSCRIPTION {
+                let start = (code - Consequence::GROUP) as usize;
+                for &other in &groups[start + 1..][..groups[start].index()] {
+                    if other != lit {
+                        store.imply(!other, cause)?;
+                    }
+                }
+            } else {
+                propagators.notify(code - Consequence::SUBSCRIPTION, self.drawn);
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds each clause that watches `falsified` another watch, or else makes it a unit.
+    #[inline(always)]
+    fn visit_watches(&mut self, falsified: Lit) -> Narrowed {
+        let Self { store, watches, arena, .. } = self;
+        let range = watches.range(falsified);
+        let (mut next, mut kept) = (range.start, range.start);
+        let mut outcome = Ok(());
+        self.work += range.len() as u64;
+        while next < range.end {
+            let watch = watches.items[next];
+            watches.items[kept] = watch;
+            (next, kept) = (next + 1, kept + 1);
+            let trail = &store.trail;
+            if trail.is_true(watch.blocker) {
+                continue;
+            }
+            self.work += 2;
+            let (header, rest) = arena.words[watch.clause as usize..].split_at_mut(HEADER);
+            let lits = &mut rest[..header[0].index()];
+            let other = Lit(lits[0].0 ^ lits[1].0 ^ falsified.0);
+            watches.items[kept - 1].blocker = other;
+            if trail.is_true(other) {
+                continue;
+            }
+            let resume = header[2].index();
+            let can_watch = |&lit: &Lit| !trail.is_false(lit);
+            let found = (lits[resume..].iter().position(can_watch).map(|at| at + resume))
+                .or_else(|| lits[2..resume].iter().position(can_watch).map(|at| at + 2));
+            if let Some(at) = found {
+                header[2] = Lit(at as u32);
+                let new = lits[at];
+                if trail.is_true(new) {
+                    watches.items[kept - 1].blocker = new;
+                    continue;
+                }
+                (lits[0], lits[1], lits[at]) = (other, new, falsified);
+                watches.push(new, Watch { blocker: other, clause: watch.clause });
+                kept -= 1;
+            } else if store.imply(other, Cause::Clause(watch.clause)).is_err() {
+                watches.items.copy_within(next..range.end, kept);
+                kept += range.end - next;
+                outcome = Err(Fail);
+                break;
+            }
+        }
+        watches.truncate(falsified, kept - range.start);
+        outcome
+    }
+}

@@ -1,0 +1,131 @@
+//! The constraints that are not clauses: who is woken by what, and who runs next.
+
+use std::collections::VecDeque;
+
+use crate::model::{Boxed, Lazy, LearnStore, Narrowed, Past, Reason, Setup, Var};
+
+const UNTAGGED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+struct Subscription {
+    propagator: u32,
+    tag: u32,
+}
+
+struct Entry {
+    propagator: Boxed<LearnStore>,
+    changed: Vec<u32>,
+    /// The work that one run counts as.
+    cost: u32,
+    priority: u8,
+    is_idempotent: bool,
+    is_queued: bool,
+}
+
+#[derive(Default)]
+pub struct Propagators {
+    entries: Vec<Entry>,
+    subscriptions: Vec<Subscription>,
+    /// By variable: the changes that a subscription waits for, and its number.
+    of_variable: Vec<Vec<(u8, u32)>>,
+    /// One for each priority.
+    queues: [VecDeque<u32>; 3],
+    /// The last to run, if it is idempotent, and how long it left the trail.
+    asleep: (u32, usize),
+}
+
+impl Propagators {
+    /// Adds the propagator that `setup` has just built, due for its first run.
+    pub fn add(&mut self, propagator: Boxed<LearnStore>, setup: &Setup) -> u32 {
+        let (index, priority) = (self.entries.len() as u32, setup.priority as u8);
+        self.entries.push(Entry {
+            propagator,
+            changed: setup.tags(),
+            cost: 8 + ((setup.watches.len() as u32) << priority) / 2,
+            priority,
+            is_idempotent: setup.is_idempotent,
+            is_queued: true,
+        });
+        self.queues[usize::from(priority)].push_back(index);
+        index
+    }
+
+    /// Returns the number by which to `notify` it.
+    pub fn subscribe(&mut self, propagator: u32, tag: Option<u32>) -> usize {
+        self.subscriptions.push(Subscription { propagator, tag: tag.unwrap_or(UNTAGGED) });
+        self.subscriptions.len() - 1
+    }
+
+    pub fn notify_on(&mut self, var: Var, changes: u8, subscription: usize) {
+        if self.of_variable.len() <= var.index() {
+            self.of_variable.resize(var.index() + 1, Vec::new());
+        }
+        self.of_variable[var.index()].push((changes, subscription as u32));
+    }
+
+    /// Wakes a subscriber for something that happened by the time the trail had this length.
+    #[inline]
+    pub fn notify(&mut self, subscription: u32, trail_length: usize) {
+        let Subscription { propagator, tag } = self.subscriptions[subscription as usize];
+        if propagator == self.asleep.0 && trail_length <= self.asleep.1 {
+            return;
+        }
+        let entry = &mut self.entries[propagator as usize];
+        if tag != UNTAGGED {
+            entry.changed.push(tag);
+        }
+        if !entry.is_queued {
+            entry.is_queued = true;
+            self.queues[usize::from(entry.priority)].push_back(propagator);
+        }
+    }
+
+    #[inline]
+    fn notify_changes(&mut self, store: &mut LearnStore, trail_length: usize, work: &mut u64) {
+        for (var, changes) in store.changes.drain(..) {
+            let count = self.of_variable.get(var.index()).map_or(0, Vec::len);
+            *work += 4 + count as u64;
+            for at in 0..count {
+                let (wanted, subscription) = self.of_variable[var.index()][at];
+                if wanted & changes != 0 {
+                    self.notify(subscription, trail_length);
+                }
+            }
+        }
+    }
+
+    /// Runs the cheapest propagator that is due, if any is.
+    #[inline]
+    pub fn run_next(&mut self, store: &mut LearnStore, work: &mut u64) -> Option<Narrowed> {
+        self.notify_changes(store, usize::MAX, work);
+        let index = self.queues.iter_mut().find_map(VecDeque::pop_front)?;
+        let entry = &mut self.entries[index as usize];
+        entry.is_queued = false;
+        store.running = index;
+        let outcome = entry.propagator.propagate(store, &entry.changed);
+        entry.changed.clear();
+        *work += u64::from(entry.cost);
+        let trail_length = store.trail.lits().len();
+        self.asleep = (index, if entry.is_idempotent { trail_length } else { 0 });
+        self.notify_changes(store, trail_length, work);
+        Some(outcome)
+    }
+
+    /// Forgets what is due.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.asleep.1 = 0;
+        for queue in &mut self.queues {
+            while let Some(index) = queue.pop_back() {
+                let entry = &mut self.entries[index as usize];
+                entry.is_queued = false;
+                entry.changed.clear();
+            }
+        }
+    }
+
+    pub fn explain(&mut self, lazy: Lazy, then: &Past, reason: &mut Reason) {
+        let propagator = &mut self.entries[lazy.propagator as usize].propagator;
+        propagator.explain(lazy.token, lazy.fact, then, reason);
+    }
+}

@@ -1,0 +1,170 @@
+//! The search loop: propagate, learn from a conflict or else decide.
+
+use super::solver::Solver;
+use crate::engine::{Halt, Meter};
+use crate::model::{Fact, Lit, Snapshot, Var};
+
+/// The clock is read once in this much work.
+const WORK_BETWEEN_POLLS: u64 = 1 << 18;
+/// How many switches may be made on demand before they are all thrown away.
+const SWITCHES_ON_DEMAND: usize = 1 << 20;
+
+/// How a spell of search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It has a solution.
+    Solved,
+    /// There is none, or no more.
+    Refuted,
+    /// It used up its work, and can go on from where it is.
+    Paused,
+}
+
+impl Solver<'_> {
+    /// Searches under the assumptions until `self.work` reaches `until`.
+    ///
+    /// After `Refuted`, either `is_refuted` is set or the next assumption to decide is false.
+    pub fn search(&mut self, until: u64, meter: &mut Meter) -> Result<Outcome, Halt> {
+        let mut next_poll = self.work + WORK_BETWEEN_POLLS;
+        while !self.is_refuted {
+            if self.work >= until {
+                return Ok(Outcome::Paused);
+            }
+            if self.work >= next_poll {
+                next_poll = self.work + WORK_BETWEEN_POLLS;
+                meter.poll()?;
+            }
+            if self.store.trail.switches() > self.schedule.most_switches {
+                self.reload();
+                continue;
+            }
+            match self.propagate() {
+                Err(_) => {
+                    meter.failures += 1;
+                    self.learn();
+                }
+                Ok(false) => {}
+                Ok(true) => {
+                    self.tidy();
+                    match self.assumptions.get(self.level() as usize) {
+                        Some(&lit) if self.store.trail.is_false(lit) => break,
+                        Some(&lit) => self.decide(lit),
+                        None => {
+                            let Some(lit) = self.choose() else {
+                                self.schedule.allow_dives(false);
+                                return Ok(Outcome::Solved);
+                            };
+                            self.decide(lit);
+                            meter.tick(1)?;
+                        }
+                    }
+                }
+            }
+        }
+        Ok(Outcome::Refuted)
+    }
+
+    /// Propagates at the present level, however long that takes. Says whether there is no conflict.
+    pub fn settle(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
+        while !self.is_refuted {
+            match self.propagate() {
+                Ok(true) => return Ok(true),
+                Ok(false) => meter.poll()?,
+                Err(_) if self.level() == 0 => self.is_refuted = true,
+                Err(_) => break,
+            }
+        }
+        Ok(false)
+    }
+
+    /// Does the housekeeping that is due, at a fixed point.
+    #[inline]
+    fn tidy(&mut self) {
+        if self.schedule.take_reduction() || self.schedule.is_crowded(self.arena.words.len()) {
+            self.reduce();
+        }
+        if self.schedule.is_diving(self.work) {
+            return;
+        }
+        let has_new_mode = self.schedule.take_mode_change();
+        let has_dive = self.schedule.take_dive(self.work);
+        if has_new_mode || has_dive {
+            self.phases.lower_aim();
+            self.backtrack(self.assumptions.len() as u32);
+        } else if self.schedule.take_restart() {
+            self.restart();
+        }
+        if has_dive {
+            self.beliefs.reset(&self.store.trail, &mut self.work);
+        }
+    }
+
+    /// Undoes the decisions, except those that would be made again first.
+    fn restart(&mut self) {
+        let trail = &self.store.trail;
+        let Some(next) = self.order.best(|switch| trail.is_open(Lit::new(switch, true))) else {
+            return;
+        };
+        let is_stale = |&level: &u32| {
+            let decision = trail.lits()[trail.end_of(level)];
+            self.order.activity(decision.switch()) <= self.order.activity(next)
+        };
+        if let Some(level) = (self.assumptions.len() as u32..trail.level()).find(is_stale) {
+            self.backtrack(level);
+        }
+    }
+
+    /// The next decision, unless every variable is fixed.
+    #[inline]
+    fn choose(&mut self) -> Option<Lit> {
+        let trail = &self.store.trail;
+        self.work += 16;
+        if trail.lits().len() == trail.switches() {
+            return self.halve();
+        }
+        if self.schedule.is_diving(self.work)
+            && let Some(likeliest) = self.beliefs.sweep(trail, &mut self.work)
+        {
+            return Some(likeliest);
+        }
+        let switch = self.order.best(|switch| trail.is_open(Lit::new(switch, true)))?;
+        Some(self.phases.choose(switch, self.schedule.is_stable && knob!("target", 1.0) > 0.0))
+    }
+
+    /// With every switch set, a ladder may still have a rung of several codes to cut in two.
+    fn halve(&mut self) -> Option<Lit> {
+        let is_fixed = |&&var: &&Var| self.store.value(var).is_some();
+        self.fixed_ladders +=
+            self.ladders[self.fixed_ladders..].iter().take_while(is_fixed).count();
+        let var = *self.ladders.get(self.fixed_ladders)?;
+        // The least code often does, and takes one literal. Halving in between bounds the tries.
+        let is_hopeful = self.assumptions.is_empty() && self.conflicts.is_multiple_of(2);
+        let fact =
+            if is_hopeful { Fact::at_most(var, self.store.min(var)) } else { self.lower_half(var) };
+        Some(self.single_lit(fact))
+    }
+
+    pub fn lower_half(&self, var: Var) -> Fact {
+        let (min, max) = (self.store.min(var), self.store.max(var));
+        Fact::at_most(var, min.midpoint(max).min(max - 1))
+    }
+
+    /// Starts again from the model, with the same assumptions and none of what was learnt.
+    #[cold]
+    fn reload(&mut self) {
+        let as_fact =
+            |&lit: &Lit| self.store.fact_of(lit).unwrap_or(Fact::constant(lit == Lit::TRUE));
+        let assumed: Vec<Fact> = self.assumptions.iter().map(as_fact).collect();
+        let mut fresh = Solver::load(self.flat, &self.clues);
+        self.added.iter().for_each(|clause| fresh.require(clause));
+        assumed.iter().for_each(|&fact| fresh.assume(fact));
+        // The allowance creeps up, so that any one descent fits in the end.
+        fresh.schedule.most_switches = self.schedule.most_switches + SWITCHES_ON_DEMAND / 1024;
+        (fresh.work, fresh.conflicts) = (self.work, self.conflicts);
+        *self = fresh;
+    }
+
+    pub fn allow_switches_on_demand(&mut self) {
+        self.schedule.most_switches = self.store.trail.switches() + SWITCHES_ON_DEMAND;
+    }
+}

@@ -1,0 +1,124 @@
+//! A solver that a tool puts one question after another to. It keeps what it learns.
+
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
+use super::search::Outcome;
+use super::solver::Solver;
+use crate::engine::{Halt, Meter};
+use crate::model::{Fact, Flat, Lit, Past};
+
+pub struct Session<'a> {
+    solver: Solver<'a>,
+    /// For each of the solver's assumptions, the index of the fact that it is part of.
+    sources: Vec<usize>,
+    core: Vec<usize>,
+    assignment: Vec<i64>,
+}
+
+impl<'a> Session<'a> {
+    /// A session on the solutions in which the clues hold. It pays no heed to an objective.
+    pub fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
+        Self {
+            solver: Solver::load(flat, clues),
+            sources: vec![],
+            core: vec![],
+            assignment: vec![],
+        }
+    }
+
+    /// Requires one of the facts from now on.
+    pub fn add_clause(&mut self, facts: &[Fact]) {
+        self.solver.retract(0);
+        self.solver.require(facts);
+    }
+
+    /// Makes the next search take its decisions at random, in a way that depends on the seed.
+    pub fn shuffle(&mut self, seed: u64) {
+        self.solver.retract(0);
+        let mut rng = Pcg64Mcg::seed_from_u64(seed);
+        self.solver.phases.shuffle(&mut rng);
+        self.solver.order.shuffle(&mut rng);
+    }
+
+    /// A code for each variable in a solution where the assumptions hold. Without one, see `core`.
+    pub fn solve(
+        &mut self,
+        assumptions: &[Fact],
+        meter: &mut Meter,
+    ) -> Result<Option<&[i64]>, Halt> {
+        self.assume(assumptions);
+        if self.solver.search(u64::MAX, meter)? == Outcome::Solved {
+            self.solver.read_assignment(&mut self.assignment);
+            return Ok(Some(&self.assignment));
+        }
+        self.blame_next_assumption();
+        Ok(None)
+    }
+
+    /// The domains that the assumptions leave without any search. On a conflict, see `core`.
+    ///
+    /// Clauses that `solve` has learnt take part, so a session that never solves deduces the least.
+    pub fn propagate(
+        &mut self,
+        assumptions: &[Fact],
+        meter: &mut Meter,
+    ) -> Result<Option<Past<'_>>, Halt> {
+        self.assume(assumptions);
+        while self.solver.settle(meter)? {
+            match self.solver.assumptions.get(self.solver.level() as usize) {
+                None => return Ok(Some(self.solver.store.now())),
+                Some(&lit) if !self.solver.store.trail.is_false(lit) => self.solver.decide(lit),
+                Some(_) => {
+                    self.blame_next_assumption();
+                    return Ok(None);
+                }
+            }
+        }
+        let mut conflict = Vec::new();
+        if !self.solver.is_refuted {
+            self.solver.read_conflict(&mut conflict);
+        }
+        self.blame(&conflict);
+        self.solver.retract(0);
+        Ok(None)
+    }
+
+    /// After a failure, the indices of some of the assumptions that cannot all hold, in order.
+    pub fn core(&self) -> &[usize] {
+        &self.core
+    }
+
+    /// How many conflicts it has learnt from: a measure of how hard its questions were.
+    pub fn conflicts(&self) -> u64 {
+        self.solver.conflicts
+    }
+
+    fn assume(&mut self, assumptions: &[Fact]) {
+        self.solver.retract(0);
+        self.sources.clear();
+        for (index, &fact) in assumptions.iter().enumerate() {
+            self.solver.assume(fact);
+            self.sources.resize(self.solver.assumptions.len(), index);
+        }
+    }
+
+    fn blame_next_assumption(&mut self) {
+        if self.solver.is_refuted {
+            return self.core.clear();
+        }
+        let next = self.solver.level() as usize;
+        self.blame(&[!self.solver.assumptions[next]]);
+        self.core.push(self.sources[next]);
+        self.core.dedup();
+    }
+
+    fn blame(&mut self, lits: &[Lit]) {
+        let decisions = self.solver.decisions_behind(lits);
+        let level_of = |&lit: &Lit| self.solver.store.trail.record(lit).level as usize;
+        self.core.clear();
+        self.core.extend(decisions.iter().map(|lit| self.sources[level_of(lit) - 1]));
+        self.core.sort_unstable();
+        self.core.dedup();
+    }
+}

@@ -1,0 +1,249 @@
+//! The state of a search, and the ways to add to its problem.
+
+use super::analyse::Analysis;
+use super::arena::{Arena, Class, Info};
+use super::beliefs::Beliefs;
+use super::lists::Lists;
+use super::order::Order;
+use super::phases::Phases;
+use super::propagate::{Consequence, Watch};
+use super::propagators::Propagators;
+use super::schedule::Schedule;
+use crate::model::{Cause, Fact, Flat, LearnStore, Lit, Snapshot, Var};
+
+/// An at-most-one of no more literals than this is stored as pairs.
+const PAIRWISE: usize = 4;
+
+pub struct Solver<'a> {
+    pub flat: &'a Flat,
+    /// Facts and clauses that were given beside the model, kept so that it can be loaded afresh.
+    pub clues: Vec<Fact>,
+    pub added: Vec<Vec<Fact>>,
+
+    pub store: LearnStore,
+    pub arena: Arena,
+    /// For each literal, the clauses to visit when it becomes false.
+    pub watches: Lists<Watch>,
+    /// For each literal, what follows when it becomes true.
+    pub consequences: Lists<Consequence>,
+    /// Each at-most-one: its length, then its literals.
+    pub groups: Vec<Lit>,
+    pub propagators: Propagators,
+    /// How much of the trail has had its consequences drawn, and how much its watches visited.
+    pub drawn: usize,
+    pub visited: usize,
+
+    /// The variables that may be open when every switch is set, and how many are known to be fixed.
+    pub ladders: Vec<Var>,
+    pub fixed_ladders: usize,
+    pub order: Order,
+    pub beliefs: Beliefs,
+    pub phases: Phases,
+    pub analysis: Analysis,
+    pub schedule: Schedule,
+    /// Assumption `i` is the decision of level `i + 1`, which is empty if it was true already.
+    pub assumptions: Vec<Lit>,
+    /// There is no solution, whatever is assumed.
+    pub is_refuted: bool,
+    /// Steps taken, each of about ten nanoseconds.
+    pub work: u64,
+    pub conflicts: u64,
+}
+
+impl<'a> Solver<'a> {
+    /// A solver with the domains of `store`, and nothing else yet.
+    pub fn empty(flat: &'a Flat, store: LearnStore, propagators: Propagators) -> Self {
+        let mut solver = Self {
+            flat,
+            clues: Vec::new(),
+            added: Vec::new(),
+            store,
+            arena: Arena::default(),
+            watches: Lists::default(),
+            consequences: Lists::default(),
+            groups: Vec::new(),
+            propagators,
+            drawn: 0,
+            visited: 0,
+            ladders: Vec::new(),
+            fixed_ladders: 0,
+            beliefs: Beliefs::default(),
+            order: Order::default(),
+            phases: Phases::default(),
+            analysis: Analysis::default(),
+            schedule: Schedule::default(),
+            assumptions: Vec::new(),
+            is_refuted: false,
+            work: 0,
+            conflicts: 0,
+        };
+        solver.grow();
+        solver
+    }
+
+    /// Makes room for the switches that the store has added.
+    #[inline]
+    pub fn grow(&mut self) {
+        if self.phases.len() < self.store.trail.switches() {
+            self.grow_to(self.store.trail.switches());
+        }
+    }
+
+    fn grow_to(&mut self, switches: usize) {
+        self.watches.grow(switches);
+        self.consequences.grow(switches);
+        self.order.grow(switches);
+        self.phases.grow(&self.store);
+        self.analysis.grow(switches);
+    }
+
+    #[inline]
+    pub fn level(&self) -> u32 {
+        self.store.trail.level()
+    }
+
+    pub fn backtrack(&mut self, level: u32) {
+        if level >= self.level() {
+            return;
+        }
+        let Self { store, order, phases, .. } = self;
+        store.backtrack(level, |lit| {
+            phases.save(lit);
+            order.insert(lit.switch());
+        });
+        self.forget_pending();
+    }
+
+    /// After a backtrack, what is left of the trail is at a fixed point.
+    pub fn forget_pending(&mut self) {
+        self.drawn = self.store.trail.lits().len();
+        self.visited = self.drawn;
+        self.fixed_ladders = 0;
+        self.propagators.clear();
+    }
+
+    /// Opens a level with a literal that is not false.
+    #[inline]
+    pub fn decide(&mut self, lit: Lit) {
+        self.store.open_level();
+        if self.store.trail.is_open(lit) {
+            self.store.trail.assign(lit, Cause::Decision);
+        }
+    }
+
+    /// Adds to the assumptions, at the root.
+    pub fn assume(&mut self, fact: Fact) {
+        self.store.conjuncts(fact, &mut self.assumptions);
+        self.grow();
+    }
+
+    /// Keeps only the first `count` assumptions.
+    pub fn retract(&mut self, count: usize) {
+        self.backtrack(count as u32);
+        self.assumptions.truncate(count);
+    }
+
+    /// Requires one of the facts from now on.
+    pub fn require(&mut self, facts: &[Fact]) {
+        self.backtrack(0);
+        self.add_facts(facts, &mut Vec::new());
+        self.added.push(facts.to_vec());
+    }
+
+    /// Adds a clause of facts, at the root. `lits` is working space.
+    pub fn add_facts(&mut self, facts: &[Fact], lits: &mut Vec<Lit>) {
+        lits.clear();
+        facts.iter().for_each(|&fact| self.store.conjuncts(!fact, lits));
+        lits.iter_mut().for_each(|lit| *lit = !*lit);
+        self.add_clause(lits);
+    }
+
+    /// Adds a clause, at the root. It uses up `lits`.
+    pub fn add_clause(&mut self, lits: &mut Vec<Lit>) {
+        self.grow();
+        let trail = &self.store.trail;
+        if lits.iter().any(|&lit| trail.is_true(lit)) {
+            return;
+        }
+        lits.retain(|&lit| trail.is_open(lit));
+        lits.sort_unstable();
+        lits.dedup();
+        match lits[..] {
+            [] => self.is_refuted = true,
+            [only] => self.store.trail.assign(only, Cause::Decision),
+            _ if lits.windows(2).any(|pair| pair[0] == !pair[1]) => {}
+            _ => _ = self.attach(lits, Info::of(Class::Given)),
+        }
+    }
+
+    /// Adds a unit clause, at the root.
+    pub fn add_unit(&mut self, lit: Lit) {
+        self.grow();
+        self.is_refuted |= self.store.imply(lit, Cause::Decision).is_err();
+    }
+
+    /// Stores a clause of two or more literals, and returns the cause that it is for the first.
+    #[inline]
+    pub fn attach(&mut self, lits: &[Lit], info: Info) -> Cause {
+        let (first, second) = (lits[0], lits[1]);
+        if lits.len() == 2 {
+            self.consequences.push(!first, Consequence::literal(second));
+            self.consequences.push(!second, Consequence::literal(first));
+            return Cause::Implied(!second);
+        }
+        let clause = self.arena.add(lits, info);
+        self.watch(clause, first, second);
+        Cause::Clause(clause)
+    }
+
+    #[inline]
+    pub fn watch(&mut self, clause: u32, first: Lit, second: Lit) {
+        self.watches.push(first, Watch { blocker: second, clause });
+        self.watches.push(second, Watch { blocker: first, clause });
+    }
+
+    /// Lets at most one of the literals be true, at the root. It reorders `lits`.
+    pub fn add_at_most_one(&mut self, lits: &mut [Lit]) {
+        self.grow();
+        lits.sort_unstable();
+        for at in 1..lits.len() {
+            if lits[at - 1] == lits[at] {
+                self.add_unit(!lits[at]);
+            }
+        }
+        if let Some(&chosen) = lits.iter().find(|&&lit| self.store.trail.is_true(lit)) {
+            return lits.iter().filter(|&&lit| lit != chosen).for_each(|&lit| self.add_unit(!lit));
+        }
+        let start = self.groups.len();
+        self.groups.push(Lit(0));
+        self.groups.extend(lits.iter().filter(|&&lit| self.store.trail.is_open(lit)));
+        let open = &self.groups[start + 1..];
+        if open.len() > PAIRWISE {
+            open.iter().for_each(|&lit| self.consequences.push(lit, Consequence::group(start)));
+            self.groups[start] = Lit(open.len() as u32);
+            return;
+        }
+        for &lit in open {
+            for &other in open.iter().filter(|&&other| other != lit) {
+                self.consequences.push(lit, Consequence::literal(!other));
+            }
+        }
+        self.groups.truncate(start);
+    }
+
+    /// Lets exactly one of the literals be true, at the root. It uses up `lits`.
+    pub fn add_exactly_one(&mut self, lits: &mut Vec<Lit>) {
+        self.add_at_most_one(lits);
+        if !lits.iter().any(|&lit| self.store.trail.is_true(lit)) {
+            self.add_clause(lits);
+            self.beliefs.add_choice(lits);
+        }
+    }
+
+    /// Writes each variable's code, once all are fixed.
+    pub fn read_assignment(&self, assignment: &mut Vec<i64>) {
+        let now = self.store.now();
+        assignment.clear();
+        assignment.extend(self.flat.vars().map(|var| now.min(var)));
+    }
+}

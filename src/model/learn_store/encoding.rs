@@ -1,0 +1,211 @@
+//! Chooses each variable's encoding, and translates between facts and literals.
+
+use super::{LearnStore, Lit};
+use crate::model::{Fact, Flat, FlatVariable, Relation, Snapshot, Var};
+
+/// A variable is narrow if its bounds are closer than this, or if a table spans it anyway.
+const NARROW: u64 = 1024;
+/// The most codes that all narrow variables may span together. Later variables count as wide.
+const NARROW_CODES: u64 = 4 << 20;
+/// A ladder with fewer codes than this gets all its rungs at the start.
+const EAGER_RUNGS: u64 = 128;
+
+/// What the model does with a variable.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// It is compared for order.
+    pub bounds: bool,
+    /// Single codes of it matter.
+    pub codes: bool,
+    /// A table is indexed by it.
+    pub table: bool,
+    /// A propagator reads it.
+    pub read: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Binary,
+    Direct,
+    NarrowLadder,
+    WideLadder,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct State {
+    pub min: i64,
+    pub max: i64,
+    /// Of a ladder, the rung of `min`. Of a direct variable, how many codes are left.
+    pub low: u32,
+    /// Of a ladder, the rung after that of `max`.
+    pub high: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Encoding {
+    pub kind: Kind,
+    /// Of a binary variable: that it is `last` and not `first`.
+    pub greater: Lit,
+    /// Bounds that hold at the root.
+    pub first: i64,
+    pub last: i64,
+    /// Not kept for a binary variable, nor for a direct one that no propagator reads.
+    pub state: State,
+    /// Its place in `code_lits`, `code_rungs` or `wide_rungs`.
+    pub table: u32,
+    /// The first cell of its bits, which count only between its bounds.
+    pub bits: u32,
+}
+
+impl Encoding {
+    /// The literal of a fact about a binary variable.
+    #[inline]
+    pub fn binary_lit(&self, fact: Fact) -> Lit {
+        let (at_first, at_last) = (fact.holds(self.first), fact.holds(self.last));
+        let lit = if at_first == at_last { Lit::TRUE } else { self.greater };
+        Lit(lit.0 ^ u32::from(!at_last))
+    }
+
+    #[inline]
+    pub fn spans(&self, code: i64) -> bool {
+        self.first <= code && code <= self.last
+    }
+
+    #[inline]
+    pub fn offset(&self, code: i64) -> usize {
+        (code - self.first) as usize
+    }
+}
+
+/// What a switch says when it is on.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Meaning {
+    Nothing,
+    Greater(Var),
+    /// A direct variable has the code at this offset.
+    Code(Var, u32),
+    AtLeast(Var, u32),
+    Equal(Var, u32),
+}
+
+impl LearnStore {
+    /// A store with the domains of `flat`, and with these cells for the propagators.
+    ///
+    /// The caller must see to it that a direct variable that is not `read` takes exactly one code.
+    pub fn new(flat: &Flat, usages: &[Usage], cells: Vec<u64>) -> Self {
+        let mut store = Self { cells, ..Self::default() };
+        store.meanings.push(Meaning::Nothing);
+        store.is_channelled.push(false);
+        store.encodings.reserve(usages.len());
+        let mut narrow_codes = 0;
+        for (var, usage) in flat.vars().zip(usages) {
+            let variable @ &FlatVariable { min, max, .. } = &flat.variables[var.index()];
+            let span = max.abs_diff(min);
+            let is_narrow =
+                (span < NARROW || usage.table) && span < NARROW_CODES.saturating_sub(narrow_codes);
+            let kind = match flat.size(var) {
+                ..=2 => Kind::Binary,
+                _ if !is_narrow => Kind::WideLadder,
+                _ if usage.codes && !usage.bounds => Kind::Direct,
+                _ => Kind::NarrowLadder,
+            };
+            let state = State { min, max, low: 0, high: 0 };
+            let mut encoding = Encoding {
+                kind,
+                greater: Lit::TRUE,
+                first: min,
+                last: max,
+                state,
+                table: 0,
+                bits: 0,
+            };
+            if matches!(kind, Kind::Direct | Kind::NarrowLadder) {
+                narrow_codes += span + 1;
+                encoding.bits = store.cells.len() as u32;
+                store.cells.extend((min..=max).step_by(64).map(|first| flat.word(var, first)));
+            }
+            if kind == Kind::Binary && min < max {
+                encoding.greater = store.add_meaning(Meaning::Greater(var), false);
+            }
+            store.encodings.push(encoding);
+            match kind {
+                Kind::Binary => {}
+                Kind::Direct => store.add_direct(var, variable, usage.read),
+                _ => {
+                    let is_eager =
+                        kind == Kind::NarrowLadder && (usage.codes || span < EAGER_RUNGS);
+                    store.add_ladder(var, variable, is_eager, is_eager && usage.codes);
+                }
+            }
+        }
+        store
+    }
+
+    /// A switch that stands for no fact.
+    pub fn add_switch(&mut self) -> Lit {
+        self.add_meaning(Meaning::Nothing, false)
+    }
+
+    pub(super) fn add_meaning(&mut self, meaning: Meaning, is_channelled: bool) -> Lit {
+        self.meanings.push(meaning);
+        self.is_channelled.push(is_channelled);
+        self.trail.add_switch()
+    }
+
+    #[inline]
+    pub fn kind(&self, var: Var) -> Kind {
+        self.encodings[var.index()].kind
+    }
+
+    /// What a literal says, if it is about a variable.
+    pub fn fact_of(&self, lit: Lit) -> Option<Fact> {
+        let first = |var: Var| self.encodings[var.index()].first;
+        let fact = match self.meanings[lit.switch()] {
+            Meaning::Nothing => return None,
+            Meaning::Greater(var) => Fact::at_least(var, first(var) + 1),
+            Meaning::Code(var, offset) => Fact::equal(var, first(var) + i64::from(offset)),
+            Meaning::AtLeast(var, rung) => Fact::at_least(var, self.rungs[rung as usize].first),
+            Meaning::Equal(var, rung) => Fact::equal(var, self.rungs[rung as usize].first),
+        };
+        Some(fact.is(lit.is_on()))
+    }
+
+    /// The literal of a fact, made if need be. A bound inside a direct variable has none.
+    ///
+    /// Away from the root, a fact about a ladder must be open.
+    #[inline]
+    pub fn lit_of(&mut self, fact: Fact) -> Option<Lit> {
+        let encoding = &self.encodings[fact.var.index()];
+        match encoding.kind {
+            Kind::Binary => Some(encoding.binary_lit(fact)),
+            Kind::Direct => self.direct_lit(fact),
+            _ => Some(match self.truth(fact) {
+                Some(truth) => Lit::new(0, truth),
+                None => self.ladder_lit(fact),
+            }),
+        }
+    }
+
+    /// Adds literals that all hold just when the fact does, under the same terms as `lit_of`.
+    #[inline]
+    pub fn conjuncts(&mut self, fact: Fact, lits: &mut Vec<Lit>) {
+        match self.lit_of(fact) {
+            Some(lit) => lits.push(lit),
+            None => lits.extend(self.direct_bound(fact)),
+        }
+    }
+
+    /// Adds true literals that imply a true fact, and that were true when it first was.
+    #[inline]
+    pub(super) fn witnesses(&self, fact: Fact, lits: &mut Vec<Lit>) {
+        let encoding = &self.encodings[fact.var.index()];
+        match (encoding.kind, fact.relation) {
+            (Kind::Binary, _) => lits.push(encoding.binary_lit(fact)),
+            (Kind::Direct, Relation::Equal | Relation::Unequal) => {
+                lits.extend(self.direct_lit(fact))
+            }
+            (Kind::Direct, _) => lits.extend(self.direct_bound(fact)),
+            _ => self.ladder_witnesses(fact, lits),
+        }
+    }
+}

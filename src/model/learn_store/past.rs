@@ -1,0 +1,114 @@
+//! The domains at an earlier point of the trail, read from the literals alone.
+
+use super::{Kind, LearnStore, Lit};
+use crate::model::{Fact, Snapshot, Var};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Past<'a> {
+    store: &'a LearnStore,
+    position: u32,
+}
+
+impl LearnStore {
+    /// The domains when the trail had this length, at which all its literals were channelled.
+    pub fn past(&self, position: u32) -> Past<'_> {
+        Past { store: self, position }
+    }
+
+    /// The domains now. Unlike the store's own cache, this covers variables that nothing reads.
+    pub fn now(&self) -> Past<'_> {
+        self.past(u32::MAX)
+    }
+}
+
+impl Past<'_> {
+    #[inline]
+    fn was(&self, lit: Lit) -> bool {
+        self.store.trail.was_true(lit, self.position)
+    }
+
+    fn holds_rung(&self, rung: u32, code: i64) -> bool {
+        let rung = self.store.rung(rung);
+        code >= rung.first
+            && !self.was(!rung.at_least)
+            && !self.was(self.store.rung(rung.next).at_least)
+            && rung.equal.is_none_or(|equal| !self.was(!equal))
+    }
+}
+
+impl Snapshot for Past<'_> {
+    #[inline]
+    fn min(&self, var: Var) -> i64 {
+        let encoding = &self.store.encodings[var.index()];
+        match encoding.kind {
+            Kind::Binary if self.was(encoding.greater) => encoding.last,
+            Kind::Binary => encoding.first,
+            Kind::Direct => {
+                let gone = self.store.code_lits(var).iter().take_while(|&&lit| self.was(!lit));
+                encoding.first + gone.count() as i64
+            }
+            _ => {
+                let mut rung = self.store.rung(encoding.state.low);
+                while !self.was(rung.at_least) {
+                    rung = self.store.rung(rung.previous);
+                }
+                rung.first
+            }
+        }
+    }
+
+    #[inline]
+    fn max(&self, var: Var) -> i64 {
+        let encoding = &self.store.encodings[var.index()];
+        match encoding.kind {
+            Kind::Binary if self.was(!encoding.greater) => encoding.first,
+            Kind::Binary => encoding.last,
+            Kind::Direct => {
+                let lits = self.store.code_lits(var).iter().rev();
+                encoding.last - lits.take_while(|&&lit| self.was(!lit)).count() as i64
+            }
+            _ => {
+                let mut rung = self.store.rung(encoding.state.high);
+                while !self.was(!rung.at_least) {
+                    rung = self.store.rung(rung.next);
+                }
+                rung.before
+            }
+        }
+    }
+
+    #[inline]
+    fn contains(&self, var: Var, code: i64) -> bool {
+        let encoding = &self.store.encodings[var.index()];
+        encoding.spans(code)
+            && match encoding.kind {
+                Kind::Binary => !self.was(!encoding.binary_lit(Fact::equal(var, code))),
+                Kind::Direct => !self.was(!self.store.code_lits(var)[encoding.offset(code)]),
+                _ => self.holds_rung(self.store.rung_at(var, code), code),
+            }
+    }
+
+    #[inline]
+    fn is_true(&self, fact: Fact) -> bool {
+        let encoding = &self.store.encodings[fact.var.index()];
+        match encoding.kind {
+            Kind::Binary => self.was(encoding.binary_lit(fact)),
+            _ => super::present::is_true_by_domain(self, fact),
+        }
+    }
+
+    fn holes(&self, var: Var) -> Vec<i64> {
+        let (min, max) = (self.min(var), self.max(var));
+        if matches!(self.store.kind(var), Kind::Binary | Kind::Direct) {
+            return (min..max).filter(|&code| !self.contains(var, code)).collect();
+        }
+        let mut holes = Vec::new();
+        let mut rung = self.store.rung(self.store.rung_at(var, min));
+        while self.store.rung(rung.next).before < max {
+            rung = self.store.rung(rung.next);
+            holes.extend(rung.before + 1..rung.first);
+            holes.extend(rung.equal.filter(|&equal| self.was(!equal)).map(|_| rung.first));
+        }
+        holes
+    }
+}

@@ -1,0 +1,175 @@
+//! Literals, and the order and causes of those that are true.
+
+use std::ops::Not;
+
+/// A switch (a boolean variable of the learning engine) or its negation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Lit(pub u32);
+
+impl Lit {
+    /// Switch 0 is always on.
+    pub const TRUE: Lit = Lit(0);
+    pub const FALSE: Lit = Lit(1);
+
+    #[inline]
+    pub fn new(switch: usize, on: bool) -> Lit {
+        Lit((switch as u32) << 1 | u32::from(!on))
+    }
+
+    #[inline]
+    pub fn switch(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    #[inline]
+    pub fn is_on(self) -> bool {
+        self.0 & 1 == 0
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Not for Lit {
+    type Output = Lit;
+
+    #[inline]
+    fn not(self) -> Lit {
+        Lit(self.0 ^ 1)
+    }
+}
+
+/// Why a literal is true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Decision,
+    /// This one true literal implies it.
+    Implied(Lit),
+    /// The clause at this place in the engine's arena.
+    Clause(u32),
+    /// The store's note with this number, which is turned into a clause if it is ever needed.
+    Note(u32),
+}
+
+/// When and why a switch was set. It is stale while the switch is open.
+#[derive(Clone, Copy, Debug)]
+pub struct Record {
+    pub level: u32,
+    pub position: u32,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Debug)]
+pub struct Trail {
+    /// By literal: 1 for true, -1 for false, 0 for open.
+    values: Vec<i8>,
+    /// By switch.
+    records: Vec<Record>,
+    lits: Vec<Lit>,
+    /// Where each level after the root starts in `lits`.
+    starts: Vec<u32>,
+}
+
+impl Default for Trail {
+    fn default() -> Self {
+        let mut trail = Self { values: vec![], records: vec![], lits: vec![], starts: vec![] };
+        let always = trail.add_switch();
+        trail.assign(always, Cause::Decision);
+        trail
+    }
+}
+
+impl Trail {
+    pub fn add_switch(&mut self) -> Lit {
+        self.values.extend([0, 0]);
+        self.records.push(Record { level: 0, position: 0, cause: Cause::Decision });
+        Lit::new(self.records.len() - 1, true)
+    }
+
+    #[inline]
+    pub fn switches(&self) -> usize {
+        self.records.len()
+    }
+
+    /// 1 for true, -1 for false, 0 for open.
+    #[inline]
+    pub fn value(&self, lit: Lit) -> i8 {
+        self.values[lit.index()]
+    }
+
+    #[inline]
+    pub fn is_true(&self, lit: Lit) -> bool {
+        self.value(lit) > 0
+    }
+
+    #[inline]
+    pub fn is_false(&self, lit: Lit) -> bool {
+        self.value(lit) < 0
+    }
+
+    #[inline]
+    pub fn is_open(&self, lit: Lit) -> bool {
+        self.value(lit) == 0
+    }
+
+    /// Whether `lit` is among the first `position` literals.
+    #[inline]
+    pub fn was_true(&self, lit: Lit, position: u32) -> bool {
+        self.is_true(lit) && self.record(lit).position < position
+    }
+
+    #[inline]
+    pub fn record(&self, lit: Lit) -> &Record {
+        &self.records[lit.switch()]
+    }
+
+    #[inline]
+    pub fn set_cause(&mut self, lit: Lit, cause: Cause) {
+        self.records[lit.switch()].cause = cause;
+    }
+
+    /// The true literals, oldest first.
+    #[inline]
+    pub fn lits(&self) -> &[Lit] {
+        &self.lits
+    }
+
+    #[inline]
+    pub fn level(&self) -> u32 {
+        self.starts.len() as u32
+    }
+
+    /// How many literals belong to `level` and those before it.
+    #[inline]
+    pub fn end_of(&self, level: u32) -> usize {
+        self.starts.get(level as usize).map_or(self.lits.len(), |&start| start as usize)
+    }
+
+    #[inline(always)]
+    pub fn assign(&mut self, lit: Lit, cause: Cause) {
+        debug_assert!(self.is_open(lit));
+        self.values[lit.index()] = 1;
+        self.values[(!lit).index()] = -1;
+        let position = self.lits.len() as u32;
+        self.records[lit.switch()] = Record { level: self.level(), position, cause };
+        self.lits.push(lit);
+    }
+
+    pub(super) fn open_level(&mut self) {
+        self.starts.push(self.lits.len() as u32);
+    }
+
+    /// Reopens every literal after `level`, showing each to `reopened`.
+    #[inline]
+    pub(super) fn backtrack(&mut self, level: u32, mut reopened: impl FnMut(Lit)) {
+        let end = self.end_of(level);
+        for &lit in &self.lits[end..] {
+            self.values[lit.switch() * 2..][..2].fill(0);
+            reopened(lit);
+        }
+        self.lits.truncate(end);
+        self.starts.truncate(level as usize);
+    }
+}
