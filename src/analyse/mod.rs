@@ -4,6 +4,7 @@ pub mod automorphism;
 mod flatten;
 pub mod lower;
 pub mod queens;
+pub mod representatives;
 pub mod sudoku;
 
 pub use flatten::{Flattening, flatten};

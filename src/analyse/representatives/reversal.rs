@@ -1,0 +1,80 @@
+//! Reversal: turning the domains of some variables end over end gives another solution.
+
+use super::Classes;
+use crate::constraints::abs::Abs;
+use crate::constraints::all_different::AllDifferent;
+use crate::constraints::equal::Equal;
+use crate::constraints::linear::Linear;
+use crate::constraints::pairs::Pairs;
+use crate::constraints::table::Table;
+use crate::model::{Fact, Flat, Posted, Snapshot, View};
+
+/// Keeps the busiest variable of each reversible class in the lower half of its domain.
+pub fn keep_one_direction(flat: &mut Flat) {
+    let mut classes = Classes::new(flat);
+    let mut uses = vec![0_u32; flat.variables.len()];
+    flat.clauses.iter().flatten().for_each(|fact| classes.pin(fact.var));
+    flat.objective
+        .iter()
+        .filter_map(|objective| objective.value.var())
+        .for_each(|var| classes.pin(var));
+    flat.vars()
+        .filter(|var| !flat.variables[var.index()].holes.is_empty())
+        .for_each(|var| classes.pin(var));
+    for posted in &flat.constraints {
+        let (reversed, kept) = posted.scope.split_at(reversible_prefix(flat, posted).unwrap_or(0));
+        classes.join(reversed.iter().filter_map(View::var));
+        reversed.iter().filter_map(View::var).for_each(|var| uses[var.index()] += 1);
+        let kept = kept.iter().filter_map(View::var);
+        kept.chain(posted.guard.map(|guard| guard.var)).for_each(|var| classes.pin(var));
+    }
+    for class in classes.free() {
+        let open = class.into_iter().filter(|&var| flat.value(var).is_none());
+        if let Some(var) = open.rev().max_by_key(|var| uses[var.index()]) {
+            let (min, max) = (flat.min(var), flat.max(var));
+            flat.cut(Fact::at_most(var, min.saturating_add_unsigned(max.abs_diff(min) / 2)));
+        }
+    }
+}
+
+/// How many of the scope's first terms can be reversed together without changing its truth.
+fn reversible_prefix(flat: &Flat, posted: &Posted) -> Option<usize> {
+    // A term and its reverse add up to this.
+    let mirror = |view: &View| {
+        let (min, max) =
+            matches!(view, View::Affine { .. } | View::Constant(_)).then(|| view.bounds(flat))?;
+        Some(i128::from(min) + i128::from(max))
+    };
+    let (constraint, scope) = (&posted.constraint, &posted.scope);
+    if constraint.downcast::<Abs>().is_some() {
+        return (mirror(&scope[0])? == 0).then_some(1);
+    }
+    let mirrors: Vec<i128> = scope.iter().map(mirror).collect::<Option<_>>()?;
+    let is_symmetric = if let Some(linear) = constraint.downcast::<Linear>() {
+        let add = |sum: i128, (&scale, &mirror): (&i64, &i128)| {
+            sum.checked_add(mirror.checked_mul(scale.into())?)
+        };
+        linear.scales.iter().zip(&mirrors).try_fold(0, add)?
+            == linear.least.checked_add(linear.most)?
+    } else if let Some(table) = constraint.downcast::<Table>() {
+        table.rows().iter().all(|row| {
+            let reversed = row
+                .iter()
+                .zip(&mirrors)
+                .map(|(&value, mirror)| i64::try_from(mirror - i128::from(value)));
+            reversed.collect::<Result<Vec<i64>, _>>().is_ok_and(|row| constraint.holds(&row))
+        })
+    } else if constraint.downcast::<Pairs>().is_some() {
+        let reverse = |side: usize, value: i64| (mirrors[side] - i128::from(value)) as i64;
+        let mut pairs =
+            scope[0].values(flat).flat_map(|a| scope[1].values(flat).map(move |b| [a, b]));
+        pairs.all(|[a, b]| {
+            constraint.holds(&[a, b]) == constraint.holds(&[reverse(0, a), reverse(1, b)])
+        })
+    } else {
+        (constraint.downcast::<AllDifferent>().is_some()
+            || constraint.downcast::<Equal>().is_some())
+            && mirrors.windows(2).all(|pair| pair[0] == pair[1])
+    };
+    is_symmetric.then_some(scope.len())
+}
