@@ -3,6 +3,7 @@
 //! Peers are looked for on `PATH`. A peer or a data file that is absent is skipped.
 
 mod cover;
+mod hard;
 mod pencil;
 mod timing;
 
@@ -16,6 +17,7 @@ type Suite = fn(&Bench);
 const SUITES: &[(&str, Suite)] = &[
     // One line for each suite.
     ("cover", cover::run),
+    ("hard", hard::run),
     ("pencil", pencil::run),
 ];
 
