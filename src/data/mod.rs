@@ -11,6 +11,8 @@ mod list;
 pub mod matrix;
 mod nonogram;
 mod param;
+#[cfg(test)]
+mod tests;
 
 pub use error::DataError;
 pub use file::{Lines, read_source};

@@ -11,6 +11,8 @@ mod line;
 mod margins;
 mod reader;
 mod sized;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;
