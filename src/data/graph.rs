@@ -122,7 +122,10 @@ impl<'a> Listing<'a> {
                     counts.push(self.count(count)?);
                 }
                 [a, b] if is_above_all && is_header(a, b) => {}
-                [first, ..] if is_above_all && is_numbered && has_word(first) => {}
+                _ if is_above_all
+                    && is_numbered
+                    && line.contains(char::is_alphabetic)
+                    && !is_slip(&fields(line)) => {}
                 [a, b] => self.add_edge([a, b], line)?,
                 _ if is_above_all
                     && has_word(line)
@@ -222,6 +225,13 @@ impl<'a> Listing<'a> {
         let graph = Graph::new(nodes, edges.into_iter().map(|([a, b], _)| (a, b)));
         Ok((graph.into(), self.warnings))
     }
+}
+
+/// Whether a line above numbered edges is more likely an edge with a slip in it than a title.
+fn is_slip(fields: &[&str]) -> bool {
+    fields.len() == 2
+        && fields.iter().any(|it| is_integer(it))
+        && !fields.iter().any(|it| has_word(it))
 }
 
 /// Whether two fields are the usual names of an edge list's columns.

@@ -35,14 +35,20 @@ fn a_graph_reads_alike_in_each_form() {
     for form in forms {
         assert_eq!(graph(form), "[1, 2, 3] [(1, 2), (2, 3)]", "{form}");
     }
-    assert_eq!(graph("from,to\nNew York,Boston"), r#"["Boston", "New York"] [("Boston", "New York")]"#);
+    assert_eq!(
+        graph("from,to\nNew York,Boston"),
+        r#"["Boston", "New York"] [("Boston", "New York")]"#
+    );
 }
 
 #[test]
 fn counts_add_lone_nodes_and_catch_slips() {
     assert_eq!(graph("4\n1\n1 2"), "[1, 2, 3, 4] [(1, 2)]");
     assert_eq!(graph("3\n0 1"), "[0, 1, 2] [(0, 1)]");
-    assert_eq!(graph("p edge 2 2\ne 1 2\ne 2 2"), "[1, 2] [(1, 2)] (3:1 the loop at node 2 is dropped)");
+    assert_eq!(
+        graph("p edge 2 2\ne 1 2\ne 2 2"),
+        "[1, 2] [(1, 2)] (3:1 the loop at node 2 is dropped)"
+    );
     assert_eq!(graph("p edge 2 1\ne 1 3"), "2:1 there is no node 3: the nodes are 1 to 2");
     assert_eq!(graph("p edge 3 3\ne 1 3"), "1:10 this promises 3 edges, but the file lists 1");
     assert_eq!(graph("1 2\n2 3 7"), "2:1 an edge is two nodes, but this line has 3 fields");
@@ -57,7 +63,8 @@ fn a_list_has_an_item_to_a_line() {
 
 fn nonogram(text: &str) -> String {
     let clues = read_nonogram(&Source::new("f", text));
-    clues.map_or_else(|error| spelt(&error), |[(_, rows), (_, columns)]| format!("{rows} {columns}"))
+    clues
+        .map_or_else(|error| spelt(&error), |[(_, rows), (_, columns)]| format!("{rows} {columns}"))
 }
 
 #[test]
@@ -70,7 +77,10 @@ fn an_empty_line_of_a_nonogram_is_an_empty_clue() {
     for form in forms {
         assert_eq!(nonogram(form), "[[], [1, 1], []] [[1], [], [1]]", "{form}");
     }
-    assert_eq!(nonogram("height 1\nrows\n1\n1\ncolumns\n2"), "2:1 the height is 1, but `rows` has 2 lines of clues");
+    assert_eq!(
+        nonogram("height 1\nrows\n1\n1\ncolumns\n2"),
+        "2:1 the height is 1, but `rows` has 2 lines of clues"
+    );
     assert_eq!(nonogram("rows\n1,2b\ncolumns\n1"), "2:3 `2b` is not the length of a run");
 }
 
@@ -89,17 +99,27 @@ fn two_by_two() -> ParamType {
 fn json_values_take_their_params_types() {
     assert_eq!(field("[1, null, 3.0]", &ParamType::List), "{0: 1, 2: 3}");
     assert_eq!(field(r#"{"a": [true, "\u00e9"]}"#, &ParamType::Any), r#"{"a": [true, "é"]}"#);
-    assert_eq!(field(r#"{"nodes": [1, 2], "edges": [[2, 1]]}"#, &ParamType::Any), "graph([edge(1, 2)])");
+    assert_eq!(
+        field(r#"{"nodes": [1, 2], "edges": [[2, 1]]}"#, &ParamType::Any),
+        "graph([edge(1, 2)])"
+    );
     assert_eq!(field("[[2, 1]]", &ParamType::Graph), "graph([edge(1, 2)])");
-    for grid in ["[[1, null], [0, 4]]", r#"[["1", ""], [".", 4]]"#, r#""1..4""#, r#"["1.", ".4"]"#] {
+    for grid in ["[[1, null], [0, 4]]", r#"[["1", ""], [".", 4]]"#, r#""1..4""#, r#"["1.", ".4"]"#]
+    {
         assert_eq!(field(grid, &two_by_two()), "{(0, 0): 1, (1, 1): 4}", "{grid}");
     }
 }
 
 #[test]
 fn a_fault_in_json_is_reported_where_it_stands() {
-    assert_eq!(field("[[1, 2], [3, 7]]", &two_by_two()), "2:14 `7` is not one of this grid's values, 1..4");
-    assert_eq!(field("[[1, 2], [3]]", &two_by_two()), "2:10 this row has 1 cell, but it must have 2");
+    assert_eq!(
+        field("[[1, 2], [3, 7]]", &two_by_two()),
+        "2:14 `7` is not one of this grid's values, 1..4"
+    );
+    assert_eq!(
+        field("[[1, 2], [3]]", &two_by_two()),
+        "2:10 this row has 1 cell, but it must have 2"
+    );
     assert_eq!(field("[[1]]", &two_by_two()), "2:1 this grid seems to be 1x1, but it must be 2x2");
     assert_eq!(field("[1, 2.5]", &ParamType::List), "2:5 `2.5` is not a 64-bit integer");
     assert_eq!(field("\"8\"", &ParamType::Int), "2:1 expected an integer, found `\"8\"`");
@@ -113,10 +133,19 @@ fn a_fault_in_json_is_reported_where_it_stands() {
 fn a_bad_json_line_costs_only_itself() {
     let text = "{\"id\": \"a\", \"g\": [[1, 2]]}\r\n\r\n{\"g\": \r\n[1]\r\n{\"id\": 7}";
     let entries: Vec<_> = JsonLines::from(Lines::new("f", Cursor::new(text))).collect();
-    let ids: Vec<String> = entries.iter().map(|it| it.as_ref().map_or_else(spelt, |it| it.id.clone().unwrap())).collect();
+    let ids: Vec<String> = entries
+        .iter()
+        .map(|it| it.as_ref().map_or_else(spelt, |it| it.id.clone().unwrap()))
+        .collect();
     let unclosed = "3:5 this is not valid JSON: it ends before a bracket or a text is closed";
-    assert_eq!(ids, ["\"a\"", unclosed, "4:1 expected a JSON object, from param names to values", "7"]);
-    assert_eq!(entries[0].as_ref().unwrap().fields[0].locate(&Position::new(0, 1).into()).text(), "2");
+    assert_eq!(
+        ids,
+        ["\"a\"", unclosed, "4:1 expected a JSON object, from param names to values", "7"]
+    );
+    assert_eq!(
+        entries[0].as_ref().unwrap().fields[0].locate(&Position::new(0, 1).into()).text(),
+        "2"
+    );
 }
 
 #[test]
@@ -125,7 +154,10 @@ fn rows_conform_to_a_grid_of_loose_cells() {
     let grid = conform(rows(4), &two_by_two()).unwrap();
     assert_eq!(grid.to_string(), "{(0, 1): 1, (1, 0): 3, (1, 1): 4}");
     assert!(grid.items().unwrap().iter().all(|cell| cell.is_loose()));
-    assert_eq!(conform(rows(5), &two_by_two()).unwrap_err(), "at (1, 1): `5` is not one of this grid's values, 1..4");
+    assert_eq!(
+        conform(rows(5), &two_by_two()).unwrap_err(),
+        "at (1, 1): `5` is not one of this grid's values, 1..4"
+    );
 }
 
 #[test]

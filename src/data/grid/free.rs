@@ -80,9 +80,8 @@ fn is_heading(lines: &[&Location], legend: &Legend) -> bool {
         line::is_prose(text) || (has_word(text) && (text.contains(' ') || texts().count() == 1))
     };
     texts().all(|text| {
-        let is_odd =
-            is_ragged || texts().nth(1).is_none() || line::is_comment(text) || is_stray(text);
-        is_odd && is_phrase(text) && !cells(text).iter().any(|it| *it == ".")
+        let is_odd = is_ragged || texts().nth(1).is_none() || is_stray(text);
+        line::is_remark(text) || (is_odd && is_phrase(text) && !cells(text).contains(&"."))
     })
 }
 
@@ -91,6 +90,8 @@ struct Form {
     separator: Separator,
     width: usize,
     uses_dashes: bool,
+    /// Whether some cell is a word.
+    has_words: bool,
     /// The [`class`]es of the characters in its rows.
     classes: Vec<char>,
 }
@@ -111,7 +112,9 @@ impl Form {
         let mut voters: Vec<&str> =
             texts.clone().filter(|it| !line::is_ruler(trim(it)) && !line::is_hollow(it)).collect();
         if has_titles {
-            for is_doubtful in [line::is_prose, |it: &str| it.contains(' ') && has_word(it)] {
+            for is_doubtful in
+                [line::is_remark, line::is_prose, |it: &str| it.contains(' ') && has_word(it)]
+            {
                 if !voters.iter().all(|it| is_doubtful(it)) {
                     voters.retain(|it| !is_doubtful(it));
                 }
@@ -126,7 +129,8 @@ impl Form {
             _ if separators().any(|it| it == Separator::Bars) => Separator::Bars,
             separator => separator,
         };
-        let width = commonest(voters.iter().map(|text| separator.split(text).len()))?;
+        let width = commonest(voters.iter().map(|text| separator.split(text).len()))
+            .filter(|it| *it > 0)?;
         let rows =
             voters.iter().map(|text| separator.split(text)).filter(|cells| cells.len() == width);
         let (mut uses_dashes, mut classes) = (false, Vec::new());
@@ -138,30 +142,35 @@ impl Form {
                 }
             }
         }
-        Some(Self { separator, width, uses_dashes, classes })
+        let has_words = lines.iter().map(|line| separator.split(line.text())).any(|cells| {
+            cells.len() == width && cells.iter().any(|cell| has_word(cell) && !cell.contains(' '))
+        });
+        Some(Self { separator, width, uses_dashes, has_words, classes })
     }
 
     fn is_title(&self, text: &str, legend: &Legend) -> bool {
         let cells = self.separator.split(text);
+        if line::is_remark(text) || is_padded_title(&cells) {
+            return true;
+        }
+        let is_unlike_rows = |c: char| !self.classes.contains(&class(c));
         let is_stray = |cell: &&&str| match legend.is_open() {
-            true => cell.chars().any(|c| !self.classes.contains(&class(c))) || has_word(cell),
+            true if has_word(cell) => !self.has_words,
+            true => cell.contains(is_unlike_rows),
             false => !legend.allows(cell),
         };
         let strays = cells.iter().filter(is_stray).count();
         let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
-        let is_remark = line::is_comment(text) && line::is_prose(text) && !cells.contains(&".");
-        if is_remark || is_padded_title(&cells) {
-            return true;
-        }
         if cells.len() == self.width {
             return !legend.is_open() && line::has_words(text) && 2 * strays > filled;
         }
-        let is_nearly_a_row =
-            strays == 0 || (is_near(cells.len(), self.width) && 3 * strays <= filled);
-        let is_spaced_unlike_rows = self.separator == Separator::Nothing
-            && trim(text).contains(' ')
-            && line::is_prose(text);
-        is_spaced_unlike_rows || (line::has_words(text) && !is_nearly_a_row)
+        let is_nearly_a_row = if self.separator == Separator::Nothing && line::is_prose(text) {
+            strays == 0 && !trim(text).contains(' ')
+        } else {
+            let is_close = is_near(cells.len(), self.width) && 3 * strays <= filled;
+            is_close || (strays == 0 && !(self.has_words && line::is_prose(text)))
+        };
+        line::has_words(text) && !is_nearly_a_row
     }
 
     fn is_row(&self, text: &str) -> bool {

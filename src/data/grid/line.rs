@@ -41,7 +41,7 @@ pub(super) fn is_comment(line: &str) -> bool {
 pub(super) fn has_words(line: &str) -> bool {
     let letters = line.chars().filter(|c| c.is_alphabetic()).count();
     let marks = line.chars().filter(|&c| !is_space(c) && !matches!(c, ',' | ';' | '"')).count();
-    has_word(line) || (letters > 0 && 4 * letters >= marks)
+    (has_word(line) || (letters > 0 && 4 * letters >= marks)) && !has_blanks(line)
 }
 
 /// Whether it reads as a phrase: it has a capitalised word, or a word among others of other lengths.
@@ -54,6 +54,25 @@ pub(super) fn is_prose(line: &str) -> bool {
     let is_uneven = lengths.next().is_some_and(|first| lengths.any(|length| length != first));
     words().any(is_capitalised)
         || (is_uneven && words().any(|word| is_lower(word) && has_word(word)))
+}
+
+/// Whether it is a comment in words, and so no row that starts with a wall.
+pub(super) fn is_remark(line: &str) -> bool {
+    let is_word = |token: &str| token.chars().filter(|c| c.is_alphabetic()).nth(1).is_some();
+    let tokens = || line.split(|c| is_space(c) || matches!(c, ',' | ';'));
+    is_comment(line)
+        && trim(line).contains(' ')
+        && tokens().any(is_word)
+        && !tokens().any(|it| it == ".")
+}
+
+/// Whether it has so many dots and so few marks of other kinds that it must be meant as cells.
+fn has_blanks(line: &str) -> bool {
+    let dots = line.matches('.').count();
+    dots > 1
+        && 5 * dots >= line.chars().filter(|c| c.is_alphanumeric()).count()
+        && !is_prose(line)
+        && !line.contains([':', '/'])
 }
 
 /// Whether a count is close enough to what is wanted to be a slip.

@@ -121,7 +121,7 @@ impl Gatherer {
         if rows.iter().all(|row| row.is_hollow) && rows.len() != size.height {
             return;
         }
-        if self.among_one_liners && (rows.len() < size.height || !rows.iter().any(|row| row.fits)) {
+        if self.among_one_liners && 2 * rows.iter().filter(|row| row.fits).count() < size.height {
             let filled = rows.iter().filter(|row| !row.is_hollow);
             out.extend(
                 filled.map(|row| Err(wrong_length("grid", &row.line, &row.cells(), size.area()))),

@@ -5,8 +5,10 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-const NINE: &str = "4.2....7..9...1..3...86.2....1...9.6.........7.3...4....6.25...1..7...8..8....5.9";
-const OTHER: &str = ".1.4....2..7.9.3..5....8.6.8...3...1..6...2..2...7...4.3.6....8..9.1.7..6....2.5.";
+const NINE: &str =
+    "4.2....7..9...1..3...86.2....1...9.6.........7.3...4....6.25...1..7...8..8....5.9";
+const OTHER: &str =
+    ".1.4....2..7.9.3..5....8.6.8...3...1..6...2..2...7...4.3.6....8..9.1.7..6....2.5.";
 
 fn spec(side: usize) -> GridSpec {
     let size = Some(Rectangle { height: side, width: side });
@@ -23,7 +25,8 @@ fn spelt(grid: &Value) -> String {
 }
 
 fn spelt_error(error: &DataError) -> String {
-    let place = error.diagnostic.location.as_ref().map(|it| format!("{}:{} ", it.line(), it.column()));
+    let place =
+        error.diagnostic.location.as_ref().map(|it| format!("{}:{} ", it.line(), it.column()));
     format!("{}{}", place.unwrap_or_default(), error.diagnostic.message)
 }
 
@@ -32,14 +35,19 @@ fn reader(text: impl AsRef<[u8]>, spec: &GridSpec) -> GridReader {
 }
 
 fn read(text: impl AsRef<[u8]>, spec: &GridSpec) -> Vec<String> {
-    reader(text, spec).map(|entry| entry.map_or_else(|it| spelt_error(&it), |it| spelt(&it.value))).collect()
+    reader(text, spec)
+        .map(|entry| entry.map_or_else(|it| spelt_error(&it), |it| spelt(&it.value)))
+        .collect()
 }
 
 fn read_in_blocks(text: &str, spec: &GridSpec, most: usize) -> Vec<String> {
-    let (mut reader, mut block, mut entries) = (reader(text, spec), GridBlock::default(), Vec::new());
+    let (mut reader, mut block, mut entries) =
+        (reader(text, spec), GridBlock::default(), Vec::new());
     while reader.read_block(&mut block, most) {
         let before = entries.len();
-        entries.extend(block.codes.chunks(spec.size.unwrap().area()).map(|it| spelt(&spec.grid_of(it))));
+        entries.extend(
+            block.codes.chunks(spec.size.unwrap().area()).map(|it| spelt(&spec.grid_of(it))),
+        );
         block.errors.iter().for_each(|(index, error)| entries[before + index] = spelt_error(error));
     }
     entries
@@ -60,7 +68,10 @@ fn lines(rows: impl IntoIterator<Item = String>) -> String {
 }
 
 fn banded(rows: Vec<String>, between: &str) -> String {
-    rows.chunks(3).map(|band| lines(band.to_vec())).collect::<Vec<_>>().join(&format!("{between}\n"))
+    rows.chunks(3)
+        .map(|band| lines(band.to_vec()))
+        .collect::<Vec<_>>()
+        .join(&format!("{between}\n"))
 }
 
 fn in_threes(grid: &str, blank: &str, gap: &str) -> Vec<String> {
@@ -71,7 +82,9 @@ fn in_threes(grid: &str, blank: &str, gap: &str) -> Vec<String> {
 fn plain_forms(grid: &str) -> Vec<String> {
     let mut forms = Vec::new();
     for blank in [".", "_", "-"] {
-        forms.extend(["", " ", "   ", ",", ", ", ";", "\t", " | "].map(|it| lines(rows(grid, blank, it))));
+        forms.extend(
+            ["", " ", "   ", ",", ", ", ";", "\t", " | "].map(|it| lines(rows(grid, blank, it))),
+        );
         forms.push(banded(in_threes(grid, blank, "|"), "---+---+---"));
     }
     forms.extend([",", ";", "\t"].map(|it| lines(rows(grid, "", it))));
@@ -87,14 +100,20 @@ fn sized_forms(grid: &str) -> Vec<String> {
     let mut forms = plain_forms(grid);
     forms.extend([".", "0", "-"].map(|blank| lines(in_threes(grid, blank, " "))));
     forms.extend([".", "0", "-"].map(|blank| format!("{}\n", grid.replace('.', blank))));
-    forms.extend(["", "-----------", "---------", ",,,,,,,,"].map(|it| banded(rows(grid, "0", ","), it)));
+    forms.extend(
+        ["", "-----------", "---------", ",,,,,,,,"].map(|it| banded(rows(grid, "0", ","), it)),
+    );
     forms.push(lines(rows(grid, ".", "").iter().map(|row| format!("{row}\n"))));
     forms.push(lines(rows(grid, "", ",").iter().map(|row| format!("{row},,"))));
     forms.push(lines(rows(grid, "", ",").iter().map(|row| format!(",{row}"))));
     forms.push(format!("a,b,c,d,e,f,g,h,i\n{}", lines(rows(grid, "", ","))));
     forms.push(format!("Sunday,,,,,,,,\n,,,,,,,,\n{}", lines(rows(grid, "", ","))));
-    forms.extend([" ", "|", ","].map(|it| rows(grid, ".", if it == "," { it } else { "" }).join(it) + "\n"));
-    forms.extend(["7,", "id_7 ", "\"", "0000183b305c  "].map(|id| format!("{id}{grid}\" 3.5 hard\n")));
+    forms.extend(
+        [" ", "|", ","].map(|it| rows(grid, ".", if it == "," { it } else { "" }).join(it) + "\n"),
+    );
+    forms.extend(
+        ["7,", "id_7 ", "\"", "0000183b305c  "].map(|id| format!("{id}{grid}\" 3.5 hard\n")),
+    );
     forms.push(format!("{grid},{}\n", "1".repeat(81)));
     forms
 }
@@ -103,7 +122,8 @@ fn sized_forms(grid: &str) -> Vec<String> {
 fn every_form_reads_as_the_clean_grid() {
     for (spec, forms) in [(spec(9), sized_forms(NINE)), (GridSpec::default(), plain_forms(NINE))] {
         for form in forms {
-            for title in ["", "Puzzle of the day\n", "# by me, 2024\n\n", "[Puzzle]\n", "Grid 01\n"] {
+            for title in ["", "Puzzle of the day\n", "# by me, 2024\n\n", "[Puzzle]\n", "Grid 01\n"]
+            {
                 let text = format!("{title}{form}");
                 assert_eq!(read(&text, &spec), [clean(NINE)], "{text}");
             }
@@ -123,7 +143,11 @@ fn every_form_makes_a_batch() {
     for (first, second) in plain_forms(NINE).into_iter().zip(plain_forms(OTHER)) {
         assert_eq!(read(format!("{first}{second}"), &spec(9)), both, "{first}");
         assert_eq!(read(format!("{first}\n\n{second}"), &GridSpec::default()), both, "{first}");
-        assert_eq!(read(format!("Grid 1\n{first}Grid 2\n{second}"), &GridSpec::default()), both, "{first}");
+        assert_eq!(
+            read(format!("Grid 1\n{first}Grid 2\n{second}"), &GridSpec::default()),
+            both,
+            "{first}"
+        );
     }
 }
 
@@ -137,8 +161,15 @@ fn a_long_sheet_with_spacing_rows_stays_in_step() {
 fn encodings_and_line_breaks_make_no_difference() {
     let text = lines(rows(NINE, ".", " "));
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let wide = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
-    let forms = [wide(u16::to_le_bytes), wide(u16::to_be_bytes), marked.clone().into(), text.replace('\n', "\r").into(), text.trim().into()];
+    let wide =
+        |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let forms = [
+        wide(u16::to_le_bytes),
+        wide(u16::to_be_bytes),
+        marked.clone().into(),
+        text.replace('\n', "\r").into(),
+        text.trim().into(),
+    ];
     forms.iter().for_each(|form| assert_eq!(read(form, &spec(9)), [clean(NINE)]));
     assert_eq!(read(b"PK\x03\x04\0\0", &spec(9)), ["`f` is a binary file, not text"]);
 }
@@ -151,33 +182,58 @@ fn a_bad_entry_costs_only_itself() {
         (format!("{}\n", &NINE[1..]), "2:1 this grid has 80 cells, but it must have 81"),
         (format!("{NINE}1\n"), "2:82 this grid has 82 cells, but it must have 81"),
         (format!("{}\n", &NINE[..30]), "2:1 this grid has 30 cells, but it must have 81"),
-        (format!("{},{}\n", &NINE[1..], "1".repeat(81)), "2:1 this grid has 80 cells, but it must have 81"),
-        (format!("{}\n", NINE.replacen('7', "x", 1)), "2:8 `x` is not one of this grid's values, 1..9"),
+        (
+            format!("{},{}\n", &NINE[1..], "1".repeat(81)),
+            "2:1 this grid has 80 cells, but it must have 81",
+        ),
+        (
+            format!("{}\n", NINE.replacen('7', "x", 1)),
+            "2:8 `x` is not one of this grid's values, 1..9",
+        ),
         ("1..4.4....2.3...\n".into(), "2:1 this grid seems to be 4x4, but it must be 9x9"),
         (lines(short.clone()), "2:1 this grid has 8 rows, but it must have 9"),
-        (lines(rows(NINE, ".", "")).replacen("..1...9.6", "..1..9.6", 1), "5:1 this row has 8 cells, but it must have 9"),
+        (
+            lines(rows(NINE, ".", "")).replacen("..1...9.6", "..1..9.6", 1),
+            "5:1 this row has 8 cells, but it must have 9",
+        ),
     ];
     for (bad, error) in cases {
         let text = format!("{OTHER}\n{bad}{OTHER}\n");
         assert_eq!(read(&text, &spec(9)), [clean(OTHER), error.into(), clean(OTHER)], "{text}");
     }
     let text = format!("{}\n{}", lines(short), lines(rows(OTHER, ".", "")));
-    assert_eq!(read(text, &spec(9)), ["1:1 this grid has 8 rows, but it must have 9".into(), clean(OTHER)]);
+    assert_eq!(
+        read(text, &spec(9)),
+        ["1:1 this grid has 8 rows, but it must have 9".into(), clean(OTHER)]
+    );
 }
 
 #[test]
 fn a_grid_of_another_size_says_which() {
     let sixteen = "1.A.B..G.3..C.7.".repeat(16);
-    let chunks = || sixteen.as_bytes().chunks(16).map(|it| String::from_utf8_lossy(it).into_owned());
+    let chunks =
+        || sixteen.as_bytes().chunks(16).map(|it| String::from_utf8_lossy(it).into_owned());
     let spaced = lines(chunks().map(|row| row.replace("", " ").replace('G', "16")));
-    let bands = chunks().collect::<Vec<_>>().chunks(4).map(|it| lines(it.to_vec())).collect::<Vec<_>>().join("\n");
-    for (text, side) in [(sixteen.clone(), 16), (lines(chunks()), 16), (spaced, 16), (bands, 16), ("1..4\n.4..\n..2.\n3...".into(), 4)] {
+    let bands = chunks()
+        .collect::<Vec<_>>()
+        .chunks(4)
+        .map(|it| lines(it.to_vec()))
+        .collect::<Vec<_>>()
+        .join("\n");
+    for (text, side) in [
+        (sixteen.clone(), 16),
+        (lines(chunks()), 16),
+        (spaced, 16),
+        (bands, 16),
+        ("1..4\n.4..\n..2.\n3...".into(), 4),
+    ] {
         let sizes: Vec<_> = reader(&text, &spec(9)).map(|entry| entry.unwrap_err().seems).collect();
         assert_eq!(sizes, [spec(side).size], "{text}");
     }
     for text in [NINE.into(), lines(rows(NINE, ".", "")), lines(rows(NINE, "0", ","))] {
         for declared in [4, 6, 16] {
-            let sizes: Vec<_> = reader(&text, &spec(declared)).map(|entry| entry.unwrap_err().seems).collect();
+            let sizes: Vec<_> =
+                reader(&text, &spec(declared)).map(|entry| entry.unwrap_err().seems).collect();
             assert_eq!(sizes, [spec(9).size], "{declared}: {text}");
         }
     }
@@ -189,7 +245,10 @@ fn letters_are_numbers_where_the_range_passes_nine() {
     assert_eq!(read("A.\n9G", &spec), ["10 ./9 16"]);
     assert_eq!(read("A0\n0P", &spec), ["1 ./. 16"]);
     assert_eq!(read("1H\n..", &spec), ["1:2 `H` is not one of this grid's values, 1..16"]);
-    assert_eq!(read("0F\n.1", &spec), ["1:1 `0` may be a blank or a value, since the grid has other blanks"]);
+    assert_eq!(
+        read("0F\n.1", &spec),
+        ["1:1 `0` may be a blank or a value, since the grid has other blanks"]
+    );
 }
 
 #[test]
@@ -211,7 +270,10 @@ fn what_is_ambiguous_or_nearly_a_row_is_an_error() {
     assert_eq!(read("53. .7.\n6.. 195", &free), ["1:1 `53.` may be one cell or several"]);
     assert_eq!(read("aab\nccbb\nccdd", &free), ["1:1 this row has 3 cells, but it must have 4"]);
     assert_eq!(read("", &free), ["`f` holds no grid"]);
-    let wide = GridSpec { size: Some(Rectangle { height: 2, width: 4 }), values: Some(Value::range(0, 20)) };
+    let wide = GridSpec {
+        size: Some(Rectangle { height: 2, width: 4 }),
+        values: Some(Value::range(0, 20)),
+    };
     assert_eq!(read("1 2 3 4\n1 2 10", &wide), ["2:1 this row has 3 cells, but it must have 4"]);
 }
 
@@ -221,7 +283,9 @@ fn a_drawing_skips_no_line_and_knows_its_places() {
         let source = Source::new("f", format!("grid {{{text}}}"));
         read_drawn_entry(&source, 6..6 + text.len(), spec)
     };
-    let entry = draw("\n\t1 . | . 4\n\n\t. 4 | . .\n\t----+----\n\t. . | 2 .\n\t3 . | . .\n\t", &spec(4)).unwrap();
+    let entry =
+        draw("\n\t1 . | . 4\n\n\t. 4 | . .\n\t----+----\n\t. . | 2 .\n\t3 . | . .\n\t", &spec(4))
+            .unwrap();
     assert_eq!(spelt(&entry.value), "1 . . 4/. 4 . ./. . 2 ./3 . . .");
     assert_eq!(entry.locate(Position::new(2, 2)).to_string(), "f:6:8");
     let error = draw("\n a long title\n 1 2\n 3 4\n", &GridSpec::default()).unwrap_err();
@@ -229,7 +293,7 @@ fn a_drawing_skips_no_line_and_knows_its_places() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 200, failure_persistence: None, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
     fn blocks_agree_with_entries(
