@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -10,6 +11,9 @@ use super::text::printable;
 
 /// A line is cut this many bytes past its mark, and a mark this many bytes past its start.
 const MOST_CONTEXT: usize = 400;
+
+/// Marks this close together, in bytes, share an excerpt.
+const NEAR: usize = 8000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -100,14 +104,24 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let mut group = Group::with_title(level.primary_title(printable(&self.message)));
-        if let Some(location) = &self.location {
-            group =
-                group.element(snippet(location, AnnotationKind::Primary, self.label.as_deref()));
+        let group = Group::with_title(level.primary_title(printable(&self.message)));
+        let primary =
+            self.location.iter().map(|at| (at, AnnotationKind::Primary, self.label.as_deref()));
+        let related =
+            self.related.iter().map(|(at, label)| (at, AnnotationKind::Context, Some(&**label)));
+        let mut excerpts: Vec<Vec<Mark>> = Vec::new();
+        for mark in primary.chain(related) {
+            let is_near = |first: &Location| {
+                Arc::ptr_eq(&first.source, &mark.0.source)
+                    && first.bytes.start.abs_diff(mark.0.bytes.start) < NEAR
+            };
+            match excerpts.iter_mut().find(|marks| is_near(marks[0].0)) {
+                Some(marks) if marks.iter().any(|other| other.0.bytes == mark.0.bytes) => {}
+                Some(marks) => marks.push(mark),
+                None => excerpts.push(vec![mark]),
+            }
         }
-        for (location, label) in &self.related {
-            group = group.element(snippet(location, AnnotationKind::Context, Some(label)));
-        }
+        let group = group.elements(excerpts.iter().map(|marks| snippet(marks)));
         let notes = self.notes.iter().map(|note| Level::NOTE.message(printable(note)));
         let helps = self.helps.iter().map(|help| Level::HELP.message(printable(help)));
         let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
@@ -115,24 +129,32 @@ impl Diagnostic {
     }
 }
 
-fn snippet<'a>(
-    location: &'a Location,
-    kind: AnnotationKind,
-    label: Option<&'a str>,
-) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
-    let text = &location.source.text;
-    let Range { start, end } = location.bytes;
-    let lines = location.whole_lines();
-    let shown_end = text.floor_char_boundary(lines.end.min(start + 2 * MOST_CONTEXT));
-    let shown = text[lines.start..shown_end].trim_end_matches('\r');
-    let mark_end = text.floor_char_boundary(end.min(start + MOST_CONTEXT));
-    let [from, to] = [start, mark_end].map(|at| (at - lines.start).min(shown.len()));
+type Mark<'a> = (&'a Location, AnnotationKind, Option<&'a str>);
+
+/// The lines that hold some marks in one text.
+fn snippet<'a>(marks: &[Mark<'a>]) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+    let source = &marks[0].0.source;
+    let starts = || marks.iter().map(|(at, ..)| at.bytes.start);
+    let (first, last) = (starts().min().unwrap_or(0), starts().max().unwrap_or(0));
+    let lines = source
+        .at(first..marks.iter().map(|(at, ..)| at.bytes.end).max().unwrap_or(0))
+        .whole_lines();
+    let cut = |start: usize, most: usize, end: usize| {
+        source.text.floor_char_boundary(end.min(start + most))
+    };
+    let shown =
+        source.text[lines.start..cut(last, 2 * MOST_CONTEXT, lines.end)].trim_end_matches('\r');
+    let annotations = marks.iter().map(|&(at, kind, label)| {
+        let Range { start, end } = at.bytes;
+        let [from, to] =
+            [start, cut(start, MOST_CONTEXT, end)].map(|at| (at - lines.start).min(shown.len()));
+        kind.span(from..to).label(label.map(printable))
+    });
     // The renderer makes the ASCII controls visible, but not the 8-bit ones, which are as long as `¿`.
-    let shown = shown.replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¿");
-    Snippet::source(shown)
-        .path(printable(&location.source.name))
-        .line_start(location.line())
-        .annotation(kind.span(from..to).label(label.map(printable)))
+    Snippet::source(shown.replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¿"))
+        .path(printable(&source.name))
+        .line_start(source.at(first..first).line())
+        .annotations(annotations)
 }
 
 impl fmt::Display for Diagnostic {

@@ -88,6 +88,17 @@ impl Compiler<'_> {
             return self.numbers_equal(a, b);
         }
         let is_plain = |choice: &Arc<Choice>| choice.values().all(|value| !value.has_unknowns());
+        let example = |value: &Value| {
+            self.as_choice(value)
+                .map_or(Some(value.clone()), |choice| choice.values().next().cloned())
+        };
+        if let (Some(x), Some(y)) = (example(a), example(b))
+            && !x.has_unknowns()
+            && !y.has_unknowns()
+            && x.kind() != y.kind()
+        {
+            self.check_alike(&x, &y).map_err(|_| self.unlike(a, b))?;
+        }
         match (self.as_choice(a), self.as_choice(b)) {
             (Some(x), Some(y)) if is_plain(&x) && is_plain(&y) => {
                 let (codes, _) = self.codes(&[a.clone(), b.clone()])?;

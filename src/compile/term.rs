@@ -187,6 +187,9 @@ impl Compiler<'_> {
             (_, Some(Term::Truth(_))) => "a condition".into(),
             (_, Some(Term::Choice(choice))) => {
                 match choice.values().find(|v| !self.is_number(v)).or(choice.values().next()) {
+                    Some(example) if let Data::Name(name) = example.data() => {
+                        format!("an unknown {}", name.enumeration.name)
+                    }
                     Some(example) => format!("an unknown such as {}", self.describe(example)),
                     None => "an unknown with no values".into(),
                 }
