@@ -144,9 +144,12 @@ impl Plan {
     /// for their images.
     fn leads_its_class(&self, n: usize, row: usize, column: usize) -> bool {
         let middle = self.lines;
+        // The nearer the middle column's queen is to the centre, the more halves it rules out.
+        let order = |(row, column): (usize, usize)| (row.abs_diff(middle), row, column);
         self.symmetries.iter().all(|symmetry| {
             let [a, b] = [(row, middle), (middle, column)].map(|square| symmetry.apply(n, square));
-            (row, column) <= if symmetry.transposes { (b.0, a.1) } else { (a.0, b.1) }
+            let image = if symmetry.transposes { (b.0, a.1) } else { (a.0, b.1) };
+            order((row, column)) <= order(image)
         })
     }
 
