@@ -5,6 +5,7 @@
 mod cover;
 mod hard;
 mod pencil;
+mod queens;
 mod timing;
 
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("cover", cover::run),
     ("hard", hard::run),
     ("pencil", pencil::run),
+    ("queens", queens::run),
 ];
 
 fn main() -> ExitCode {
