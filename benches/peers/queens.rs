@@ -29,8 +29,12 @@ fn beside_the_peer(bench: &Bench) {
         let Some(peer) = bench.peer(&name) else { continue };
         let theirs = peer.arg("1").time();
         for spelling in SPELLINGS {
-            let ours = count(bench, bench.project(&format!("puzzles/{spelling}.puz")), n, "--threads 1");
-            assert!(theirs.stdout.starts_with(&format!("Result: {}", ours.stdout)), "{spelling} {n}");
+            let ours =
+                count(bench, bench.project(&format!("puzzles/{spelling}.puz")), n, "--threads 1");
+            assert!(
+                theirs.stdout.starts_with(&format!("Result: {}", ours.stdout)),
+                "{spelling} {n}"
+            );
             table.row(&format!("{spelling}, {n}"), &ours, &name, &theirs);
         }
     }
@@ -40,7 +44,8 @@ fn beside_the_peer(bench: &Bench) {
 fn on_two_threads(bench: &Bench) {
     let mut table = Table::new("Counting on two threads");
     for n in 16..=18 {
-        let [one, two] = ["--threads 1", "--threads 2"].map(|threads| count(bench, "queens", n, threads));
+        let [one, two] =
+            ["--threads 1", "--threads 2"].map(|threads| count(bench, "queens", n, threads));
         assert_eq!(one.stdout, two.stdout);
         table.row(&format!("queens, {n}"), &two, "one thread", &one);
     }
@@ -48,11 +53,16 @@ fn on_two_threads(bench: &Bench) {
 }
 
 fn in_shards(bench: &Bench) {
-    let time = |shard| count(bench, "queens", 17, &format!("--threads 1 --shard {shard}/{SHARDS}")).seconds;
+    let time = |shard| {
+        count(bench, "queens", 17, &format!("--threads 1 --shard {shard}/{SHARDS}")).seconds
+    };
     let seconds: Vec<f64> = (1..=SHARDS).map(time).collect();
     let mean = seconds.iter().sum::<f64>() / SHARDS as f64;
     let longest = seconds.into_iter().fold(0.0, f64::max);
-    println!("\nThe longest of {SHARDS} shards of 17 queens takes {:.1} times the mean.", longest / mean);
+    println!(
+        "\nThe longest of {SHARDS} shards of 17 queens takes {:.1} times the mean.",
+        longest / mean
+    );
 }
 
 fn one_solution(bench: &Bench) {
@@ -68,7 +78,8 @@ fn bandwidth(bench: &Bench) {
     println!("\n### The least bandwidth found in 10 s\n\n| graph | bandwidth |\n| --- | --- |");
     for graph in ["g-gg-100-180", "g-bt-127-126"] {
         let Some(file) = bench.data(&format!("graphs/bandwidth/{graph}.txt")) else { continue };
-        let timing = bench.solve().arg("bandwidth").arg(file).args("--timeout 10s --format json").time();
+        let timing =
+            bench.solve().arg("bandwidth").arg(file).args("--timeout 10s --format json").time();
         let closing = timing.stdout.lines().last().expect("a closing line");
         let closing: serde_json::Value = serde_json::from_str(closing).expect("JSON");
         println!("| {graph} | {} |", closing["objective"]);

@@ -1,6 +1,6 @@
 //! Reads each rule for what it says about squares. `None` means that it says something else.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -8,6 +8,7 @@ use super::evidence::Evidence;
 use super::layout::{Choice, Layout};
 use super::squares::Square;
 use crate::constraints::all_different::AllDifferent;
+use crate::constraints::permutation::Permutation;
 use crate::model::{Comparison, Evaluation, Expr, Exprs, Model, Node, Support, Var};
 
 /// How deep in `and`, `or` and `not` a set of squares is sought.
@@ -63,10 +64,12 @@ impl Reader<'_> {
             return self.evidence.need(&needed);
         }
         match self.exprs.node(condition) {
-            Node::Holds(constraint, scope) => {
-                constraint.downcast::<AllDifferent>()?;
-                self.read_all_different(scope)
-            }
+            Node::Holds(constraint, scope) => match constraint.downcast::<Permutation>() {
+                Some(permutation) => self.read_permutation(scope.split_at(permutation.length)),
+                None => constraint
+                    .downcast::<AllDifferent>()
+                    .and_then(|_| self.read_all_different(scope)),
+            },
             &Node::Compare(comparison, a, b) => self.read_comparison(comparison, a, b),
             Node::Any(parts) => self.read_not_both(parts, false),
             &Node::Not(inner) => match self.exprs.node(inner) {
@@ -128,6 +131,28 @@ impl Reader<'_> {
                         Some(earlier) => self.evidence.clash(earlier, later?)?,
                         None => self.evidence.block(later?),
                     }
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// Rearranging constants that differ is being all different, and among them.
+    fn read_permutation(&mut self, (terms, items): (&[Expr], &[Expr])) -> Option<()> {
+        let constants = items.iter().map(|&item| self.exprs.as_constant(item));
+        let constants: BTreeSet<i64> = constants.collect::<Option<_>>()?;
+        if constants.len() != items.len() || terms.len() != items.len() {
+            return None;
+        }
+        self.read_all_different(terms)?;
+        for &term in terms {
+            if let Some(value) = self.exprs.as_constant(term) {
+                constants.get(&value)?;
+                continue;
+            }
+            for (square, value) in self.values(term)? {
+                if !constants.contains(&value) {
+                    self.evidence.block(square?);
                 }
             }
         }
