@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::timing::{Bench, Table, Timing};
 
-const SPELLINGS: [&str; 3] = ["queens", "queens_pairwise", "queens_board"];
+const SPELLINGS: [&str; 3] = ["queens8", "queens_pairwise", "queens_board"];
 const SHARDS: usize = 64;
 
 pub fn run(bench: &Bench) {

@@ -91,6 +91,9 @@ impl Closing<'_> {
                 Some("the limit on nodes was reached".into())
             }
             (Status::Stopped, Some(Halt::Interrupted)) => Some("interrupted".into()),
+            (Status::Stopped, Some(Halt::GaveUp)) => {
+                Some("local search gave up, which proves nothing".into())
+            }
             _ => None,
         });
         parts.extend(objective.map(|value| match status {

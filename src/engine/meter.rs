@@ -16,6 +16,8 @@ pub enum Halt {
     Timeout,
     NodeLimit,
     Interrupted,
+    /// A search that proves nothing has stopped finding anything.
+    GaveUp,
 }
 
 /// The limits of one search, shared by its threads.

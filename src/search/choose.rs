@@ -49,7 +49,7 @@ pub(super) fn with_plan(
             run(Plan { tree: &tree, engine: "kernel", reason, is_sorted: false });
             return Ok(());
         }
-        if let Some(board) = QueensBoard::recognise(model).filter(|_| request.wanted().is_none()) {
+        if let Some(board) = QueensBoard::recognise(model) {
             let tree = Queens::new(board, request.only_counts());
             let reason = format!("the rules are those of queens; {}", tree.method());
             run(Plan { tree: &tree, engine: "kernel", reason, is_sorted: false });

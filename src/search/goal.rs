@@ -6,7 +6,9 @@ use std::time::Instant;
 
 use super::choose::{self, Plan, Refusal};
 use super::run::{self, Sieve, Tally, Wrong};
-use super::{Format, Found, Observer, Outcome, Request, Stats, Status, cover, optimise};
+use super::{
+    Engine, Format, Found, Observer, Outcome, Request, Stats, Status, cover, local, optimise,
+};
 use crate::base::Diagnostic;
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Count, Halt};
@@ -25,6 +27,13 @@ pub fn solve(
         Search { request, format, observer, tally: Tally::default(), stats: Stats::default() };
     let mut objective = None;
     let searched = (|| {
+        if request.engine == Engine::Local {
+            objective = local::solve(model, &judge, &mut search)?;
+            return Ok(());
+        }
+        if local::suits(model, request) && local::first_try(model, &judge, &mut search)? {
+            return Ok(());
+        }
         if model.objective.is_some() {
             let Some(best) = optimise::best(model, &judge, &mut search)? else { return Ok(()) };
             objective = Some(best.objective);
@@ -143,7 +152,7 @@ impl Search<'_> {
         self.stats.reason.clone_from(&plan.reason);
     }
 
-    fn report_one(&mut self, values: &[i64]) -> bool {
+    pub fn report_one(&mut self, values: &[i64]) -> bool {
         self.tally.solutions += 1_u32;
         if self.request.goal == Goal::Count {
             return true;

@@ -3,6 +3,7 @@
 mod choose;
 mod cover;
 mod goal;
+mod local;
 mod optimise;
 pub mod ordered;
 mod outcome;

@@ -52,6 +52,7 @@ pub struct Local {
     best: Option<Vec<i64>>,
     /// The variables that may differ from `best`, while they are fewer than all.
     touched: Vec<u32>,
+    solutions: u64,
     work_at_best: u64,
     trial: Move,
     replaced: Move,
@@ -86,13 +87,14 @@ impl Local {
             record: None,
             best: None,
             touched: Vec::new(),
+            solutions: 0,
             work_at_best: 0,
             trial: Move::new(),
             replaced: Move::new(),
         }
     }
 
-    /// Goes on for about `work` steps, of a few nanoseconds each, or until it [`is_finished`].
+    /// Goes on for about `work` steps, of some ten nanoseconds each, or until it [`is_finished`].
     /// Returns whether it found a new [`best`], which it may also have done when it halts.
     ///
     /// [`is_finished`]: Self::is_finished
@@ -119,6 +121,11 @@ impl Local {
     /// The last solution that it found: a code for each variable of the model.
     pub fn best(&self) -> Option<&[i64]> {
         self.best.as_deref()
+    }
+
+    /// How many solutions it has found, each better than the last.
+    pub fn solutions(&self) -> u64 {
+        self.solutions
     }
 
     /// From now on, only solutions with a better objective than this will do.
@@ -160,6 +167,7 @@ impl Local {
             best => *best = Some(assignment.to_vec()),
         }
         self.touched.clear();
+        self.solutions += 1;
         self.work_at_best = self.state.work;
         self.state.objective().into_iter().for_each(|objective| self.set_record(objective));
     }
