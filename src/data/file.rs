@@ -70,6 +70,8 @@ pub struct Lines {
     unread: std::ops::Range<usize>,
     taken: usize,
     is_drained: bool,
+    /// An error that is still to be reported.
+    failure: Option<io::Error>,
 }
 
 impl Lines {
@@ -79,7 +81,7 @@ impl Lines {
 
     pub fn new(name: impl Into<String>, input: impl Read + Send + 'static) -> Self {
         let (name, input, buffer) = (name.into(), decoded(input), vec![0; BUFFER_SIZE]);
-        Self { name, input, buffer, unread: 0..0, taken: 0, is_drained: false }
+        Self { name, input, buffer, unread: 0..0, taken: 0, is_drained: false, failure: None }
     }
 
     pub fn name(&self) -> &str {
@@ -126,6 +128,14 @@ impl Lines {
         &self.buffer[self.unread.clone()]
     }
 
+    /// Reads on if the bytes at hand are fewer than a few lines of this length, and end no line.
+    #[inline]
+    pub(super) fn complete_line(&mut self, length: usize) {
+        if self.unread.len() < 4 * length && !self.is_drained && !self.ahead().contains(&b'\n') {
+            self.failure = self.refill().err();
+        }
+    }
+
     /// Passes over one line of this many bytes, its break included, and gives its number.
     #[inline]
     pub(super) fn take(&mut self, bytes: usize) -> usize {
@@ -135,6 +145,7 @@ impl Lines {
     }
 
     fn refill(&mut self) -> io::Result<()> {
+        self.failure.take().map_or(Ok(()), Err)?;
         if self.unread.start > 0 {
             self.buffer.copy_within(self.unread.clone(), 0);
             self.unread = 0..self.unread.len();

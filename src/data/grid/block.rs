@@ -8,9 +8,6 @@ use super::{GridEntry, GridReader, GridSpec};
 use crate::base::{Array, Data, Items, Rectangle, Value};
 use crate::data::DataError;
 
-/// Cells are translated this many at a time, which the compiler turns into vector code.
-const CHUNK: usize = 16;
-
 /// Consecutive entries of a batch.
 #[derive(Debug, Default)]
 pub struct GridBlock {
@@ -55,7 +52,7 @@ impl GridSpec {
     /// The last value, if the values are the digits from 1 and a line of cells is surely no row.
     fn highest_digit(&self) -> Option<u8> {
         let Data::Range(range) = self.values.as_ref()?.data() else { return None };
-        let is_large = self.size.is_some_and(|size| size.height > 1 && size.area() >= CHUNK);
+        let is_large = self.size.is_some_and(|size| size.height > 1 && size.area() >= 16);
         (is_large && range.start == 1 && range.end <= 10).then(|| range.end as u8 - 1)
     }
 }
@@ -95,6 +92,7 @@ impl GridReader {
     fn read_plain_lines(&mut self, block: &mut GridBlock, area: usize, highest: u8) {
         let before = block.lines.len();
         for codes in block.codes[before * area..].chunks_exact_mut(area) {
+            self.lines.complete_line(area);
             let Some(length) = read_plain_line(self.lines.ahead(), codes, highest) else { break };
             block.lines.push(self.lines.take(length));
         }
@@ -132,20 +130,12 @@ fn read_plain_line(text: &[u8], codes: &mut [u8], highest: u8) -> Option<usize> 
 /// Whether every byte is a digit or a blank, and not all are blank: dashes alone may be a ruler.
 #[inline]
 fn translate(cells: &[u8], codes: &mut [u8], highest: u8) -> bool {
-    let (mut strays, mut filled) = ([0_u8; CHUNK], [0_u8; CHUNK]);
-    let last = cells.len() - CHUNK;
-    for start in (0..cells.len().div_ceil(CHUNK)).map(|chunk| (chunk * CHUNK).min(last)) {
-        let mut chunk = [0_u8; CHUNK];
-        chunk.copy_from_slice(&cells[start..start + CHUNK]);
-        for lane in 0..CHUNK {
-            let byte = chunk[lane];
-            let is_blank = (byte == b'.') | (byte == b'-') | (byte == b'_');
-            let code = byte.wrapping_sub(b'0') & u8::from(is_blank).wrapping_sub(1);
-            strays[lane] |= code.saturating_sub(highest);
-            filled[lane] |= code;
-            chunk[lane] = code;
-        }
-        codes[start..start + CHUNK].copy_from_slice(&chunk);
+    // No branch and no early exit, so that the loop is compiled to vector code.
+    let mut greatest = 0;
+    for (code, &byte) in codes.iter_mut().zip(cells) {
+        let is_blank = (byte == b'.') | (byte == b'-') | (byte == b'_');
+        *code = byte.wrapping_sub(b'0') & u8::from(is_blank).wrapping_sub(1);
+        greatest = greatest.max(*code);
     }
-    strays == [0; CHUNK] && filled != [0; CHUNK]
+    (1..=highest).contains(&greatest)
 }
