@@ -3,6 +3,7 @@
 pub mod abs;
 pub mod all_different;
 mod arithmetic;
+pub mod check;
 pub mod circuit;
 pub mod count;
 mod crowding;

@@ -208,7 +208,8 @@ impl Snapshot for Flat {
 
     fn word(&self, var: Var, first: i64) -> u64 {
         let FlatVariable { min, max, holes, .. } = &self.variables[var.index()];
-        let inside = Fact::at_least(var, *min).word(first) & Fact::at_most(var, *max).word(first);
+        let up_to_max = Fact::below(var, *max).word(first) | Fact::equal(var, *max).word(first);
+        let inside = Fact::at_least(var, *min).word(first) & up_to_max;
         let later = &holes[holes.partition_point(|&hole| hole < first)..];
         let near = later.iter().map(|hole| hole.abs_diff(first)).take_while(|&at| at < 64);
         near.fold(inside, |word, at| word & !(1 << at))

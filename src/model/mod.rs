@@ -14,6 +14,8 @@ mod guarded;
 mod learn_store;
 mod origin;
 mod propagator;
+#[cfg(test)]
+pub(crate) mod random;
 mod reason;
 mod recorder;
 mod region;

@@ -1,0 +1,250 @@
+use std::ops::RangeInclusive;
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::{Fault, check, check_views};
+use crate::constraints::abs::Abs;
+use crate::constraints::all_different::{AllDifferent, MembersDiffer};
+use crate::constraints::circuit::{Circuit, OneCycle};
+use crate::constraints::count::Count;
+use crate::constraints::element::Element;
+use crate::constraints::equal::Equal;
+use crate::constraints::exact_cover::ExactCover;
+use crate::constraints::extreme::Extreme;
+use crate::constraints::lex_less::LexLess;
+use crate::constraints::linear::{Linear, LinearUnequal};
+use crate::constraints::ordered::Chain;
+use crate::constraints::pairs::Pairs;
+use crate::constraints::permutation::Permutation;
+use crate::constraints::table::Table;
+use crate::model::{
+    Arithmetic, Boxed, Comparison, Constraint, Domains, Draft, Event, Expr, Fact, Narrowed,
+    Propagator, Setup, SharedConstraint, Var, View,
+};
+
+type Random = Pcg64Mcg;
+
+/// A view of one of the variables, usually its own.
+fn random_view(own: usize, domains: &[RangeInclusive<i64>], random: &mut Random) -> View {
+    let at = if random.random_ratio(1, 8) {
+        random.random_range(0..domains.len())
+    } else {
+        own % domains.len()
+    };
+    let (var, domain) = (Var(at as u32), domains[at].clone());
+    match random.random_range(0..10) {
+        0 => View::Constant(random.random_range(0..3)),
+        1 => View::Fact(Fact::equal(var, random.random_range(domain)).is(random.random())),
+        2 => View::Affine {
+            var,
+            scale: *[-1, 2, -3, 40].choose(random).unwrap(),
+            offset: random.random_range(0..4),
+        },
+        3 => View::Table {
+            var,
+            first: *domain.start(),
+            table: domain.map(|_| random.random_range(-1..4)).collect(),
+        },
+        4 => View::Affine { var, scale: 1, offset: random.random_range(-2..3) },
+        _ => var.into(),
+    }
+}
+
+/// Checks constraints from `make` on plain variables and on views, with narrow domains and a wide one.
+fn check_many<C: Into<SharedConstraint>>(
+    arities: RangeInclusive<usize>,
+    make: impl Fn(usize, &mut Random) -> C,
+) {
+    for seed in 0..18 {
+        let random = &mut Random::seed_from_u64(seed);
+        let arity = random.random_range(arities.clone());
+        let mut domains: Vec<_> =
+            (0..arity).map(|_| random.random_range(-1..=1)..=random.random_range(1..=3)).collect();
+        if seed % 6 >= 4 && (1..=3).contains(&arity) {
+            domains[random.random_range(0..arity)] = -30..=36;
+        }
+        let constraint = make(arity, random);
+        if seed % 2 == 0 {
+            check(constraint, &domains).unwrap();
+        } else {
+            let scope: Vec<View> =
+                (0..arity).map(|own| random_view(own, &domains, random)).collect();
+            check_views(constraint, &domains, &scope).unwrap();
+        }
+    }
+}
+
+fn random_scales(arity: usize, random: &mut Random) -> Vec<i64> {
+    let choices: &[i64] = if random.random() { &[1, -1] } else { &[1, 1, -1, 2, -3, 5] };
+    (0..arity).map(|_| *choices.choose(random).unwrap()).collect()
+}
+
+#[test]
+fn all_different_agrees_with_its_definition() {
+    check_many(1..=5, |_, _| AllDifferent);
+    check(AllDifferent, &[1..=5, 1..=5, 1..=5, 1..=5, 1..=5]).unwrap();
+    check(AllDifferent, &[1..=2, 1..=3, 1..=3, 0..=70]).unwrap();
+    check(MembersDiffer, &[1..=3, 1..=2, 2..=3, 0..=1, 0..=1, 0..=1]).unwrap();
+}
+
+#[test]
+fn sums_agree_with_their_definitions() {
+    for widths in [[0, 0], [0, 100], [100, 0], [1, 1]] {
+        check_many(1..=4, |arity, random| {
+            let middle = random.random_range(-2..6);
+            Linear {
+                scales: random_scales(arity, random),
+                least: middle - widths[0],
+                most: middle + widths[1],
+            }
+        });
+    }
+    check_many(1..=4, |arity, random| LinearUnequal {
+        scales: random_scales(arity, random),
+        value: 2,
+    });
+}
+
+#[test]
+fn counts_agree_with_their_definition() {
+    let facts = [
+        Fact::equal(Var(0), 1),
+        Fact::equal(Var(0), 2),
+        Fact::below(Var(1), 2),
+        Fact::is_true(Var(2)),
+    ];
+    let mut scope = facts.map(View::from).to_vec();
+    let table = View::Table { var: Var(1), first: 0, table: [1, 0, 1, 0].into() };
+    for extra in [View::Constant(1), table] {
+        scope.push(extra);
+        for (least, most) in [(0, 0), (0, 1), (1, 1), (2, 3), (3, 6), (5, 5)] {
+            check_views(Count { least, most }, &[0..=2, 0..=3, 0..=1], &scope).unwrap();
+        }
+    }
+}
+
+#[test]
+fn functions_agree_with_their_definitions() {
+    check_many(2..=2, |_, _| Equal);
+    check_many(2..=2, |_, _| Abs);
+    check_many(2..=4, |_, random| *[Extreme::Least, Extreme::Greatest].choose(random).unwrap());
+    check_many(3..=5, |_, random| Element { first: random.random_range(0..2) });
+    check(Element { first: 0 }, &[0..=1, 0..=3, 2..=6, 0..=70]).unwrap();
+}
+
+#[test]
+fn arithmetic_agrees_with_its_definition() {
+    for op in [Arithmetic::Product, Arithmetic::Quotient, Arithmetic::Remainder, Arithmetic::Power]
+    {
+        check_many(3..=3, |_, _| op);
+        check(op, &[-9..=9, -4..=4, -8..=9]).unwrap();
+        check(op, &[0..=25, 0..=4, 2..=20]).unwrap();
+    }
+}
+
+#[test]
+fn tables_agree_with_their_definitions() {
+    check_many(1..=4, |arity, random| {
+        let rows = 0..random.random_range(0..100);
+        Table::new(rows.map(|_| (0..arity).map(|_| random.random_range(-1..4)).collect()).collect())
+    });
+    check_many(2..=2, |_, random| {
+        Pairs::new([-1, -1], (0..5).map(|_| random.random_range(0..32)).collect())
+    });
+    for seed in 0..10 {
+        let random = &mut Random::seed_from_u64(seed);
+        let mut choice = || {
+            random
+                .random_ratio(7, 8)
+                .then(|| (0..4).filter(|_| random.random_ratio(1, 3)).collect())
+        };
+        let parts = (0..4).map(|_| (0..3).map(|_| choice()).collect()).collect();
+        check(ExactCover { items: (0..4_i64).map(Into::into).collect(), parts }, &vec![0..=2; 4])
+            .unwrap();
+    }
+}
+
+#[test]
+fn orders_agree_with_their_definitions() {
+    check_many(0..=5, |arity, random| LexLess {
+        length: (arity + random.random_range(0..2)) / 2,
+        allows_equal: random.random(),
+    });
+    check_many(0..=3, |_, random| {
+        Chain(*[Comparison::Equal, Comparison::Less].choose(random).unwrap())
+    });
+    check_many(0..=4, |arity, _| Permutation { length: arity / 2 });
+    for items in [[1, 2, 3], [1, 1, 3], [0, 2, 4]] {
+        let domains: Vec<_> =
+            vec![0..=4; 3].into_iter().chain(items.map(|item| item..=item)).collect();
+        check(Permutation { length: 3 }, &domains).unwrap();
+    }
+}
+
+#[test]
+fn circuits_agree_with_their_definition() {
+    check_many(0..=4, |_, _| OneCycle);
+    for nodes in 1..=5 {
+        check(Circuit, &vec![0..=nodes - 1; nodes as usize]).unwrap();
+    }
+}
+
+/// `x < y`, with a slip of one's choice.
+#[derive(Clone, Copy, Debug)]
+struct Less(Option<Fault>);
+
+impl Constraint for Less {
+    fn holds(&self, values: &[i64]) -> bool {
+        values[0] < values[1]
+    }
+
+    fn negated(&self, scope: &[Expr], exprs: &mut Draft) -> Option<Expr> {
+        let comparison =
+            if self.0 == Some(Fault::WrongRewrite) { Comparison::Less } else { Comparison::AtMost };
+        Some(exprs.compare(comparison, scope[1], scope[0]))
+    }
+
+    fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
+        setup.watch_all(
+            scope,
+            if self.0 == Some(Fault::MissedViolation) { Event::Min } else { Event::Max },
+        );
+        Some(Box::new((*self, scope.to_vec())))
+    }
+}
+
+impl<D: Domains> Propagator<D> for (Less, Vec<View>) {
+    fn propagate(&mut self, d: &mut D, _: &[u32]) -> Narrowed {
+        let (x, y) = (&self.1[0], &self.1[1]);
+        let (max, slip) = (y.max(d), |fault| i64::from(self.0.0 == Some(fault)));
+        x.set_max(d, max - 1 - slip(Fault::LostSolution), |_, reason| {
+            reason.at_most(y, max + slip(Fault::WeakReason) - slip(Fault::UntrueReason));
+        })
+    }
+}
+
+#[test]
+fn each_kind_of_slip_is_caught() {
+    let domains = [0..=4, 0..=4];
+    check(Less(None), &domains).unwrap();
+    for fault in [
+        Fault::LostSolution,
+        Fault::MissedViolation,
+        Fault::WeakReason,
+        Fault::UntrueReason,
+        Fault::WrongRewrite,
+    ] {
+        assert_eq!(check(Less(Some(fault)), &domains).unwrap_err().fault, fault);
+    }
+    assert_eq!(check(Less(None), &[0..=i64::MAX, 0..=1]).unwrap_err().fault, Fault::BadDomains);
+}
+
+#[test]
+fn the_case_reported_is_as_small_as_can_be() {
+    assert_eq!(
+        check(Less(Some(Fault::LostSolution)), &[0..=4, 0..=4]).unwrap_err().to_string(),
+        "with x0 in [0], x1 in [1]:\nthe propagator concludes x0 < 0, but [0, 1] is a solution\nin Less(Some(LostSolution))"
+    );
+}
