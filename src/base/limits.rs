@@ -38,6 +38,7 @@ pub const VARIABLES: Limit = Limit::new("variables", 4_000_000, "unknowns");
 pub const MODEL_SIZE: Limit = Limit::new("model size", 20_000_000, "terms");
 pub const LINE_LENGTH: Limit = Limit::new("a line of runs", 20_000, "cells");
 pub const PATTERN_SIZE: Limit = Limit::new("pattern size", 100_000, "states and moves");
+pub const SYMMETRY_WORK: Limit = Limit::new("symmetry work", 1_000_000_000, "steps");
 
 /// Every limit, in the order of the docs.
 pub const ALL: &[Limit] = &[
@@ -51,6 +52,7 @@ pub const ALL: &[Limit] = &[
     LIST_SIZE,
     VARIABLES,
     MODEL_SIZE,
+    SYMMETRY_WORK,
     LINE_LENGTH,
     PATTERN_SIZE,
 ];

@@ -49,26 +49,29 @@ pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Ha
         candidates: Vec::new(),
     };
     let whole = vec![Branch::whole()];
-    race.enter(&rest.matrix, sweep::orders(&rest.matrix), &whole)?;
-    race.widen(|leader| leader.trial.shrinkage > 30.0 && leader.trial.width < 4096)?;
-    if let Some(plan) = race.finished("") {
-        return Ok(plan);
-    }
-
-    let options = rest.options.len();
-    let Some(rest) = planner.pruned(rest, race.best())? else { return Ok(Plan::refuted()) };
+    let Some(rest) = planner.pruned(rest, estimate)? else { return Ok(Plan::refuted()) };
     let matrix = &rest.matrix;
-    if rest.options.len() < options {
-        race.candidates.clear();
-        race.enter(matrix, sweep::orders(matrix), &whole)?;
-    }
+    // Trials that cost less than a look for symmetry come before it.
+    let cheap = 1e6 + 4.0 * SYMMETRY_WORK * matrix.entries().len() as f64;
+    let is_cheap = |leader: &Candidate| leader.trial.shrinkage > 2.0 && leader.next_cost() < cheap;
+    race.enter(matrix, sweep::orders(matrix), &whole)?;
+    race.widen(&is_cheap)?;
     let (roots, note) = match race.symmetric(matrix)? {
         Some(roots) => (roots.branches, format!(", {} symmetries", with_commas(roots.symmetries))),
         None => (whole, String::new()),
     };
-    let branching = planner.branching(matrix, &roots, race.best())?;
+    race.widen(&is_cheap)?;
+    if let Some(plan) = race.finished(&note) {
+        return Ok(plan);
+    }
+
+    let branching = planner.branching(
+        matrix,
+        &roots,
+        race.candidates.first().map_or(f64::MAX, |leader| leader.trial.estimate),
+    )?;
     race.backtracking = branching.estimate;
-    race.widen(|_| true)?;
+    race.widen(&|_| true)?;
     if let Some(plan) = race.finished(&note) {
         return Ok(plan);
     }
@@ -88,7 +91,7 @@ pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Ha
             })
         }
         None => {
-            let method = branching.method(matrix, planner.level) + &note;
+            let method = format!("{}{note}", branching.method);
             let way = planner.branches(matrix, roots, branching)?;
             Ok(Plan { rest: Some(rest), way, method })
         }
@@ -160,14 +163,14 @@ impl Race<'_> {
     }
 
     /// Widens the trials while that promises more than it costs, and drops the orders that lag.
-    fn widen(&mut self, goes_on: fn(&Candidate) -> bool) -> Result<(), Halt> {
+    fn widen(&mut self, goes_on: &dyn Fn(&Candidate) -> bool) -> Result<(), Halt> {
         while let Some(leader) = self.candidates.first().filter(|leader| goes_on(leader)) {
             let (cost, best, gain) = (leader.next_cost(), self.best(), leader.gain);
             // A wider batch helps only by merging more.
             let is_promising = gain > 1.3 && leader.trial.estimate < best * gain.powi(3)
                 || leader.trial.width < 4096;
             let is_nearly_exact =
-                leader.trial.estimate <= best && leader.trial.batches < WIDENING as f64;
+                leader.trial.estimate <= best && leader.trial.batches < 3.0 * WIDENING as f64;
             let is_affordable =
                 cost < best / if leader.trial.estimate <= best { 4.0 } else { 12.0 };
             if self.is_over()

@@ -1,4 +1,4 @@
-//! What the two backtracking searches have in common, so that a tree can be sampled, cut into
+//! What the three backtracking searches have in common, so that a tree can be sampled, cut into
 //! tasks and searched without knowing which of them walks it.
 
 use std::sync::Arc;
@@ -49,6 +49,19 @@ pub struct Choice {
     pub is_exclusive: bool,
 }
 
+impl Choice {
+    /// Branch `k` takes option `k` and none before it. With no need, the last takes none at all.
+    pub fn branches(&self) -> usize {
+        self.options.len() + 1 - self.need as usize
+    }
+}
+
+/// A copy of an explorer's state, whose meaning only the explorer knows.
+pub struct Snapshot {
+    pub sets: Vec<u64>,
+    pub counters: Vec<u8>,
+}
+
 pub enum Node {
     Dead,
     Solved,
@@ -64,6 +77,8 @@ pub struct Look {
 }
 
 pub trait Explorer {
+    fn name(&self) -> &'static str;
+
     /// Goes back to the root.
     fn restart(&mut self);
 
@@ -79,6 +94,13 @@ pub trait Explorer {
     /// Reports every solution below the current node. After it, only `restart` may follow.
     fn search(&mut self, run: &mut Run) -> Result<(), Halt>;
 
+    /// The current state, if copying it is cheap. It omits which options were taken.
+    fn snapshot(&self) -> Option<Snapshot> {
+        None
+    }
+
+    fn restore(&mut self, _snapshot: &Snapshot) {}
+
     fn go_to(&mut self, path: &[Step]) {
         self.restart();
         path.iter().for_each(|step| self.step(step));
@@ -91,7 +113,7 @@ pub type Visit<'a> = dyn FnMut(&[u32]) -> Result<(), Halt> + 'a;
 /// The tallies of one search. A unit of work is about a nanosecond, but is counted, not timed.
 pub struct Run<'a, 'b> {
     pub meter: &'a mut Meter<'b>,
-    pub solutions: u64,
+    pub solutions: u128,
     pub work: u64,
     /// Past this much work the search halts as if at its limit on nodes.
     pub most_work: u64,
@@ -115,6 +137,26 @@ impl<'a, 'b> Run<'a, 'b> {
     fn poll(&mut self) -> Result<(), Halt> {
         self.next_poll = self.most_work.min(self.work + WORK_BETWEEN_POLLS);
         if self.work > self.most_work { Err(Halt::NodeLimit) } else { self.meter.poll() }
+    }
+
+    /// Goes on with a search whose solutions are not in this one's terms. `translate` passes them on.
+    pub fn delegate(
+        &mut self,
+        explorer: &mut dyn Explorer,
+        mut translate: impl FnMut(&[u32], &mut Visit) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let mut visit =
+            self.visit.as_deref_mut().map(|visit| move |chosen: &[u32]| translate(chosen, visit));
+        let mut inner = Run::new(self.meter, visit.as_mut().map(|visit| visit as &mut Visit));
+        inner.most_work = self.most_work.saturating_sub(self.work);
+        let outcome = explorer.search(&mut inner);
+        self.solutions += inner.solutions;
+        self.work += inner.work;
+        outcome
+    }
+
+    pub fn only_counts(&self) -> bool {
+        self.visit.is_none()
     }
 
     #[inline]

@@ -1,23 +1,30 @@
 //! Exact cover, with colours and multiplicities.
 //!
-//! There are three algorithms. Dancing links (`links`) take any matrix. Bit columns (`bits`) run the
-//! same search several times faster on all but large sparse ones. A sweep (`sweep`) only counts,
-//! and wins wherever a fixed order of the items keeps partial solutions small. `plan` chooses among
-//! them by sampling, after `presolve`, and `symmetry` lets one branch count for many.
+//! Three structures run the same backtracking search. Dancing links (`links`) take any matrix; bit
+//! columns (`bits`) are several times faster on small or dense ones, and `tallies` on sparse ones of
+//! middling size. A `sweep` only counts, and wins wherever a fixed order of the items keeps partial
+//! solutions small. `plan` chooses by sampling, after `presolve`, and `symmetry` lets one branch
+//! count for many.
 
 mod bits;
 mod counting;
 mod cut;
 mod explore;
 mod links;
+mod memo;
 mod plan;
 mod presolve;
 mod probe;
+mod set;
+mod shape;
 mod sweep;
 mod symmetry;
+mod tallies;
 #[cfg(test)]
 mod tests;
 mod walker;
+
+use std::borrow::Cow;
 
 use fearless_simd::Level;
 use rand::Rng;
@@ -27,6 +34,7 @@ use crate::engine::{Budget, Halt, Tree, Walker};
 use explore::Branch;
 use plan::{Plan, Way};
 pub use probe::Sample;
+pub use symmetry::{Distinct, Refusal};
 
 /// What a search is for, which decides how much preparation is worth its cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,14 +71,18 @@ impl Settings {
 /// A small search is done by the time that it is planned, and has one task. A large one has up to
 /// several thousand.
 pub struct Cover<'a> {
-    matrix: &'a Matrix,
+    matrix: Cow<'a, Matrix>,
     settings: Settings,
     plan: Plan,
 }
 
 impl<'a> Cover<'a> {
     pub fn new(matrix: &'a Matrix, settings: Settings, budget: &Budget) -> Result<Self, Halt> {
-        Ok(Self { matrix, settings, plan: plan::plan(matrix, settings, budget)? })
+        Self::of(Cow::Borrowed(matrix), settings, budget)
+    }
+
+    fn of(matrix: Cow<'a, Matrix>, settings: Settings, budget: &Budget) -> Result<Self, Halt> {
+        Ok(Self { plan: plan::plan(&matrix, settings, budget)?, matrix, settings })
     }
 
     /// The search, if about `work` nanoseconds of counted work are enough to serve its purpose.
@@ -81,10 +93,14 @@ impl<'a> Cover<'a> {
         work: u64,
         budget: &Budget,
     ) -> Result<Option<Self>, Halt> {
-        let mut explorer = plan::explorer(matrix, &[], settings.tuned_level());
+        let mut explorer = shape::explorer(matrix, &[], settings.tuned_level());
         Ok(plan::pilot(&mut *explorer, settings.purpose, work, budget)?.map(|findings| {
-            let method = plan::search_method(matrix, settings).into();
-            Self { matrix, settings, plan: Plan { rest: None, way: Way::Known(findings), method } }
+            let method = explorer.name().into();
+            Self {
+                matrix: Cow::Borrowed(matrix),
+                settings,
+                plan: Plan { rest: None, way: Way::Known(findings), method },
+            }
         }))
     }
 
@@ -110,8 +126,8 @@ impl Tree for Cover<'_> {
 
 /// Draws estimates of the tree of a matrix, each from one random path.
 pub fn sampler(matrix: &Matrix, settings: Settings) -> impl FnMut(&mut dyn Rng) -> Sample {
-    let mut explorer = plan::explorer(matrix, &[], settings.tuned_level());
-    move |random| probe::probe(&mut *explorer, &Branch::whole(), random, None)
+    let mut explorer = shape::explorer(matrix, &[], settings.tuned_level());
+    move |random| probe::probe(&mut *explorer, &[Branch::whole()], 1, random, None)
 }
 
 /// Every level of vector instructions that this machine has, by name, from the plainest.

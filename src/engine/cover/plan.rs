@@ -5,14 +5,13 @@
 //! never timed, so the plan depends only on the matrix and the purpose.
 
 use fearless_simd::Level;
-use rand::RngExt;
 use rand_pcg::Pcg32;
 
-use super::bits::{Bits, Size};
 use super::cut::cut;
 use super::explore::{Branch, Explorer, Run};
-use super::links::{Dance, Residual};
+use super::links::Residual;
 use super::probe::{Failures, probe};
+use super::shape::{Search, Shape, explorer};
 use super::sweep::Sweep;
 use super::{Purpose, Settings, counting, presolve};
 use crate::data::matrix::Matrix;
@@ -58,26 +57,6 @@ pub struct Plan {
     pub method: String,
 }
 
-/// Bit columns where they suit the matrix and a vector level is given; else dancing links.
-pub fn explorer<'a>(
-    matrix: &'a Matrix,
-    weights: &[f32],
-    level: Option<Level>,
-) -> Box<dyn Explorer + 'a> {
-    match level {
-        Some(level) if Size::of(matrix).suits_bits() => Box::new(Bits::new(matrix, weights, level)),
-        _ => Box::new(Dance::new(matrix, level)),
-    }
-}
-
-pub fn search_method(matrix: &Matrix, settings: Settings) -> &'static str {
-    match settings.plain {
-        true => "dancing links",
-        false if Size::of(matrix).suits_bits() => "bit columns",
-        false => "dancing links, handing over to bit columns",
-    }
-}
-
 /// Searches until the purpose is served, or returns `None` once `work` or the nodes are used up.
 pub fn pilot(
     explorer: &mut dyn Explorer,
@@ -96,7 +75,7 @@ pub fn pilot(
     let (outcome, count) = (explorer.search(&mut run), run.solutions);
     match outcome {
         Err(Halt::NodeLimit) => return Ok(None),
-        Err(Halt::Enough) if purpose == Purpose::First(count) => {}
+        Err(Halt::Enough) if purpose == Purpose::First(count as u64) => {}
         other => other?,
     }
     let (nodes, failures) = (meter.nodes, meter.failures);
@@ -115,12 +94,12 @@ pub fn plan(matrix: &Matrix, settings: Settings, budget: &Budget) -> Result<Plan
     let (work, each) =
         if settings.purpose == Purpose::Count { COUNTING_PILOT_WORK } else { PILOT_WORK };
     let work = work + each * matrix.entries().len() as u64;
-    let mut method = search_method(matrix, settings).to_string();
+    let method = first.name().to_string();
     if let Some(findings) = pilot(&mut *first, settings.purpose, work, budget)? {
         return Ok(Plan { rest: None, way: Way::Known(findings), method });
     }
     let whole = vec![Branch::whole()];
-    let estimate = planner.estimate(&mut *first, &whole, None)?.max(work as f64);
+    let estimate = planner.estimate(&mut *first, &whole, 0.0, None)?.max(work as f64);
     if settings.plain {
         let tasks = planner.tasks(&mut *first, whole, estimate)?;
         return Ok(Plan { rest: None, way: Way::Branches { tasks, weights: Vec::new() }, method });
@@ -132,16 +111,26 @@ pub fn plan(matrix: &Matrix, settings: Settings, budget: &Budget) -> Result<Plan
         return counting::plan(&planner, rest, estimate);
     }
     // A search for a few solutions may end long before its tree does.
-    let estimate = if settings.purpose == Purpose::List {
-        estimate
-    } else {
-        estimate.min(100.0 * work as f64)
-    };
-    let Some(rest) = planner.pruned(rest, estimate)? else { return Ok(Plan::refuted()) };
-    let branching = planner.branching(&rest.matrix, &whole, estimate)?;
-    method = branching.method(&rest.matrix, settings.level);
+    let stake = if settings.purpose == Purpose::List { f64::MAX } else { 100.0 * work as f64 };
+    let Some(rest) = planner.pruned(rest, estimate.min(stake))? else { return Ok(Plan::refuted()) };
+    let branching = planner.branching(&rest.matrix, &whole, stake)?;
+    let method = branching.method.clone();
     let way = planner.branches(&rest.matrix, whole, branching)?;
     Ok(Plan { rest: Some(rest), way, method })
+}
+
+/// The plan for listing the solutions below some branches of a matrix that is to stay as it is.
+pub fn below(
+    planner: &Planner,
+    rest: Residual,
+    roots: Vec<Branch>,
+    settings: Settings,
+) -> Result<Plan, Halt> {
+    let mut explorer = explorer(&rest.matrix, &[], settings.tuned_level());
+    let estimate = planner.estimate(&mut *explorer, &roots, f64::MAX, None)?;
+    let (tasks, method) = (planner.tasks(&mut *explorer, roots, estimate)?, explorer.name().into());
+    drop(explorer);
+    Ok(Plan { rest: Some(rest), way: Way::Branches { tasks, weights: Vec::new() }, method })
 }
 
 impl Plan {
@@ -154,18 +143,10 @@ impl Plan {
 /// A rule for branching, and the estimated work of the search under it.
 pub struct Branching {
     weights: Vec<f32>,
+    pub method: String,
     pub estimate: f64,
     /// The most work that the search is thought to be worth preparing for.
     stake: f64,
-}
-
-impl Branching {
-    pub fn method(&self, matrix: &Matrix, level: Level) -> String {
-        let search =
-            search_method(matrix, Settings { purpose: Purpose::List, plain: false, level });
-        let rule = if self.weights.is_empty() { "fewest options" } else { "failure rate" };
-        format!("{search}, branching by {rule}")
-    }
 }
 
 pub struct Planner<'a> {
@@ -185,24 +166,24 @@ impl Planner<'_> {
         &self,
         explorer: &mut dyn Explorer,
         roots: &[Branch],
-        mut learning: Option<(&mut Failures, f64)>,
+        stake: f64,
+        mut failures: Option<&mut Failures>,
     ) -> Result<f64, Halt> {
         let (mut random, start) = (Pcg32::new(0, 0), explorer.spent());
-        let (mut sum, mut probes) = (0.0, 0.0);
-        let most_probes = if learning.is_some() { 20_000.0 } else { 16.0 };
-        let stake = learning.as_ref().map_or(f64::MAX, |(_, stake)| *stake);
-        while !roots.is_empty() && probes < most_probes {
+        let (mut sum, mut paths) = (0.0, 0.0);
+        for width in [8, 32, 128, 512, 2048] {
             self.budget.check()?;
-            let root = &roots[random.random_range(0..roots.len() as u32) as usize];
-            let failures = learning.as_mut().map(|(failures, _)| &mut **failures);
-            sum += roots.len() as f64 * probe(explorer, root, &mut random, failures).work;
-            probes += 1.0;
-            let allowed = self.allowance(stake.min(sum / probes), 80.0).min(20_000_000);
-            if explorer.spent() - start > allowed.max(100_000) {
+            sum += width as f64
+                * probe(explorer, roots, width, &mut random, failures.as_deref_mut()).work;
+            paths += width as f64;
+            let allowed = self.allowance(stake.min(sum / paths), 25.0).clamp(200_000, 50_000_000);
+            if 4 * (explorer.spent() - start) > allowed
+                && (width > 8 || stake == 0.0 || explorer.spent() - start > 1_000_000)
+            {
                 break;
             }
         }
-        Ok(sum / f64::max(probes, 1.0))
+        Ok(sum / paths)
     }
 
     pub fn pruned(&self, rest: Residual, estimate: f64) -> Result<Option<Residual>, Halt> {
@@ -219,11 +200,13 @@ impl Planner<'_> {
         let try_out = |weights: Vec<f32>| {
             let mut failures = Failures::new(matrix.items().len());
             let mut explorer = explorer(matrix, &weights, Some(self.level));
-            let estimate = self.estimate(&mut *explorer, roots, Some((&mut failures, stake)))?;
-            Ok((Branching { weights, estimate, stake }, failures))
+            let estimate = self.estimate(&mut *explorer, roots, stake, Some(&mut failures))?;
+            let rule = if weights.is_empty() { "fewest options" } else { "failure rate" };
+            let method = format!("{}, branching by {rule}", explorer.name());
+            Ok((Branching { weights, method, estimate, stake }, failures))
         };
         let (plain, failures) = try_out(Vec::new())?;
-        if !Size::of(matrix).suits_bits() || plain.estimate > 4.0 * stake {
+        if Shape::of(matrix).search() != Search::Bits || plain.estimate > 4.0 * stake {
             return Ok(plain);
         }
         let (weighted, _) = try_out(failures.weights())?;
@@ -236,7 +219,7 @@ impl Planner<'_> {
         roots: Vec<Branch>,
         branching: Branching,
     ) -> Result<Way, Halt> {
-        let Branching { weights, estimate, stake } = branching;
+        let Branching { weights, estimate, stake, .. } = branching;
         let mut explorer = explorer(matrix, &weights, Some(self.level));
         Ok(Way::Branches {
             tasks: self.tasks(&mut *explorer, roots, estimate.min(10.0 * stake))?,

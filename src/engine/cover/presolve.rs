@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::explore::{Explorer, Node, Step};
 use super::links::{Dance, Residual};
-use super::plan::explorer;
+use super::shape::explorer;
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Halt};
 
@@ -27,7 +27,7 @@ pub fn pruned(
         let Some(dead) = dead_options(&rest.matrix, level, &mut work, budget)? else {
             return Ok(Some(rest));
         };
-        let is_worth_repeating = 50 * dead.len() > rest.matrix.option_count();
+        let is_worth_repeating = 10 * dead.len() > rest.matrix.option_count();
         let Some(inner) = settled(&rest.matrix, dead) else { return Ok(None) };
         rest = rest.narrowed(inner);
         if !is_worth_repeating {

@@ -1,9 +1,10 @@
-//! Knuth's estimate of a tree: follow one random path, and suppose that each node on it is typical
-//! of its level.
+//! Estimates a tree by following a few random paths side by side, and supposing that the nodes on
+//! them are typical of their level. With one path this is Knuth's estimate. With more, the paths
+//! that die are replaced by the branches of the others, so that deep levels are seen too.
 
 use rand::{Rng, RngExt};
 
-use super::explore::{Branch, Explorer, Node, Step};
+use super::explore::{Branch, Choice, Explorer, Node, Snapshot, Step};
 
 /// Estimates for a whole tree. The mean of many tends to the truth.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,36 +33,80 @@ impl Failures {
     }
 }
 
-/// One random path below `root`.
+/// A random `most` of the numbers below `count`, evenly spread, in increasing order.
+pub fn spread(count: usize, most: usize, random: &mut dyn Rng) -> impl Iterator<Item = usize> {
+    let (count, most) = (count as u64, most.min(count) as u64);
+    (0..most)
+        .map(move |part| (random.random_range(part * count..(part + 1) * count) / most) as usize)
+}
+
+/// Follows up to `width` paths below `roots`; just one if the explorer takes no snapshots.
 pub fn probe(
     explorer: &mut dyn Explorer,
-    root: &Branch,
+    roots: &[Branch],
+    width: usize,
     random: &mut dyn Rng,
-    mut failures: Option<&mut Failures>,
+    failures: Option<&mut Failures>,
 ) -> Sample {
-    let (mut sample, mut width, mut last_item) = (Sample::default(), 1.0_f64, None);
-    explorer.go_to(&root.path);
-    loop {
-        let look = explorer.look();
-        sample.nodes += width * (1 + look.moves) as f64;
-        sample.work += width * look.work as f64;
-        if let Some((failures, item)) = failures.as_mut().zip(last_item) {
+    let width = if explorer.snapshot().is_some() { width } else { 1 };
+    let scale = roots.len() as f64 / width.min(roots.len()) as f64;
+    let mut probe =
+        Probe { explorer, failures, sample: Sample::default(), scale, forks: Vec::new() };
+    for root in spread(roots.len(), width, random) {
+        probe.explorer.go_to(&roots[root].path);
+        probe.observe(None);
+    }
+    while !probe.forks.is_empty() && probe.scale.is_finite() {
+        let forks = std::mem::take(&mut probe.forks);
+        let total: usize = forks.iter().map(|(_, choice)| choice.branches()).sum();
+        probe.scale *= total as f64 / width.min(total) as f64;
+        let (mut fork, mut passed) = (0, 0);
+        for picked in spread(total, width, random) {
+            while picked >= passed + forks[fork].1.branches() {
+                passed += forks[fork].1.branches();
+                fork += 1;
+            }
+            probe.enter(&forks[fork], picked - passed);
+        }
+    }
+    probe.sample
+}
+
+struct Probe<'a, 'b> {
+    explorer: &'a mut dyn Explorer,
+    failures: Option<&'b mut Failures>,
+    sample: Sample,
+    /// How many nodes of the current level each one seen stands for.
+    scale: f64,
+    forks: Vec<(Option<Snapshot>, Choice)>,
+}
+
+impl Probe<'_, '_> {
+    fn enter(&mut self, (snapshot, choice): &(Option<Snapshot>, Choice), branch: usize) {
+        if let Some(snapshot) = snapshot {
+            self.explorer.restore(snapshot);
+        }
+        if !choice.is_exclusive {
+            self.explorer.step(&Step::Skip(choice.options[..branch].into()));
+        }
+        if let Some(&option) = choice.options.get(branch) {
+            self.explorer.step(&Step::Take(option));
+        }
+        self.observe(choice.item);
+    }
+
+    fn observe(&mut self, branched_on: Option<u32>) {
+        let look = self.explorer.look();
+        self.sample.nodes += self.scale * (1 + look.moves) as f64;
+        self.sample.work += self.scale * look.work as f64;
+        if let Some((failures, item)) = self.failures.as_mut().zip(branched_on) {
             failures.tried[item as usize] += 1;
             failures.failed[item as usize] += u32::from(matches!(look.node, Node::Dead));
         }
-        let choice = match look.node {
-            Node::Dead => return sample,
-            Node::Solved => return Sample { solutions: width * root.weight as f64, ..sample },
-            Node::Fork(choice) => choice,
-        };
-        let branches = choice.options.len() + 1 - choice.need as usize;
-        let picked = random.random_range(0..branches as u32) as usize;
-        if !choice.is_exclusive {
-            explorer.step(&Step::Skip(choice.options[..picked].into()));
+        match look.node {
+            Node::Dead => {}
+            Node::Solved => self.sample.solutions += self.scale,
+            Node::Fork(choice) => self.forks.push((self.explorer.snapshot(), choice)),
         }
-        if let Some(&option) = choice.options.get(picked) {
-            explorer.step(&Step::Take(option));
-        }
-        (width, last_item) = (width * branches as f64, choice.item);
     }
 }

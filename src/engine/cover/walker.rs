@@ -2,7 +2,8 @@
 
 use super::explore::{Branch, Explorer, Run};
 use super::links::Residual;
-use super::plan::{Findings, Way, explorer};
+use super::plan::{Findings, Way};
+use super::shape::explorer;
 use super::sweep::Counter;
 use super::{Cover, Purpose};
 use crate::engine::{Count, Found, Halt, Meter, Walker};
@@ -14,7 +15,7 @@ pub fn new<'a>(cover: &'a Cover) -> Box<dyn Walker + 'a> {
     match &cover.plan.way {
         Way::Known(findings) => Box::new(Replay { cover, findings }),
         Way::Branches { tasks, weights } => {
-            let matrix = rest.map_or(cover.matrix, |rest| &rest.matrix);
+            let matrix = rest.map_or(&*cover.matrix, |rest| &rest.matrix);
             let explorer = explorer(matrix, weights, cover.settings.tuned_level());
             Box::new(Branches { explorer, tasks, rest })
         }
@@ -26,10 +27,7 @@ pub fn new<'a>(cover: &'a Cover) -> Box<dyn Walker + 'a> {
 pub fn spell_out(chosen: &[u32], rest: Option<&Residual>, solution: &mut Vec<i64>) {
     solution.clear();
     match rest {
-        Some(rest) => {
-            let chosen = chosen.iter().map(|&option| &rest.options[option as usize]);
-            solution.extend(chosen.chain(&rest.taken).map(|&option| i64::from(option)));
-        }
+        Some(rest) => solution.extend(rest.whole_solution(chosen).map(i64::from)),
         None => solution.extend(chosen.iter().map(|&option| i64::from(option))),
     }
     solution.sort_unstable();
@@ -61,7 +59,7 @@ impl Walker for Replay<'_> {
             spell_out(chosen, None, &mut solution);
             if seen > solutions.len() { found(&solution) } else { Ok(()) }
         };
-        let mut explorer = explorer(self.cover.matrix, &[], self.cover.settings.tuned_level());
+        let mut explorer = explorer(&self.cover.matrix, &[], self.cover.settings.tuned_level());
         explorer.search(&mut Run::new(meter, Some(&mut visit)))
     }
 
@@ -103,7 +101,7 @@ impl Walker for Branches<'_> {
         let mut run = Run::new(meter, None);
         self.explorer.go_to(&branch.path);
         let outcome = self.explorer.search(&mut run);
-        *total += u128::from(run.solutions) * u128::from(branch.weight);
+        *total += Count::from(run.solutions) * branch.weight;
         outcome
     }
 }

@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16, u32x16, u64x8};
 
 use super::ITEM_BITS;
-use super::pack::{LANES, Pack, ones};
+use super::pack::{LANES, Pack};
 use super::rows::Rows;
+use crate::engine::cover::set::ones_of;
 
 pub enum Settled {
     Dead,
@@ -46,6 +47,15 @@ impl<S: Simd, const COUNTED: bool, const TINY: bool> Cursor<'_, S, COUNTED, TINY
     }
 
     #[inline(always)]
+    pub fn option_count(&self, state: &[u64], lane: usize) -> u32 {
+        let mut count = 0;
+        for word in 0..self.words() {
+            count += self.held(state, lane, word).count_ones();
+        }
+        count
+    }
+
+    #[inline(always)]
     pub fn take(&mut self, state: &mut [u64], needs: &mut [[i32; LANES]], option: usize) {
         let (simd, words, width) = (self.simd, self.words(), self.width());
         self.chosen.push(self.pack.options[option]);
@@ -62,7 +72,7 @@ impl<S: Simd, const COUNTED: bool, const TINY: bool> Cursor<'_, S, COUNTED, TINY
             *need = after.to_array();
             let full = (held & after.simd_eq(i32x16::load_array(simd, *floor))).to_bitmask();
             state[words + group / 4] &= !(full << (group % 4 * LANES));
-            for lane in ones([full]) {
+            for lane in ones_of(full) {
                 for (live, block) in
                     state[..words].iter_mut().zip(&self.pack.columns[group * words..])
                 {
@@ -84,7 +94,7 @@ impl<S: Simd, const COUNTED: bool, const TINY: bool> Cursor<'_, S, COUNTED, TINY
                 return settled;
             }
             for group in 0..self.forced.len() {
-                for lane in ones([self.forced[group].into()]) {
+                for lane in ones_of(self.forced[group].into()) {
                     let is_needy = match COUNTED {
                         true => needs[group][lane % LANES] > 0,
                         false => group_of(&state[words..], group) >> lane & 1 == 1,

@@ -14,53 +14,19 @@ mod rows;
 mod search;
 
 use fearless_simd::{Level, dispatch};
-use rustc_hash::FxHashSet;
 
-use super::explore::{Choice, Explorer, Look, Node, Run, Step};
-use super::links::Residual;
+use super::explore::{Choice, Explorer, Look, Node, Run, Snapshot, Step};
+use super::memo::Memo;
+use super::set::{contains, ones};
 use crate::data::matrix::{Item, Matrix};
 use crate::engine::Halt;
 use cursor::Settled;
-use pack::{Pack, Stack, ones};
+use pack::{Pack, Stack};
 use rows::Rows;
 
 /// An item's number must fit in the low bits of its score.
 const ITEM_BITS: u32 = 12;
-/// The most words that the columns of one matrix may take.
-const MOST_WORDS: usize = 1 << 20;
-
-/// The measures that decide between bit columns and links.
-pub struct Size {
-    pub options: usize,
-    pub entries: usize,
-    pub primary: usize,
-    /// Items, each counted once for each of its colours.
-    pub kinds: usize,
-}
-
-impl Size {
-    pub fn of(matrix: &Matrix) -> Self {
-        let coloured = matrix.entries().iter().filter(|entry| entry.colour > 0);
-        Self {
-            options: matrix.option_count(),
-            entries: matrix.entries().len(),
-            primary: matrix.items().iter().filter(|item| item.is_primary()).count(),
-            kinds: matrix.items().len() + coloured.collect::<FxHashSet<_>>().len(),
-        }
-    }
-
-    pub fn fits_bits(&self) -> bool {
-        let width = (self.options + self.primary).div_ceil(64);
-        self.primary <= 1 << ITEM_BITS && (self.primary + self.kinds) * width <= MOST_WORDS
-    }
-
-    /// A pass over the columns costs items times options. A move on links costs the length of an
-    /// option, squared, times that of a column.
-    pub fn suits_bits(&self) -> bool {
-        let length = self.entries.div_ceil(self.options.max(1)).min(1 << ITEM_BITS);
-        self.fits_bits() && self.primary.pow(2) <= 8000 * length.pow(3)
-    }
-}
+pub const MOST_ITEMS: usize = 1 << ITEM_BITS;
 
 pub struct Bits {
     level: Level,
@@ -69,6 +35,7 @@ pub struct Bits {
     /// The whole matrix first, then ever smaller parts of it.
     packs: Vec<(Pack, Stack)>,
     rows: Rows,
+    memo: Memo,
     root: Stack,
     /// The matrix's number for each of the first pack's items.
     items: Vec<u32>,
@@ -94,6 +61,7 @@ impl Bits {
             counted,
             packs,
             rows,
+            memo: Memo::default(),
             root,
             items,
             chosen: Vec::new(),
@@ -102,18 +70,11 @@ impl Bits {
         }
     }
 
-    /// For one search, whose solutions are those of the matrix that `rest` came from.
-    pub fn within(rest: &Residual, level: Level) -> Self {
-        let mut bits = Self::new(&rest.matrix, &[], level);
-        bits.packs[0].0.options.clone_from(&rest.options);
-        bits.chosen.clone_from(&rest.taken);
-        bits
-    }
-
     fn choice(&self, lane: Option<usize>) -> Choice {
         let (pack, stack) = &self.packs[0];
         let held = |word| stack.states[word] & lane.map_or(!0, |lane| pack.column(lane, word));
-        let options = ones((0..pack.words).map(held)).map(|option| option as u32).collect();
+        let options =
+            ones(&Vec::from_iter((0..pack.words).map(held))).map(|option| option as u32).collect();
         let (need, floor) = lane.map_or((0, 0), |lane| (stack.need(lane), pack.floor(lane)));
         Choice {
             item: lane.map(|lane| self.items[lane]),
@@ -125,6 +86,10 @@ impl Bits {
 }
 
 impl Explorer for Bits {
+    fn name(&self) -> &'static str {
+        "bit columns"
+    }
+
     fn restart(&mut self) {
         let stack = &mut self.packs[0].1;
         stack.states.clone_from(&self.root.states);
@@ -136,7 +101,7 @@ impl Explorer for Bits {
     fn step(&mut self, step: &Step) {
         let live = &mut self.packs[0].1.states;
         match *step {
-            Step::Take(option) if live[option as usize / 64] >> (option % 64) & 1 == 1 => {
+            Step::Take(option) if contains(live, option as usize) => {
                 dispatch!(self.level, simd => search::take_at_top(simd, self, option as usize));
             }
             Step::Take(_) => self.is_dead = true,
@@ -152,7 +117,7 @@ impl Explorer for Bits {
             return Look { node: Node::Dead, moves: 0, work: 0 };
         }
         let (pack, stack) = &self.packs[0];
-        let packed_pass_work = pack.packed_pass_work(&stack.states);
+        let (pass_work, move_work) = pack.packed_work(&stack.states);
         let before = self.chosen.len();
         let (settled, passes) = dispatch!(self.level, simd => search::settle_at_top(simd, self));
         let moves = (self.chosen.len() - before) as u64;
@@ -162,7 +127,30 @@ impl Explorer for Bits {
             Settled::Optional => Node::Fork(self.choice(None)),
             Settled::Fork(lane) => Node::Fork(self.choice(Some(lane))),
         };
-        Look { node, moves, work: passes * packed_pass_work + (moves + 1) * pack::MOVE_WORK }
+        Look { node, moves, work: passes * pass_work + (moves + 1) * move_work }
+    }
+
+    fn snapshot(&self) -> Option<Snapshot> {
+        let stack = &self.packs[0].1;
+        let counters = stack
+            .needs
+            .as_flattened()
+            .iter()
+            .filter(|_| self.counted)
+            .flat_map(|need| need.to_ne_bytes())
+            .collect();
+        Some(Snapshot { sets: stack.states.clone(), counters })
+    }
+
+    fn restore(&mut self, Snapshot { sets, counters }: &Snapshot) {
+        let stack = &mut self.packs[0].1;
+        stack.states.clone_from(sets);
+        for (need, bytes) in stack.needs.as_flattened_mut().iter_mut().zip(counters.as_chunks().0) {
+            *need = i32::from_ne_bytes(*bytes);
+        }
+        self.chosen.clear();
+        self.is_dead = false;
+        self.spent += 100;
     }
 
     fn spent(&self) -> u64 {

@@ -3,10 +3,10 @@
 use fearless_simd::Simd;
 
 use crate::data::matrix::Matrix;
+use crate::engine::cover::set::{count, fill, ones, ones_of};
 
 /// Items are handled this many at a time, at every vector width.
 pub const LANES: usize = 16;
-pub const MOVE_WORK: u64 = 12;
 
 /// The same word of the columns of one group of items.
 #[derive(Clone, Copy, Default)]
@@ -23,7 +23,7 @@ pub struct Pack {
     pub weights: Vec<[f32; LANES]>,
     /// Each item's need once it can take no more options.
     pub floors: Vec<[i32; LANES]>,
-    /// The number under which each option is reported.
+    /// Each option's number in the matrix.
     pub options: Vec<u32>,
     lanes_above: Vec<usize>,
 }
@@ -38,6 +38,8 @@ pub struct Fork {
     pub word: usize,
     /// How many options had been chosen.
     pub chosen: usize,
+    /// Whether the memo waits for its count.
+    pub is_noted: bool,
 }
 
 /// The states from the top of a pack down to the current node.
@@ -58,29 +60,6 @@ impl Stack {
     }
 }
 
-/// The places of the ones in a set.
-#[inline(always)]
-pub fn ones(words: impl IntoIterator<Item = u64>) -> impl Iterator<Item = usize> {
-    words.into_iter().enumerate().flat_map(|(index, mut word)| {
-        std::iter::from_fn(move || {
-            let place = (word != 0).then(|| 64 * index + word.trailing_zeros() as usize);
-            word &= word.wrapping_sub(1);
-            place
-        })
-    })
-}
-
-#[inline(always)]
-pub fn count(words: &[u64]) -> usize {
-    words.iter().map(|word| word.count_ones() as usize).sum()
-}
-
-fn fill(words: &mut [u64], count: usize) {
-    for (index, word) in words.iter_mut().enumerate() {
-        *word = u64::MAX.unbounded_shr(64 - count.saturating_sub(64 * index).min(64) as u32);
-    }
-}
-
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
@@ -97,7 +76,12 @@ pub fn extract<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
         return pext(avx2, bits, mask);
     }
     let _ = simd;
-    ones([bits & mask]).fold(0, |all, place| all | 1 << (mask & ((1 << place) - 1)).count_ones())
+    ones_of(bits & mask).fold(0, |all, place| all | 1 << (mask & ((1 << place) - 1)).count_ones())
+}
+
+/// In a large pack most rows are used just once, and so have to be worked out.
+pub fn move_work(words: usize) -> u64 {
+    (12 + 6 * words) as u64
 }
 
 fn pass_work(words: usize, groups: usize) -> u64 {
@@ -166,7 +150,7 @@ impl Pack {
         let (live, open) = state.split_at(above.words);
         self.reshape(count(live), count(open), stack);
         self.lanes_above.clear();
-        for (lane, old) in ones(open.iter().copied()).enumerate() {
+        for (lane, old) in ones(open).enumerate() {
             self.lanes_above.push(old / LANES * above.words * LANES + old % LANES);
             self.weights.as_flattened_mut()[lane] = above.weights.as_flattened()[old];
             if !needs.is_empty() {
@@ -188,7 +172,7 @@ impl Pack {
                     }
                 }
             }
-            for place in ones([mask]) {
+            for place in ones_of(mask) {
                 self.options.push(above.options[64 * word + place]);
             }
         }
@@ -216,9 +200,10 @@ impl Pack {
         pass_work(self.words, self.groups())
     }
 
-    /// What a pass over this state would cost in a search, which packs it now and then.
-    pub fn packed_pass_work(&self, state: &[u64]) -> u64 {
+    /// What a pass and a move would cost from this state in a search, which packs it now and then.
+    pub fn packed_work(&self, state: &[u64]) -> (u64, u64) {
         let (live, open) = state[..self.width()].split_at(self.words);
-        pass_work(self.words.min(count(live) / 32 + 1), self.groups().min(count(open) / 10 + 1))
+        let words = self.words.min(count(live) / 32 + 1);
+        (pass_work(words, self.groups().min(count(open) / 10 + 1)), move_work(words))
     }
 }

@@ -5,8 +5,9 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 use rustc_hash::FxHashMap;
 
-use super::pack::{Pack, extract, ones};
+use super::pack::{Pack, extract};
 use crate::data::matrix::Matrix;
+use crate::engine::cover::set::ones;
 
 /// The most words of rows that one pack keeps.
 const CACHE_WORDS: usize = 1 << 17;
@@ -90,7 +91,9 @@ impl Rows {
         cache.kept.clear();
         cache.kept.extend_from_slice(state);
         cache.places.clear();
-        ones(state[..words].iter().copied()).for_each(|place| cache.places.push(place as u32));
+        for place in ones(&state[..words]) {
+            cache.places.push(place as u32);
+        }
     }
 
     #[inline(always)]

@@ -5,10 +5,12 @@ use fearless_simd_macros::simd;
 
 use super::Bits;
 use super::cursor::{Cursor, Settled};
-use super::pack::{Fork, LANES, MOVE_WORK, Pack, Stack, count};
+use super::pack::{Fork, LANES, Pack, Stack, move_work};
 use super::rows::Rows;
 use crate::engine::Halt;
 use crate::engine::cover::explore::Run;
+use crate::engine::cover::memo::{Memo, Recall};
+use crate::engine::cover::set::count;
 
 /// Runs `$body` on the state at the top of the first pack.
 macro_rules! at_top {
@@ -45,7 +47,9 @@ pub fn settle_at_top<S: Simd>(simd: S, bits: &mut Bits) -> (Settled, u64) {
 }
 
 pub fn search<S: Simd>(simd: S, bits: &mut Bits, run: &mut Run) -> Result<(), Halt> {
-    let mut search = Search { rows: &mut bits.rows, chosen: &mut bits.chosen, run };
+    bits.memo.begin(run.only_counts());
+    let mut search =
+        Search { rows: &mut bits.rows, memo: &mut bits.memo, chosen: &mut bits.chosen, run };
     match bits.counted {
         true => search_pack::<S, true>(simd, &mut search, &mut bits.packs, 0),
         false => search_pack::<S, false>(simd, &mut search, &mut bits.packs, 0),
@@ -54,6 +58,7 @@ pub fn search<S: Simd>(simd: S, bits: &mut Bits, run: &mut Run) -> Result<(), Ha
 
 struct Search<'a, 'b, 'c> {
     rows: &'a mut Rows,
+    memo: &'a mut Memo,
     chosen: &'a mut Vec<u32>,
     run: &'a mut Run<'b, 'c>,
 }
@@ -85,6 +90,7 @@ fn walk<S: Simd, const COUNTED: bool, const TINY: bool>(
     let (rows, chosen, run) = (&mut *search.rows, &mut *search.chosen, &mut *search.run);
     let mut cursor =
         Cursor::<S, COUNTED, TINY> { simd, pack, depth, rows, chosen, forced, passes: 0 };
+    let memo = &mut *search.memo;
     let (words, width) = (cursor.words(), cursor.width());
     let (groups, pass_work) = (if COUNTED { pack.groups() } else { 0 }, pack.pass_work());
     let mut counted = cursor.chosen.len();
@@ -95,23 +101,39 @@ fn walk<S: Simd, const COUNTED: bool, const TINY: bool>(
         let settled = cursor.settle(state, need);
         let (chosen, passes) = (cursor.chosen.len(), std::mem::take(&mut cursor.passes));
         let moves = (chosen - counted) as u64;
-        run.spend(moves, moves * MOVE_WORK + passes * pass_work)?;
+        run.spend(moves, moves * move_work(words) + passes * pass_work)?;
         match settled {
             Settled::Dead => run.meter.failures += 1,
             Settled::Solved => run.report(cursor.chosen)?,
-            Settled::Fork(_) if !TINY && !below.is_empty() && is_worth_packing(pack, state) => {
-                let (smaller, stack) = &mut below[0];
-                smaller.pack(simd, pack, state, need, stack);
-                cursor.rows.repacked(depth + 1, smaller, state);
-                run.work += 100 + (words * count(&state[words..])) as u64;
-                let mut search = Search { rows: cursor.rows, chosen: cursor.chosen, run };
-                search_pack::<S, COUNTED>(simd, &mut search, below, depth + 1)?;
-            }
             Settled::Fork(lane) => {
-                let options: u32 =
-                    (0..words).map(|w| cursor.held(state, lane, w).count_ones()).sum();
-                let spare = if COUNTED { need.as_flattened()[lane] as u32 - 1 } else { 0 };
-                forks.push(Fork { lane: Some(lane), untried: options - spare, word: 0, chosen });
+                // The top of a lower pack was looked up before it was packed.
+                let is_new = !COUNTED && (depth == 0 || !forks.is_empty());
+                let recall = if is_new {
+                    memo.recall(&state[..words], Some(&pack.options), run)
+                } else {
+                    Recall::Off
+                };
+                let is_noted = recall == Recall::Noted;
+                if recall == Recall::Known {
+                } else if !TINY && !below.is_empty() && is_worth_packing(pack, state) {
+                    let (smaller, stack) = &mut below[0];
+                    smaller.pack(simd, pack, state, need, stack);
+                    cursor.rows.repacked(depth + 1, smaller, state);
+                    run.work += 100 + (words * count(&state[words..])) as u64;
+                    let mut search = Search { rows: cursor.rows, memo, chosen: cursor.chosen, run };
+                    search_pack::<S, COUNTED>(simd, &mut search, below, depth + 1)?;
+                    forks.push(Fork { lane: None, untried: 0, word: 0, chosen, is_noted });
+                } else {
+                    let options = cursor.option_count(state, lane);
+                    let spare = if COUNTED { need.as_flattened()[lane] as u32 - 1 } else { 0 };
+                    forks.push(Fork {
+                        lane: Some(lane),
+                        untried: options - spare,
+                        word: 0,
+                        chosen,
+                        is_noted,
+                    });
+                }
             }
             Settled::Optional => {
                 run.report(cursor.chosen)?;
@@ -120,11 +142,16 @@ fn walk<S: Simd, const COUNTED: bool, const TINY: bool>(
                     untried: count(&state[..words]) as u32,
                     word: 0,
                     chosen,
+                    is_noted: false,
                 });
             }
         }
 
-        while forks.pop_if(|fork| fork.untried == 0).is_some() {}
+        while let Some(done) = forks.pop_if(|fork| fork.untried == 0) {
+            if done.is_noted {
+                memo.close(run);
+            }
+        }
         let level = forks.len();
         let Some(fork) = forks.last_mut() else { return Ok(()) };
         if states.len() < (level + 1) * width || needs.len() < (level + 1) * groups {

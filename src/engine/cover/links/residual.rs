@@ -56,12 +56,17 @@ impl Links<'_> {
 }
 
 impl Residual {
+    /// A solution of this one's matrix, as one of the matrix that it came from.
+    pub fn whole_solution(&self, chosen: &[u32]) -> impl Iterator<Item = u32> {
+        chosen.iter().map(|&option| self.options[option as usize]).chain(self.taken.iter().copied())
+    }
+
     /// The residual of this one's matrix, in terms of the matrix that this one came from.
     pub fn narrowed(&self, inner: Residual) -> Residual {
         let outer = |option: &u32| self.options[*option as usize];
         Residual {
             options: inner.options.iter().map(outer).collect(),
-            taken: self.taken.iter().copied().chain(inner.taken.iter().map(outer)).collect(),
+            taken: self.whole_solution(&inner.taken).collect(),
             matrix: inner.matrix,
         }
     }

@@ -4,16 +4,16 @@
 //! and rules out the earlier ones. An item that has been covered often enough has one last branch,
 //! which takes no more of its options.
 //!
-//! Once a subtree that would suit bit columns has cost as much as building them, the rest of it is
+//! Once a subtree that would suit a quicker search has cost as much as building that, the rest of it is
 //! handed over.
 
 use fearless_simd::Level;
 
 use super::{Links, Mark};
-use crate::data::matrix::Matrix;
+use crate::data::matrix::{Item, Matrix};
 use crate::engine::Halt;
-use crate::engine::cover::bits::{Bits, Size};
 use crate::engine::cover::explore::{Choice, Explorer, Look, Node, Run, Step};
+use crate::engine::cover::shape::{Search, Shape, explorer};
 
 /// No more items than this are compared, so that a node's cost does not grow with the matrix.
 const MOST_COMPARED: usize = 2048;
@@ -34,7 +34,8 @@ pub struct Dance<'a> {
     pub links: Links<'a>,
     root: Mark,
     is_dead: bool,
-    /// The vector level of the bit columns to hand over to, if any.
+    has_multiplicities: bool,
+    /// The vector level for the searches to hand over to, if any.
     hand_over: Option<Level>,
 }
 
@@ -79,31 +80,61 @@ impl Links<'_> {
 impl<'a> Dance<'a> {
     pub fn new(matrix: &'a Matrix, hand_over: Option<Level>) -> Self {
         let links = Links::new(matrix);
-        Self { root: links.mark(), links, is_dead: false, hand_over }
+        let has_multiplicities =
+            matrix.items().iter().any(|&item| item.is_primary() && item != Item::ONCE);
+        Self { root: links.mark(), links, is_dead: false, has_multiplicities, hand_over }
     }
 
-    /// Finishes the current node on bit columns, if they suit it and cost less than `work` to build.
+    /// Whether taking a live option leads, by forced moves, to a dead end.
+    pub fn is_dead_end(&mut self, option: u32) -> bool {
+        let mark = self.links.mark();
+        self.links.take(option);
+        let is_dead = matches!(self.look().node, Node::Dead);
+        self.links.undo(mark);
+        is_dead
+    }
+
+    /// Finishes the current node on a quicker search, if one suits it and costs less than `work` to build.
     /// Returns that cost.
     fn handed_over(&mut self, work: u64, run: &mut Run) -> Result<Option<u64>, Halt> {
         let Links { matrix, live_options: options, open_items: primary, .. } = self.links;
         let entries = options * matrix.entries().len() / matrix.option_count().max(1);
         let cost = HAND_OVER_WORK * (entries as u64 + 100);
         let Some(level) = self.hand_over.filter(|_| cost < work) else { return Ok(None) };
-        let secondary = matrix.items().len().min(entries);
-        if !(Size { options, entries, primary, kinds: primary + secondary }).suits_bits() {
+        // A guess, which is checked once the matrix is built.
+        let (kinds, longest) = (matrix.items().len().min(entries), 2 * entries / primary.max(1));
+        let guess = Shape {
+            options,
+            entries,
+            primary,
+            kinds,
+            longest,
+            clashes: 0,
+            has_multiplicities: self.has_multiplicities,
+        };
+        if guess.search() == Search::Links {
             return Ok(None);
         }
         let rest = self.links.residual();
-        if !Size::of(&rest.matrix).fits_bits() {
+        if Shape::of(&rest.matrix).search() == Search::Links {
             self.hand_over = None;
             return Ok(None);
         }
-        Bits::within(&rest, level).search(run)?;
+        let mut solution = Vec::new();
+        run.delegate(&mut *explorer(&rest.matrix, &[], Some(level)), |chosen, visit| {
+            solution.clear();
+            solution.extend(rest.whole_solution(chosen));
+            visit(&solution)
+        })?;
         Ok(Some(cost))
     }
 }
 
 impl Explorer for Dance<'_> {
+    fn name(&self) -> &'static str {
+        if self.hand_over.is_some() { "dancing links, handing over" } else { "dancing links" }
+    }
+
     fn restart(&mut self) {
         self.links.undo(self.root);
         self.is_dead = false;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use rand::{Rng, RngExt};
+use rand::Rng;
 
 use crate::engine::Count;
+use crate::engine::cover::probe::spread;
 
 pub type State<const K: usize> = [u64; K];
 
@@ -105,9 +106,8 @@ impl<const K: usize> Frontier<K> {
         if length <= most {
             return 1.0;
         }
-        for kept in 0..most {
-            let stratum = kept * length / most..(kept + 1) * length / most;
-            self.partials[kept] = self.partials[random.random_range(stratum)];
+        for (kept, picked) in spread(length, most, random).enumerate() {
+            self.partials[kept] = self.partials[picked];
         }
         self.partials.truncate(most);
         length as f64 / most as f64

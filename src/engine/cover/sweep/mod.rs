@@ -161,7 +161,7 @@ impl<const K: usize> Sweep for Layers<K> {
             estimate = ahead + merging.min(saved);
             shrinkage *= 1.0 + tally.hits as f64 / tally.entered.max(1) as f64;
         }
-        let spent = tallies.iter().map(|(_, tally)| tally.work + tally.merge_work).sum();
+        let spent: u64 = tallies.iter().map(|(_, tally)| tally.work + tally.merge_work).sum();
         let count = (scale == 1.0).then(|| frontier.sum());
         Ok(Trial { width, count, estimate, batches, shrinkage, spent, merges })
     }

@@ -71,7 +71,7 @@ impl<const K: usize> Stepper<K> {
         }
         let look_ups: usize = layer.blocks.iter().map(Block::look_up_work).sum();
         (tally.entered, tally.expanded) = (entered as u64, open as u64);
-        tally.work = (60 + entered * (2 + K) / 2) as u64;
+        tally.work = (100 + entered * (1 + K)) as u64;
 
         let (mut unexpanded, mut done) = (None, 0);
         let tile = (TILE / layer.blocks.len()).max(1);
@@ -82,7 +82,7 @@ impl<const K: usize> Stepper<K> {
             }
             let children = frontier.len() - before;
             done += parents.len();
-            tally.work += (parents.len() * look_ups + children * (2 + K)) as u64;
+            tally.work += (parents.len() * look_ups + children * (3 + K)) as u64;
             meter.tick(children.max(parents.len()) as u64)?;
             if done < open && frontier.len() > MOST_GROWTH * width {
                 if merges {

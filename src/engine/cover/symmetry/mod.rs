@@ -1,19 +1,45 @@
 //! The symmetries of a matrix: the permutations of its options that some renaming of items and
 //! colours undoes.
 
+mod burnside;
+mod distinct;
+mod orbital;
 mod roots;
 
+pub use distinct::Distinct;
 pub use roots::{Roots, roots};
 use rustc_hash::FxHashMap;
 
 use crate::analyse::automorphism::ColouredGraph;
+use crate::base::interrupt;
 use crate::data::matrix::Matrix;
+use crate::engine::Halt;
 
 /// The nanoseconds in a unit of the search for symmetries.
 const WORK_UNIT: u64 = 4;
 
+/// Why the classes of a matrix's solutions cannot be searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    Halted(Halt),
+    /// The symmetries are not sorted out within the limit on that work.
+    TooMuchWork,
+}
+
+impl Refusal {
+    fn out_of_work() -> Self {
+        if interrupt::requested() { Self::Halted(Halt::Interrupted) } else { Self::TooMuchWork }
+    }
+}
+
+impl From<Halt> for Refusal {
+    fn from(halt: Halt) -> Self {
+        Self::Halted(halt)
+    }
+}
+
 /// The options are the points. Each is joined to its items, through their colours if it gives any.
-fn graph(matrix: &Matrix) -> ColouredGraph {
+pub fn graph(matrix: &Matrix) -> ColouredGraph {
     let options = matrix.option_count();
     let (mut colours, mut kinds) = (vec![0; options], FxHashMap::default());
     for item in matrix.items() {

@@ -1,6 +1,7 @@
 //! Dancing links are held against brute force, and everything else against dancing links.
 
-pub mod matrices;
+mod distinct;
+mod matrices;
 
 use fearless_simd::Level;
 use rand::SeedableRng;
@@ -10,6 +11,7 @@ use super::bits::Bits;
 use super::explore::{Branch, Explorer, Run};
 use super::links::Dance;
 use super::*;
+use crate::data::matrix::{Entry, Item};
 use crate::engine::{Count, Meter};
 
 /// What an explorer finds below some branches, in order; `None` if that takes many nodes.
@@ -41,7 +43,7 @@ fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
 }
 
 /// The solutions in increasing order, unless the search is long.
-pub fn reference(matrix: &Matrix) -> Option<Vec<Vec<u32>>> {
+fn reference(matrix: &Matrix) -> Option<Vec<Vec<u32>>> {
     found(&mut Dance::new(matrix, None), &[Branch::whole()], 1500).map(sorted)
 }
 
@@ -54,7 +56,7 @@ fn cases(count: u64) -> impl Iterator<Item = (Matrix, Vec<Vec<u32>>)> {
     })
 }
 
-fn listed(cover: &Cover) -> Vec<Vec<i64>> {
+fn listed(cover: &dyn Tree) -> Vec<Vec<i64>> {
     let (budget, mut solutions, mut walker) = (Budget::default(), Vec::new(), cover.walker());
     for task in 0..cover.tasks() {
         let mut keep = |solution: &[i64]| {
@@ -66,7 +68,7 @@ fn listed(cover: &Cover) -> Vec<Vec<i64>> {
     solutions
 }
 
-pub fn counted(tree: &dyn Tree) -> Count {
+fn counted(tree: &dyn Tree) -> Count {
     let (budget, mut total, mut walker) = (Budget::default(), Count::ZERO, tree.walker());
     for task in (0..tree.tasks()).rev() {
         walker.count(task, &mut Meter::new(&budget), &mut total).unwrap();
@@ -104,6 +106,35 @@ fn bit_columns_list_the_same_in_the_same_order_at_every_level() {
 }
 
 #[test]
+fn tallies_find_what_links_find() {
+    let suits = |(matrix, _): &(Matrix, _)| {
+        let shape = shape::Shape::of(matrix);
+        !shape.has_multiplicities && shape.longest <= tallies::LONGEST_COLUMN
+    };
+    for (matrix, expected) in cases(300).filter(suits) {
+        let mut tallies = tallies::Tallies::new(&matrix);
+        let whole = vec![Branch::whole()];
+        let tasks = cut::cut(&mut tallies, whole, 3, u64::MAX, &Budget::default()).unwrap();
+        assert_eq!(sorted(found(&mut tallies, &tasks, u64::MAX).unwrap()), expected, "{matrix:?}");
+    }
+}
+
+#[test]
+fn the_memo_counts_what_no_search_could_list() {
+    let count = |explorer: &mut dyn Explorer| {
+        let budget = Budget::new(None, Some(1_000_000));
+        plan::pilot(explorer, Purpose::Count, u64::MAX, &budget).unwrap().unwrap().count
+    };
+    let matrix = matrices::dominoes(10, 10);
+    assert_eq!(count(&mut Bits::new(&matrix, &[], Level::new())), 258_584_046_368_u64.into());
+    assert_eq!(count(&mut tallies::Tallies::new(&matrix)), 258_584_046_368_u64.into());
+    for (matrix, expected) in cases(120) {
+        let mut explorer = shape::explorer(&matrix, &[], Some(Level::new()));
+        assert_eq!(count(&mut *explorer), expected.len().into(), "{matrix:?}");
+    }
+}
+
+#[test]
 fn handing_over_loses_nothing() {
     for (matrix, expected) in cases(200) {
         let solutions = all_found(&mut Dance::new(&matrix, Some(Level::new())));
@@ -115,7 +146,7 @@ fn handing_over_loses_nothing() {
 fn tasks_share_out_the_solutions() {
     for (matrix, expected) in cases(120) {
         for level in [None, Some(Level::new())] {
-            let mut explorer = plan::explorer(&matrix, &[], level);
+            let mut explorer = shape::explorer(&matrix, &[], level);
             let whole = vec![Branch::whole()];
             let tasks = cut::cut(&mut *explorer, whole, 9, u64::MAX, &Budget::default()).unwrap();
             assert_eq!(

@@ -1,0 +1,101 @@
+//! The matrix as tallies read it.
+
+use rustc_hash::FxHashMap;
+
+use crate::data::matrix::{Entry, Matrix};
+
+/// Many short lists in one allocation.
+pub struct Lists<T> {
+    starts: Vec<u32>,
+    members: Vec<T>,
+}
+
+impl<T> Lists<T> {
+    fn new() -> Self {
+        Self { starts: vec![0], members: Vec::new() }
+    }
+
+    fn push(&mut self, list: impl IntoIterator<Item = T>) -> u32 {
+        self.members.extend(list);
+        self.starts.push(self.members.len() as u32);
+        self.starts.len() as u32 - 2
+    }
+
+    #[inline(always)]
+    pub fn get(&self, list: usize) -> &[T] {
+        &self.members[self.starts[list] as usize..self.starts[list + 1] as usize]
+    }
+}
+
+/// One word of a set of options.
+#[derive(Clone, Copy, Default)]
+pub struct Part {
+    pub word: u32,
+    pub bits: u64,
+}
+
+/// The words of a set that are not empty, from its members in increasing order.
+fn parts(options: impl Iterator<Item = u32>, parts: &mut Vec<Part>) -> impl Iterator<Item = Part> {
+    for option in options {
+        let (word, bit) = (option / 64, 1 << (option % 64));
+        match parts.last_mut() {
+            Some(last) if last.word == word => last.bits |= bit,
+            _ => parts.push(Part { word, bits: bit }),
+        }
+    }
+    parts.drain(..)
+}
+
+pub struct Tables {
+    /// The matrix's number for each primary item. The lists use their places here.
+    pub items: Vec<u32>,
+    /// Each option's primary items.
+    pub covered: Lists<u16>,
+    /// Sets of options: those of each primary item, and then those that clash with each way of
+    /// holding a secondary one.
+    pub sets: Lists<Part>,
+    /// The sets that each option removes.
+    pub removes: Lists<u32>,
+    /// The most parts that one option removes.
+    pub most_parts: usize,
+}
+
+impl Tables {
+    pub fn new(matrix: &Matrix) -> Self {
+        let count = matrix.items().len();
+        let mut starts = vec![0; count + 1];
+        let usable: Vec<usize> = matrix.usable_options().collect();
+        usable.iter().flat_map(|&o| matrix.option(o)).for_each(|e| starts[e.item as usize] += 1);
+        (0..count).for_each(|item| starts[item + 1] += starts[item]);
+        let mut holders = vec![(0, Entry::plain(0)); starts[count]];
+        for &option in usable.iter().rev() {
+            for &entry in matrix.option(option) {
+                starts[entry.item as usize] -= 1;
+                holders[starts[entry.item as usize]] = (option as u32, entry);
+            }
+        }
+
+        let (mut sets, mut buffer) = (Lists::new(), Vec::new());
+        let mut clashing = |entry: Entry| {
+            let holders = &holders[starts[entry.item as usize]..starts[entry.item as usize + 1]];
+            let others = holders.iter().filter(|(_, other)| !entry.agrees_with(*other));
+            sets.push(parts(others.map(|&(option, _)| option), &mut buffer))
+        };
+        let items: Vec<u32> = (0..count as u32).filter(|&i| matrix.item(i).is_primary()).collect();
+        let mut numbers = vec![0; count];
+        items.iter().for_each(|&item| numbers[item as usize] = clashing(Entry::plain(item)));
+        let (mut covered, mut removes, mut secondary) =
+            (Lists::new(), Lists::new(), FxHashMap::default());
+        for option in matrix.options() {
+            let is_primary = |entry: &&Entry| matrix.item(entry.item).is_primary();
+            covered.push(option.iter().filter(is_primary).map(|e| numbers[e.item as usize] as u16));
+            removes.push(option.iter().map(|entry| match is_primary(&entry) {
+                true => numbers[entry.item as usize],
+                false => *secondary.entry(entry).or_insert_with(|| clashing(*entry)),
+            }));
+        }
+        let parts = |o| removes.get(o).iter().map(|&set| sets.get(set as usize).len()).sum();
+        let most_parts = (0..matrix.option_count()).map(parts).max().unwrap_or(0);
+        Self { items, covered, sets, removes, most_parts }
+    }
+}
