@@ -25,8 +25,17 @@ pub fn solve(
     let judge = Judge::new(model);
     let mut search =
         Search { request, format, observer, tally: Tally::default(), stats: Stats::default() };
-    let mut objective = None;
+    let (mut objective, mut symmetries) = (None, None);
     let searched = (|| {
+        if request.distinct {
+            let budget = search.budget();
+            symmetries = cover::with_classes(model, request, &budget, &mut |plan| {
+                search.pursue(&plan, &budget, &|| judge.sieve(), &|values| judge.answers(values));
+            })?;
+            if symmetries.is_some() {
+                return Ok(());
+            }
+        }
         if request.engine == Engine::Local {
             objective = local::solve(model, &judge, &mut search)?;
             return Ok(());
@@ -47,7 +56,7 @@ pub fn solve(
             search.pursue(&plan, &budget, &|| judge.sieve(), &|values| judge.answers(values));
         })
     })();
-    search.finish(searched, objective, started)
+    Ok(Outcome { symmetries, ..search.finish(searched, objective, started)? })
 }
 
 /// Searches an exact-cover matrix. A solution is its options' indices.
@@ -70,7 +79,8 @@ pub fn solve_matrix(
     let searched = cover::with_matrix(matrix, request, &budget, &mut |plan| {
         search.pursue(&plan, &budget, &sieve, &<[i64]>::to_vec)
     });
-    search.finish(searched, None, started)
+    let symmetries = searched.as_ref().ok().cloned().flatten();
+    Ok(Outcome { symmetries, ..search.finish(searched.map(drop), None, started)? })
 }
 
 /// Checks solutions against the model as written.

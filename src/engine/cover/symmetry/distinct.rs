@@ -1,6 +1,7 @@
 //! One solution for each class of a matrix's solutions under its symmetries.
 
 use std::borrow::Cow;
+use std::sync::{Mutex, PoisonError};
 
 use num_traits::ToPrimitive;
 
@@ -18,12 +19,16 @@ const MOST_ELEMENTS: u64 = 1024;
 const MOST_IMAGES: u64 = 1 << 24;
 
 /// A search that finds one solution of each class.
+///
+/// If it is planned for counting, a task's share may be a fraction, which is carried to the next task
+/// to end. So one tree must then run all the tasks; shards need [`Purpose::List`].
 pub struct Distinct<'a> {
     symmetries: Count,
     /// Searches whose tasks follow one another, each with the weight of its solutions.
     parts: Vec<(Cover<'a>, u64)>,
     /// When listing, the test of each solution, and the options that it knows, in increasing order.
     filter: Option<(Orbital, Vec<u32>)>,
+    carried: Mutex<Count>,
 }
 
 impl<'a> Distinct<'a> {
@@ -38,7 +43,7 @@ impl<'a> Distinct<'a> {
         let symmetries = group.order.clone();
         if group.generators.is_empty() {
             let parts = vec![(Cover::new(matrix, settings, budget)?, 1)];
-            return Ok(Self { symmetries, parts, filter: None });
+            return Ok(Self { symmetries, parts, filter: None, carried: Mutex::default() });
         }
         let is_small =
             |order| order <= MOST_ELEMENTS && order * rest.options.len() as u64 <= MOST_IMAGES;
@@ -49,6 +54,7 @@ impl<'a> Distinct<'a> {
                 symmetries,
                 parts: parts.collect::<Result<_, Halt>>()?,
                 filter: None,
+                carried: Mutex::default(),
             });
         }
         let (orbital, leaves) =
@@ -57,7 +63,7 @@ impl<'a> Distinct<'a> {
         let settings = Settings { purpose: Purpose::List, ..settings };
         let plan = plan::below(&Planner { level: settings.level, budget }, rest, leaves, settings)?;
         let parts = vec![(Cover { matrix: Cow::Borrowed(matrix), settings, plan }, 1)];
-        Ok(Self { symmetries, parts, filter })
+        Ok(Self { symmetries, parts, filter, carried: Mutex::default() })
     }
 
     /// How many ways there are to permute the options, the identity among them.
@@ -65,9 +71,8 @@ impl<'a> Distinct<'a> {
         &self.symmetries
     }
 
-    /// What the tasks count must be added up and then divided by this, rounding down if some were
-    /// not finished. It is 1 unless the purpose was to count.
-    pub fn divisor(&self) -> u64 {
+    /// The parts' weighted counts add up to this many times the number of classes.
+    fn divisor(&self) -> u64 {
         self.parts.iter().map(|(_, weight)| weight).sum()
     }
 
@@ -132,7 +137,11 @@ impl Walker for PartWalker<'_> {
         }
         let ((walker, task, weight), mut share) = (self.find(task), Count::ZERO);
         let outcome = walker.count(task, meter, &mut share);
-        *total += share * weight;
+        let (carried, divisor) = (&self.distinct.carried, self.distinct.divisor());
+        let mut carried = carried.lock().unwrap_or_else(PoisonError::into_inner);
+        *carried += share * weight;
+        *total += &*carried / divisor;
+        *carried %= divisor;
         outcome
     }
 }

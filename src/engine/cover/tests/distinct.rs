@@ -10,7 +10,7 @@ fn distinct(matrix: &Matrix, purpose: Purpose) -> Distinct<'_> {
 fn figures(matrix: &Matrix) -> (String, Count, usize) {
     let counter = distinct(matrix, Purpose::Count);
     let listed = listed(&distinct(matrix, Purpose::List)).len();
-    (counter.symmetries().to_string(), counted(&counter) / counter.divisor(), listed)
+    (counter.symmetries().to_string(), counted(&counter), listed)
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn known_numbers_of_classes() {
 fn classes_are_counted_where_they_could_never_be_listed() {
     let matrix = matrices::dominoes(12, 12);
     let counter = distinct(&matrix, Purpose::Count);
-    assert_eq!((counted(&counter) / counter.divisor()).to_string(), "6632560613086062");
+    assert_eq!(counted(&counter).to_string(), "6632560613086062");
 }
 
 #[test]
