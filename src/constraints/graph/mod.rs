@@ -12,6 +12,6 @@ pub mod single_path;
 mod summing;
 mod switches;
 
-use flood::Flood;
+pub use flood::Flood;
 pub use network::Network;
 use switches::Switches;
