@@ -29,7 +29,7 @@ mod term;
 use std::sync::Arc;
 use std::time::Instant;
 
-use crate::base::{Diagnostic, Span, Value};
+use crate::base::{Diagnostic, Location, Span, Value};
 use crate::data::{DataError, ParamType};
 use crate::model::Model;
 use compiler::Compiler;
@@ -41,6 +41,11 @@ pub use show::{Shown, Shows};
 pub trait Supply {
     /// The value for a param of this type, if the data has one.
     fn value(&mut self, param: &str, wanted: &ParamType) -> Result<Option<Value>, DataError>;
+
+    /// Where the data has that value, or its item `key`.
+    fn locate(&self, _param: &str, _wanted: &ParamType, _key: Option<&Value>) -> Option<Location> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::fault::{Fault, Outcome};
 use super::program::{Param, SlotKind};
-use crate::base::{Array, Data, Diagnostic, Graph, Keys, Rectangle, Span, Value};
+use crate::base::{Array, Data, Diagnostic, Graph, Keys, Location, Rectangle, Span, Value};
 use crate::data::{DataError, GridSpec, ParamType, conform, read_drawn_entry};
 use crate::syntax::ast::{Expression, ExpressionKind, ParamKind};
 
@@ -127,6 +127,32 @@ impl<'a> Compiler<'a> {
                         "it is declared here",
                     );
             self.in_context(error, written.span).into()
+        })
+    }
+
+    /// Where a param's value is written, or its item `key`.
+    pub(super) fn locate_in_param(
+        &mut self,
+        param: &'a Param,
+        key: Option<&Value>,
+    ) -> Option<Location> {
+        let wanted = self.param_type(param).ok()?;
+        if param.define.is_none() && self.supply.value(param.name(), &wanted).ok()?.is_some() {
+            return self.supply.locate(param.name(), &wanted, key);
+        }
+        let written = param
+            .define
+            .as_ref()
+            .or(param.setting.as_deref())
+            .or(param.declared.default.as_ref())?;
+        let sources = &self.program.sources;
+        Some(match (&written.kind, &wanted, key.and_then(Value::as_position)) {
+            (ExpressionKind::Drawing(picture), ParamType::Grid(spec), Some(cell)) => {
+                read_drawn_entry(sources.get(picture.file), picture.bytes(), spec)
+                    .ok()?
+                    .locate(cell)
+            }
+            _ => sources.locate(written.span),
         })
     }
 

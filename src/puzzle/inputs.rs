@@ -8,7 +8,7 @@ use std::time::Instant;
 use super::{Batch, Entries, Loaded, Puzzle, Recipe};
 use crate::base::limits::FILE_SIZE;
 use crate::base::text::counted;
-use crate::base::{Diagnostic, Source, Value};
+use crate::base::{Diagnostic, Location, Source, Value};
 use crate::compile::{CompileError, CompileOptions, Program, Supply};
 use crate::data::{
     DataError, GridEntry, GridReader, JsonField, JsonLines, JsonObject, ParamType, conform,
@@ -188,6 +188,24 @@ impl Supply for Inputs {
             }
             (Datum::Text(source), _) => fitted(read_list(source)?)?,
         }))
+    }
+
+    fn locate(&self, param: &str, wanted: &ParamType, key: Option<&Value>) -> Option<Location> {
+        let in_grid = |grid: &GridEntry| {
+            key.and_then(Value::as_position).map_or(grid.location.clone(), |cell| grid.locate(cell))
+        };
+        match (&self.data[self.program.param_named(param).ok()?].as_ref()?.0, wanted) {
+            (Datum::Json(field), _) => {
+                Some(key.map_or(field.location.clone(), |key| field.locate(key)))
+            }
+            (Datum::Grid(grid), _) => Some(in_grid(grid)),
+            (Datum::Text(source), ParamType::Grid(spec)) => {
+                let text = Cursor::new(source.text.clone());
+                Some(in_grid(&GridReader::new(&source.name, text, spec).next()?.ok()?))
+            }
+            (Datum::Text(source), _) => Some(source.at(0..0)),
+            (Datum::Value(_), _) => None,
+        }
     }
 }
 

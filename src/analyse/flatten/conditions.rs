@@ -198,6 +198,9 @@ impl Flattener<'_> {
     }
 
     fn require_comparison(&mut self, comparison: Comparison, a: Expr, b: Expr, guard: Fact) {
+        if self.require_of_region(comparison, a, b, guard) {
+            return;
+        }
         for (one, other) in [(a, b), (b, a)] {
             if self.require_of_condition(comparison, one, other, guard)
                 || comparison == Comparison::Equal

@@ -4,6 +4,7 @@
 //! inward without new variables. A value becomes a *view*: of a written variable where it is a
 //! function of one, and otherwise of a new variable that a constraint defines.
 
+mod anchors;
 mod cliques;
 mod conditions;
 mod region;

@@ -50,6 +50,7 @@ impl Flattener<'_> {
             Node::Linear { terms, .. } if terms.len() > 1 => {
                 self.notes.get(expr.index()).is_some_and(|notes| notes.view != 0)
             }
+            Node::RegionSum(_) => false,
             _ => !matches!(self.exprs.support(expr), Support::Two(..)),
         };
         [(a, b), (b, a)].iter().any(|&(a, b)| self.exprs.as_constant(b).is_some() && has_view(a))

@@ -2,6 +2,7 @@
 
 mod area;
 mod around;
+mod clues;
 mod grids;
 mod lines;
 mod lists;
@@ -54,6 +55,7 @@ pub const TOPICS: &[(&str, &[Builtin])] = &[
     ("Positions around a cell", around::ALL),
     ("Graphs, and lines on a grid", lines::ALL),
     ("Shapes", shapes::ALL),
+    ("Checking clues", clues::ALL),
 ];
 
 pub(super) static BUILTINS: LazyLock<Vec<Builtin>> =
