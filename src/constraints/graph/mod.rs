@@ -11,6 +11,8 @@ pub mod single_loop;
 pub mod single_path;
 mod summing;
 mod switches;
+#[cfg(test)]
+mod tests;
 
 pub use flood::Flood;
 pub use network::Network;

@@ -5,3 +5,5 @@ pub mod matches;
 mod pattern;
 pub mod runs;
 mod scanning;
+#[cfg(test)]
+mod tests;
