@@ -14,6 +14,8 @@ mod seeker;
 mod shape;
 mod space;
 mod tasks;
+#[cfg(test)]
+mod tests;
 mod wiring;
 
 use std::borrow::Cow;

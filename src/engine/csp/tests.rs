@@ -1,0 +1,82 @@
+//! Flattening and the backtracker together, against brute force on the written model.
+
+use std::collections::BTreeMap;
+
+use crate::analyse::{Flattening, flatten};
+use crate::constraints::all_different::AllDifferent;
+use crate::constraints::circuit::Circuit;
+use crate::constraints::lex_less::LexLess;
+use crate::constraints::ordered::Chain;
+use crate::constraints::permutation::Permutation;
+use crate::constraints::table::Table;
+use crate::engine::csp::{Csp, Purpose, Seeker, Settings, Step};
+use crate::engine::{Budget, Count, Meter, Tree};
+use crate::model::random::{self, Maker};
+use crate::model::{Comparison, Constraint, Evaluation, Flat, Model, Sense};
+
+#[derive(Debug)]
+struct OddSum;
+
+impl Constraint for OddSum {
+    fn holds(&self, values: &[i64]) -> bool {
+        values.iter().fold(0, |all, value| all ^ value) & 1 == 1
+    }
+}
+
+const MAKERS: &[Maker] = &[
+    |_| AllDifferent.into(),
+    |_| AllDifferent.into(),
+    |_| OddSum.into(),
+    |_| Circuit.into(),
+    |_| Chain(Comparison::Less).into(),
+    |length| LexLess { length: length / 2, allows_equal: false }.into(),
+    |length| Permutation { length: length / 2 }.into(),
+    |length| {
+        Table::new(
+            (0..20).map(|row| (0..length).map(|at| (row * 7 >> at) % 4 - 1).collect()).collect(),
+        )
+        .into()
+    },
+];
+
+fn agree(model: &Model, flat: &Flat, expected: &BTreeMap<Vec<i64>, i64>, seed: u64) {
+    let (budget, mut evaluation) = (Budget::default(), Evaluation::default());
+    let meter = &mut Meter::new(&budget);
+    let answers = expected.keys().next().map_or(0, Vec::len);
+    for purpose in [Purpose::First, Purpose::Count, Purpose::Sorted] {
+        let csp = Csp::new(flat, &flat.selectors, Settings { purpose, seed }, &budget).unwrap();
+        let (mut walker, mut listed, mut count) = (csp.walker(), Vec::new(), Count::ZERO);
+        for task in 0..csp.tasks() {
+            let mut found = |codes: &[i64]| {
+                assert_eq!(model.broken_rules(codes, &mut evaluation).count(), 0, "seed {seed}");
+                listed.push(codes[..answers].to_vec());
+                Ok(())
+            };
+            walker.list(task, meter, &mut found).unwrap();
+            walker.count(task, meter, &mut count).unwrap();
+        }
+        if purpose != Purpose::Sorted {
+            listed.sort();
+        }
+        assert!(listed.iter().eq(expected.keys()), "seed {seed}, {purpose:?}");
+        assert_eq!(count, expected.len().into(), "seed {seed}, {purpose:?}");
+    }
+
+    let (mut seeker, mut best) = (Seeker::new(flat, &flat.selectors, seed, &budget).unwrap(), None);
+    while seeker.run(u64::MAX, meter).unwrap() == Step::Solution {
+        best = seeker.objective();
+        seeker.beat(best.unwrap());
+    }
+    let is_maximized = model.objective.as_ref().unwrap().sense == Sense::Maximize;
+    let values = expected.values().copied();
+    assert_eq!(best, if is_maximized { values.max() } else { values.min() }, "seed {seed}");
+}
+
+#[test]
+fn random_models_have_the_solutions_that_brute_force_finds() {
+    for seed in 0..150 {
+        let model = random::model(seed, MAKERS);
+        let flat = flatten(&model, Flattening { plain: seed % 7 == 0, selectors: seed % 5 == 0 });
+        agree(&model, &flat, &random::solutions(&model), seed);
+    }
+}
