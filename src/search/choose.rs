@@ -1,16 +1,29 @@
 //! Picks the engine for a model and a goal, and prepares its tree.
 
-use super::{Engine, Request, cover};
+use super::race::{LEARNING_NANOSECONDS, Race};
+use super::temper::Temper;
+use super::{Engine, Request, Shard, cover};
 use crate::analyse::lower::{Lowering, lower};
 use crate::analyse::queens::QueensBoard;
+use crate::analyse::representatives::keep_representatives;
 use crate::analyse::sudoku::SudokuBoard;
 use crate::analyse::{Flattening, flatten};
 use crate::base::Diagnostic;
-use crate::engine::csp::{self, Csp};
+use crate::engine::csp::{self, Csp, Seeker, Step};
 use crate::engine::kernels::queens::Queens;
 use crate::engine::kernels::sudoku::Sudoku;
-use crate::engine::{Budget, Halt, Tree};
-use crate::model::{Goal, Model};
+use crate::engine::learn::{Learn, Lister, Outcome};
+use crate::engine::{Budget, Halt, Meter, Tree};
+use crate::model::{Flat, Goal, Model, Snapshot};
+
+/// Engines race for at most this many solutions. Where all are wanted, the race settles a puzzle with fewer.
+const MOST_RACED: u64 = 32;
+/// Before all the solutions of a matrix are sought, the race has no longer round than this many nanoseconds.
+const LONGEST_BRIEF_ROUND: u64 = 4_000_000;
+/// How many solutions tell which engine lists them faster.
+const SAMPLED_SOLUTIONS: u64 = 256;
+/// `auto` builds no matrix with more options than this.
+const MOST_OPTIONS: u64 = 1 << 20;
 
 /// A search that is ready to run. Its solutions start with a code for each variable as written.
 pub(super) struct Plan<'a> {
@@ -62,38 +75,146 @@ pub(super) fn with_plan(
     {
         flat.cut(fact);
     }
+    let mut chooser = Chooser { request, budget, run };
     match request.engine {
         Engine::Dlx => {
             let lowered = lower(&flat, Lowering::default())
                 .map_err(|obstacle| Refusal::Invalid(obstacle.explain(model)))?;
-            return cover::with_lowered(&flat, &lowered, "asked for", request, budget, run);
+            cover::with_lowered(&flat, &lowered, "asked for", request, budget, run)
         }
-        Engine::Auto if !flat.has_helpers() && !request.sorted => {
-            if let Ok(lowered) = lower(&flat, Lowering { direct_only: true, names: None }) {
-                return cover::with_lowered(
-                    &flat,
-                    &lowered,
-                    "every rule is an exact-cover item",
-                    request,
-                    budget,
-                    run,
-                );
+        Engine::Auto | Engine::Local => chooser.auto(flat),
+        engine => {
+            chooser.drop_symmetric_solutions(&mut flat);
+            if engine == Engine::Csp {
+                chooser.csp(&flat, "asked for")
+            } else {
+                chooser.learn(&flat, "asked for")
             }
         }
-        _ => {}
     }
-    let purpose = match request.wanted() {
-        _ if request.only_counts() => csp::Purpose::Count,
-        _ if request.sorted => csp::Purpose::Sorted,
-        Some(_) => csp::Purpose::First,
-        None => csp::Purpose::List,
-    };
-    let tree = Csp::new(&flat, &[], csp::Settings { purpose, seed: request.seed }, budget)?;
-    run(Plan {
-        tree: &tree,
-        engine: "csp",
-        reason: tree.method().into(),
-        is_sorted: request.sorted,
-    });
-    Ok(())
+}
+
+struct Chooser<'a> {
+    request: &'a Request,
+    budget: &'a Budget,
+    run: &'a mut dyn FnMut(Plan),
+}
+
+impl Chooser<'_> {
+    fn drop_symmetric_solutions(&self, flat: &mut Flat) {
+        let Request { goal, sorted, plain, distinct, .. } = *self.request;
+        if goal == Goal::One && !sorted && !plain && !distinct && flat.objective.is_none() {
+            keep_representatives(flat);
+        }
+    }
+
+    fn auto(&mut self, mut flat: Flat) -> Result<(), Refusal> {
+        let request = self.request;
+        let lowered = (!flat.has_helpers() && is_small_as_a_matrix(&flat))
+            .then(|| lower(&flat, Lowering { direct_only: true, names: None }).ok())
+            .flatten();
+        let temper = Temper::of(&flat);
+        self.drop_symmetric_solutions(&mut flat);
+
+        // The least solutions cannot be told without seeing all.
+        let wanted = request.wanted().filter(|_| !request.sorted || request.goal == Goal::Unique);
+        let few = wanted.filter(|&wanted| wanted <= MOST_RACED);
+        let mut leader = "csp";
+        if request.shard == Shard::WHOLE && (few.is_some() || temper.learning_leads()) {
+            let wanted = few.unwrap_or(MOST_RACED) as usize;
+            let race = Race {
+                flat: &flat,
+                lowered: lowered.as_ref().filter(|_| !request.plain),
+                temper,
+                wanted,
+                seed: request.seed,
+            };
+            let is_brief = few.is_none() && lowered.is_some() && temper != Temper::Sprawling;
+            if let Some(findings) =
+                race.run(if is_brief { LONGEST_BRIEF_ROUND } else { u64::MAX }, self.budget)
+            {
+                if few.is_some() || findings.is_exhausted || findings.halt.is_some() {
+                    let how = if findings.turns > 1 {
+                        "the first of the engines to finish"
+                    } else {
+                        "done in its first turn"
+                    };
+                    let reason = format!("{}; {how}", temper.describe());
+                    (self.run)(Plan {
+                        tree: &findings,
+                        engine: findings.engine,
+                        reason,
+                        is_sorted: false,
+                    });
+                    return Ok(());
+                }
+                leader = findings.engine;
+            }
+        }
+        let is_sorted_prefix = request.sorted && request.goal != Goal::Count;
+        match &lowered {
+            Some(lowered) if !is_sorted_prefix => cover::with_lowered(
+                &flat,
+                lowered,
+                "every rule is an exact-cover item",
+                request,
+                self.budget,
+                self.run,
+            ),
+            _ if leader == "learn"
+                && !is_sorted_prefix
+                && !self.backtracking_keeps_up(&flat)? =>
+            {
+                self.learn(&flat, temper.describe())
+            }
+            _ if few.is_some() => self.csp(&flat, "a shard needs a tree that can be cut"),
+            _ => self.csp(&flat, "there are many solutions to go through"),
+        }
+    }
+
+    /// Whether backtracking goes through solutions as fast as learning, on a sample of each.
+    fn backtracking_keeps_up(&self, flat: &Flat) -> Result<bool, Halt> {
+        let mut meter = Meter::new(self.budget);
+        let (mut lister, mut learnt) = (Lister::new(flat, &[]), 0);
+        while learnt < SAMPLED_SOLUTIONS && lister.next(u64::MAX, &mut meter)? == Outcome::Solved {
+            learnt += 1;
+        }
+        let until = lister.work() * LEARNING_NANOSECONDS / Seeker::NANOSECONDS_PER_WORK;
+        let (mut seeker, mut found) = (Seeker::new(flat, &[], self.request.seed, self.budget)?, 0);
+        while found < learnt
+            && seeker.run(until.saturating_sub(seeker.work()), &mut meter)? == Step::Solution
+        {
+            found += 1;
+        }
+        Ok(found == learnt)
+    }
+
+    fn csp(&mut self, flat: &Flat, why: &str) -> Result<(), Refusal> {
+        let request = self.request;
+        let purpose = match request.wanted() {
+            _ if request.only_counts() => csp::Purpose::Count,
+            _ if request.sorted => csp::Purpose::Sorted,
+            Some(_) if request.shard == Shard::WHOLE => csp::Purpose::First,
+            _ => csp::Purpose::List,
+        };
+        let tree = Csp::new(flat, &[], csp::Settings { purpose, seed: request.seed }, self.budget)?;
+        let reason = format!("{why}; {}", tree.method());
+        (self.run)(Plan { tree: &tree, engine: "csp", reason, is_sorted: request.sorted });
+        Ok(())
+    }
+
+    fn learn(&mut self, flat: &Flat, why: &str) -> Result<(), Refusal> {
+        let reason = format!("{why}; propagation with clause learning");
+        (self.run)(Plan {
+            tree: &Learn::new(flat, &[]),
+            engine: "learn",
+            reason,
+            is_sorted: false,
+        });
+        Ok(())
+    }
+}
+
+fn is_small_as_a_matrix(flat: &Flat) -> bool {
+    flat.vars().map(|var| flat.size(var)).fold(0, u64::saturating_add) <= MOST_OPTIONS
 }

@@ -7,8 +7,10 @@ mod local;
 mod optimise;
 pub mod ordered;
 mod outcome;
+mod race;
 mod request;
 mod run;
+mod temper;
 
 pub use goal::{solve, solve_matrix};
 pub use outcome::{Format, Found, Observer, Outcome, Stats, Status};

@@ -86,9 +86,10 @@ fn walk<T: Send>(
     let work = |feed: &mut dyn Feed<usize, T>| {
         let (mut walker, mut meter, mut tally) = (None, Meter::new(budget), Tally::default());
         while let Some(task) = feed.next() {
+            // A lone task may hold what was found before the time ran out, and looks at the limits itself.
+            let allowed = if tree.tasks() == 1 { Ok(()) } else { budget.check() };
             let walker = walker.get_or_insert_with(|| tree.walker());
-            tally.halt = budget
-                .check()
+            tally.halt = allowed
                 .and_then(|()| each(&mut **walker, task, &mut meter, &mut tally, feed))
                 .err();
             if tally.halt.is_some() {

@@ -24,6 +24,8 @@ pub struct Seeker<'a> {
 }
 
 impl<'a> Seeker<'a> {
+    pub const NANOSECONDS_PER_WORK: u64 = 20;
+
     pub fn new(
         flat: &'a Flat,
         assumptions: &[Fact],
@@ -43,7 +45,12 @@ impl<'a> Seeker<'a> {
         })
     }
 
-    /// Searches on for about this much work, of which a unit takes some 20 ns.
+    /// The work done so far.
+    pub fn work(&self) -> u64 {
+        self.descent.space.work
+    }
+
+    /// Searches on for about this much work.
     pub fn run(&mut self, work: u64, meter: &mut Meter) -> Result<Step, Halt> {
         let end = self.descent.space.work.saturating_add(work);
         loop {
@@ -78,7 +85,10 @@ impl<'a> Seeker<'a> {
     /// From now on, only solutions with a strictly better objective than this are wanted.
     pub fn beat(&mut self, value: i64) {
         let Some(objective) = &self.flat.objective else { return };
-        self.descent.bound = objective.better_than(value);
+        let bound = objective.better_than(value);
+        if std::mem::replace(&mut self.descent.bound, bound) == bound {
+            return;
+        }
         self.descent.tries_completions = true;
         self.descent.brancher.guide = Some(self.solution.clone()).filter(|codes| !codes.is_empty());
         self.restart_at = self.descent.failures + self.run_length;
