@@ -9,7 +9,7 @@ use super::exit::Failure;
 use super::{progress, terminal};
 use crate::base::Diagnostic;
 use crate::compile::{CompileError, Shown};
-use crate::model::{Goal, Role};
+use crate::model::Goal;
 use crate::puzzle::Puzzle;
 use crate::render::{JsonTemplate, Painter, Picture, write_line};
 use crate::search::{Found, Observer};
@@ -24,6 +24,8 @@ pub struct Printer<'a> {
     is_batch: bool,
     coloured: bool,
     painter: OnceLock<Painter<'a>>,
+    /// For each declaration, should a `show` name it.
+    shown: OnceLock<Vec<OnceLock<Painter<'a>>>>,
     template: OnceLock<JsonTemplate<'a>>,
     /// The first error in a `show`.
     fault: OnceLock<CompileError>,
@@ -44,8 +46,8 @@ impl<'a> Printer<'a> {
 
     /// In text, it writes just the values, for one line.
     pub fn for_batch(puzzle: &'a Puzzle, format: Format) -> Self {
-        let (painter, template, fault) = Default::default();
-        Self { puzzle, format, is_batch: true, coloured: false, painter, template, fault }
+        let (painter, shown, template, fault) = Default::default();
+        Self { puzzle, format, is_batch: true, coloured: false, painter, shown, template, fault }
     }
 
     /// Appends a solution. In SVG it appends nothing: a document is written whole, at the end.
@@ -70,6 +72,13 @@ impl<'a> Printer<'a> {
         self.painter.get_or_init(|| Painter::new(self.puzzle.model()))
     }
 
+    fn painter_of(&self, declaration: usize) -> &Painter<'a> {
+        let model = self.puzzle.model();
+        let painters =
+            self.shown.get_or_init(|| model.declarations.iter().map(|_| OnceLock::new()).collect());
+        painters[declaration].get_or_init(|| Painter::of(model, &model.declarations[declaration]))
+    }
+
     /// What the `show` statements print, or without any, each `var` by its shape.
     fn picture(&self, assignment: &[i64]) -> Picture {
         let (model, shows) = (self.puzzle.model(), &self.puzzle.compiled().shows);
@@ -83,12 +92,8 @@ impl<'a> Printer<'a> {
         let mut picture = Picture::default();
         for shown in shown {
             picture.append(match shown {
-                Shown::Declaration(index)
-                    if model.declarations[index].role == Role::Answer
-                        && model.declarations[index].keys.is_some()
-                        && model.answers().count() == 1 =>
-                {
-                    self.painter().solution(assignment)
+                Shown::Declaration(index) if self.painter_of(index).has_board() => {
+                    self.painter_of(index).solution(assignment)
                 }
                 Shown::Declaration(index) => {
                     Picture::of_value(&model.value_of(&model.declarations[index], assignment))

@@ -77,6 +77,27 @@ pub(super) fn unquoted(field: &str) -> &str {
     field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(field, trim)
 }
 
+/// Whether a line has nothing but empty fields: a row of blanks, or a spreadsheet's spacing.
+pub(super) fn is_hollow(line: &str) -> bool {
+    line.chars().all(|c| is_space(c) || matches!(c, ',' | ';' | '"'))
+}
+
+/// Whether a line was put around the data by Markdown or by a spreadsheet.
+pub(super) fn is_wrapping(line: &str) -> bool {
+    let line = unquoted(line);
+    line.starts_with("```") || line.strip_prefix("sep=").is_some_and(|mark| mark.len() <= 1)
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    let line = trim(line).trim_start_matches('"');
+    line.starts_with(['#', '%']) || line.starts_with("//")
+}
+
+/// A whole number without the `.0` that a spreadsheet may give it. Any other field is unchanged.
+pub(super) fn without_zero_fraction(field: &str) -> &str {
+    field.strip_suffix(".0").filter(|whole| is_integer(whole)).unwrap_or(field)
+}
+
 /// Whether three letters stand together somewhere in the text.
 pub(super) fn has_word(text: &str) -> bool {
     text.split(|c: char| !c.is_alphabetic()).any(|run| run.chars().nth(2).is_some())

@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use super::fields::{Separator, commonest, has_word, is_integer, is_space, place, trim, value_of};
+use super::fields::{
+    Separator, commonest, has_word, is_comment, is_hollow, is_integer, is_space, is_wrapping,
+    place, trim, value_of, without_zero_fraction,
+};
 use crate::base::limits::{LIST_SIZE, VARIABLES};
 use crate::base::text::counted;
 use crate::base::{Diagnostic, Graph, Location, Source, Value};
 
 /// The graph, and warnings about it. A loop is dropped, and an edge counts once.
 pub fn read_graph(source: &Arc<Source>) -> Result<(Value, Vec<Diagnostic>), Diagnostic> {
-    let is_comment = |line: &str| line.starts_with(['#', '%']) || line.starts_with("//");
-    let lines = source.text.lines().map(trim).filter(|line| !line.is_empty() && !is_comment(line));
+    let is_content = |line: &&str| !is_hollow(line) && !is_comment(line) && !is_wrapping(line);
+    let lines = source.text.lines().map(trim).filter(is_content);
     LIST_SIZE.check(lines.clone().count())?;
     let lines: Vec<&str> = lines.collect();
     let mut listing = Listing::new(source.at(0..0));
@@ -98,43 +101,45 @@ impl<'a> Listing<'a> {
     fn read_pairs(&mut self, lines: &[&'a str]) -> Result<(), Diagnostic> {
         let separators = lines.iter().rev().map(|line| Separator::of(line));
         let mark = commonest(separators.filter(|it| *it != Separator::Nothing));
-        let mark = mark.filter(|it| matches!(it, Separator::Mark(_)));
-        let fields = |line: &'a str| {
-            let mut fields = mark.unwrap_or(Separator::Spaces).split(line);
-            if fields.len() == 1 && words(line).all(is_integer) {
-                fields = words(line).collect();
-            }
-            let content = fields.iter().position(|field| field.starts_with('#'));
-            fields.truncate(content.unwrap_or(fields.len()));
-            fields.retain(|field| !matches!(*field, "" | "-" | "--" | "{}"));
-            fields
-        };
-        let is_numbers = |line: &&'a str| fields(line).iter().all(|field| is_integer(field));
-        let first_numbers = lines.iter().position(is_numbers).unwrap_or(lines.len());
-        let is_numbered =
-            first_numbers < lines.len() && lines[first_numbers..].iter().all(is_numbers);
+        let separator =
+            mark.filter(|it| matches!(it, Separator::Mark(_))).unwrap_or(Separator::Spaces);
+        let rows: Vec<Vec<&str>> = lines.iter().map(|line| pair_fields(line, separator)).collect();
+        let is_numbers = |fields: &Vec<&str>| fields.iter().all(|field| is_integer(field));
+        let is_numbered = rows
+            .iter()
+            .position(is_numbers)
+            .is_some_and(|first| rows[first..].iter().all(is_numbers));
+        let has_pairs = rows.iter().any(|fields| fields.len() == 2);
         let mut counts = Vec::new();
-        for &line in lines {
+        for (&line, fields) in lines.iter().zip(&rows) {
             let is_above_all = self.edges.is_empty();
-            match fields(line)[..] {
-                [] => {}
+            let is_words = is_above_all
+                && !fields.iter().any(|it| is_integer(it))
+                && line.contains(char::is_alphabetic);
+            let has_words = is_above_all && fields.iter().any(|field| has_word(field));
+            match fields[..] {
                 [count] if is_above_all && is_integer(count) && counts.len() < 2 => {
-                    counts.push(self.count(count)?);
+                    counts.push(self.count(count)?)
                 }
-                [a, b] if is_above_all && is_header(a, b) => {}
-                _ if is_above_all
-                    && is_numbered
-                    && line.contains(char::is_alphabetic)
-                    && !is_slip(&fields(line)) => {}
-                [a, b] => self.add_edge([a, b], line)?,
-                _ if is_above_all
-                    && has_word(line)
-                    && !fields(line).iter().any(|it| is_integer(it)) =>
-                {
-                    self.warn(line, "this line is no pair of nodes, and is skipped as a title");
+                [a, b] if is_above_all && (is_header(a, b) || is_header(b, a)) => {}
+                _ if is_numbered && (is_words || (has_words && fields.len() != 2)) => {}
+                [a, b] if a.is_empty() || b.is_empty() => {
+                    return Err(self.error(line, "this edge lacks a node"));
                 }
-                ref other => {
-                    let found = counted(other.len(), "field");
+                [a, b] => {
+                    if is_numbered && has_words {
+                        self.warn(
+                            line,
+                            "this is read as an edge; if it is a title, start it with `#`",
+                        );
+                    }
+                    self.add_edge([a, b], line)?;
+                }
+                _ if is_words && has_pairs => {
+                    self.warn(line, "this line is no pair of nodes, and is skipped as a title")
+                }
+                _ => {
+                    let found = counted(fields.len(), "field");
                     return Err(self
                         .error(line, format!("an edge is two nodes, but this line has {found}")));
                 }
@@ -227,11 +232,16 @@ impl<'a> Listing<'a> {
     }
 }
 
-/// Whether a line above numbered edges is more likely an edge with a slip in it than a title.
-fn is_slip(fields: &[&str]) -> bool {
-    fields.len() == 2
-        && fields.iter().any(|it| is_integer(it))
-        && !fields.iter().any(|it| has_word(it))
+/// The fields of a line of pairs, without a dash between them or a comment after them.
+fn pair_fields(line: &str, separator: Separator) -> Vec<&str> {
+    let mut fields = separator.split(line);
+    if fields.len() == 1 && words(line).all(is_integer) {
+        fields = words(line).collect();
+    }
+    fields.truncate(fields.iter().position(|field| *field == "#").unwrap_or(fields.len()));
+    fields.retain(|field| !matches!(*field, "-" | "--" | "{}"));
+    while fields.pop_if(|last| last.is_empty()).is_some() {}
+    fields.into_iter().map(without_zero_fraction).collect()
 }
 
 /// Whether two fields are the usual names of an edge list's columns.

@@ -233,17 +233,20 @@ fn malformed(near: &Location, text: &str, error: &serde_json::Error) -> Diagnost
 }
 
 /// The objects of a `.jsonl` file, one at a time. A bad line costs only itself.
-pub struct JsonLines(Lines);
+pub struct JsonLines {
+    lines: Lines,
+    has_given_any: bool,
+}
 
 impl JsonLines {
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        Lines::open(path).map(Self)
+        Lines::open(path).map(Self::from)
     }
 }
 
 impl From<Lines> for JsonLines {
     fn from(lines: Lines) -> Self {
-        Self(lines)
+        Self { lines, has_given_any: false }
     }
 }
 
@@ -251,10 +254,15 @@ impl Iterator for JsonLines {
     type Item = Result<JsonObject, Diagnostic>;
 
     fn next(&mut self) -> Option<Self::Item> {
+        let is_first = !std::mem::replace(&mut self.has_given_any, true);
         loop {
-            match self.0.next_line().transpose()? {
-                Ok(line) if line.text().chars().all(is_space) => {}
-                line => return Some(line.and_then(|line| JsonObject::parse(&line.source))),
+            match self.lines.next_line().transpose() {
+                None => {
+                    return is_first
+                        .then(|| Err(format!("`{}` is empty", self.lines.name()).into()));
+                }
+                Some(Ok(line)) if line.text().chars().all(is_space) => {}
+                Some(line) => return Some(line.and_then(|line| JsonObject::parse(&line.source))),
             }
         }
     }

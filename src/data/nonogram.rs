@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::error::excerpt;
-use super::fields::{is_space, place, trim};
+use super::fields::{is_comment, is_space, is_wrapping, place, trim};
 use crate::base::limits::LIST_SIZE;
 use crate::base::text::counted;
 use crate::base::{Diagnostic, Source, Value};
@@ -11,8 +11,12 @@ use crate::base::{Diagnostic, Source, Value};
 /// The params `row_clues` and `column_clues`, each with its name.
 pub fn read_nonogram(source: &Arc<Source>) -> Result<[(&'static str, Value); 2], Diagnostic> {
     LIST_SIZE.check(source.text.lines().count())?;
-    let is_comment = |line: &&str| line.starts_with(['#', '%']) || line.starts_with("//");
-    let lines = source.text.lines().map(trim).filter(|line| !is_comment(line)).collect();
+    let lines = source
+        .text
+        .lines()
+        .map(trim)
+        .filter(|line| !is_comment(line) && !is_wrapping(line))
+        .collect();
     let file = NonFile { source, lines };
     Ok([
         ("row_clues", file.clues("rows", "height")?),

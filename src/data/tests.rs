@@ -28,6 +28,7 @@ fn a_graph_reads_alike_in_each_form() {
         "p col 3 4\ne\t1\t2\n\ne 2 3",
         "3\n2\n1    2\n2    3\n\n",
         "My graph\nsource,target\n1,2\n\"2\",\"3\"\n,\n",
+        "```\nGraph number 1\n1.0 2.0\n2.0 3.0\n```",
         "u;v\n1;2\n2;3",
         "# a path\n1 -- 2 # first\n2 -- 3",
         "3,\n2,\n1,2\n2,3",
@@ -52,6 +53,7 @@ fn counts_add_lone_nodes_and_catch_slips() {
     assert_eq!(graph("p edge 2 1\ne 1 3"), "2:1 there is no node 3: the nodes are 1 to 2");
     assert_eq!(graph("p edge 3 3\ne 1 3"), "1:10 this promises 3 edges, but the file lists 1");
     assert_eq!(graph("1 2\n2 3 7"), "2:1 an edge is two nodes, but this line has 3 fields");
+    assert_eq!(graph("from,to\n,2\n2,3"), "2:1 this edge lacks a node");
     assert!(graph("p edge 99999999999 0").contains("passes the limit"));
 }
 
@@ -59,6 +61,10 @@ fn counts_add_lone_nodes_and_catch_slips() {
 fn a_list_has_an_item_to_a_line() {
     let list = read_list(&Source::new("f", " 7\n\nice cream \n\"-2\"\n")).unwrap();
     assert_eq!(list.to_string(), r#"[7, "ice cream", -2]"#);
+    let list = read_list(&Source::new("f", "# weights,\n7.0,\n2.0,\n")).unwrap();
+    assert_eq!(list.to_string(), "[7, 2]");
+    let error = read_list(&Source::new("f", "weight\n1\n2\n3")).unwrap_err();
+    assert!(spelt(&error).starts_with("1:1 this may be a title or an item"));
 }
 
 fn nonogram(text: &str) -> String {

@@ -15,6 +15,8 @@ mod scene;
 mod svg;
 mod table;
 mod terminal;
+#[cfg(test)]
+mod tests;
 
 pub use json::{JsonTemplate, json_text, write_json};
 pub use line::write_line;

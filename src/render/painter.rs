@@ -6,7 +6,7 @@ use super::picture::{Figure, Line, Picture};
 use super::plan::Plan;
 use super::{layers, pieces, table};
 use crate::base::Value;
-use crate::model::{Model, Var};
+use crate::model::{Declaration, Model, Var};
 
 /// What is known of one variable.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,7 +69,17 @@ pub struct Painter<'a> {
 
 impl<'a> Painter<'a> {
     pub fn new(model: &'a Model) -> Self {
-        Self { model, plan: Plan::new(model) }
+        Self { model, plan: Plan::new(model, model.answers()) }
+    }
+
+    /// A painter of just one `var` or `helper`.
+    pub fn of(model: &'a Model, declaration: &'a Declaration) -> Self {
+        Self { model, plan: Plan::new(model, [declaration].into_iter()) }
+    }
+
+    /// Whether it draws any variable on a board.
+    pub fn has_board(&self) -> bool {
+        !self.plan.sheets.is_empty() || self.plan.tiling.is_some()
     }
 
     pub fn solution(&self, assignment: &[i64]) -> Picture {

@@ -111,6 +111,10 @@ impl Line {
         &self.text
     }
 
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
     pub fn width(&self) -> usize {
         self.text.width()
     }

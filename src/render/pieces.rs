@@ -7,7 +7,7 @@ use super::picture::{Figure, Line, label};
 use super::plan::{Tiling, cubes};
 use super::scene::{Board, Fill, Glyph, STEPS};
 use crate::base::{Kind, Value};
-use crate::model::{Declaration, Var};
+use crate::model::{Declaration, Domain, Var};
 
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
@@ -24,6 +24,8 @@ pub(super) fn paint(tiling: &Tiling, state: &State) -> Option<Vec<Figure>> {
         tiling.declarations.iter().flat_map(|it| it.variables.clone().map(move |var| (*it, var)));
     let pieces: Vec<Piece> = variables.filter_map(|(it, var)| piece(it, var, state)).collect();
     let names: IndexSet<&str> = pieces.iter().filter_map(|piece| piece.name.as_deref()).collect();
+    let pieces: Vec<&Piece> =
+        pieces.iter().filter(|piece| cubes(&piece.shape).next().is_some()).collect();
     let letters = letters_for(&names);
 
     let mut boards = tiling.boards.clone();
@@ -56,7 +58,7 @@ pub(super) fn paint(tiling: &Tiling, state: &State) -> Option<Vec<Figure>> {
     mark_unplaced(tiling, state, &mut boards[0]);
 
     let mut figures = vec![Figure::Boards(boards)];
-    if names.iter().zip(&letters).any(|(name, letter)| name != letter) {
+    if !pieces.is_empty() && names.iter().zip(&letters).any(|(name, letter)| name != letter) {
         let key: Vec<String> =
             names.iter().zip(&letters).map(|(name, letter)| format!("{letter} {name}")).collect();
         figures.push(Figure::Text(key.chunks(6).map(|it| Line::plain(&it.join("   "))).collect()));
@@ -64,9 +66,12 @@ pub(super) fn paint(tiling: &Tiling, state: &State) -> Option<Vec<Figure>> {
     Some(figures)
 }
 
-/// The piece that a variable lays, if it is known and lays one.
+/// The piece that a variable lays. One that is not yet laid has no cells, but keeps its letter.
 fn piece(declaration: &Declaration, var: usize, state: &State) -> Option<Piece> {
-    let (key, value) = (declaration.key(Var(var as u32)), state.value(var)?);
+    let is_switch = state.model.variables[var].domain == Domain::Bool;
+    let value =
+        state.value(var).unwrap_or_else(|| if is_switch { false.into() } else { Value::list([]) });
+    let key = declaration.key(Var(var as u32));
     let word_in = |parts: &Value| {
         parts.items()?.iter().find(|it| matches!(it.kind(), Kind::Text | Kind::Name(_)))
     };
@@ -76,9 +81,7 @@ fn piece(declaration: &Declaration, var: usize, state: &State) -> Option<Piece> 
         (None, Some(key)) if key.items().is_some() => (word_in(&key), value),
         (None, key) => (key, value),
     };
-    let piece = Piece { name: name.as_ref().map(label), shape, is_marked: state.is_marked(var) };
-    let is_laid = cubes(&piece.shape).next().is_some();
-    is_laid.then_some(piece)
+    Some(Piece { name: name.as_ref().map(label), shape, is_marked: state.is_marked(var) })
 }
 
 fn nth_letter(index: usize) -> String {
@@ -99,12 +102,12 @@ fn letters_for(names: &IndexSet<&str>) -> Vec<String> {
     }
 }
 
-/// Whether every piece has a letter that differs from those of the pieces it touches.
+/// Whether every piece has a letter unlike those of the pieces it touches, and no clue is in sight.
 fn letters_suffice(board: &Board, owners: &[Option<usize>]) -> bool {
     board.size.positions().zip(board.cells.iter().zip(owners)).all(|(at, (cell, owner))| {
         let mut around =
             STEPS.iter().filter_map(|&(rows, columns)| board.size.index_of(at.step(rows, columns)));
-        owner.is_none()
+        (owner.is_none() && cell.glyph == Glyph::Empty)
             || (matches!(cell.glyph, Glyph::Letter(_))
                 && around
                     .all(|other| owners[other] == *owner || board.cells[other].glyph != cell.glyph))

@@ -3,7 +3,7 @@
 //! A line that is plainly one grid of digits goes from the input buffer straight to its codes.
 //! Any other is left to the general reader.
 
-use super::sized::sorting::ends_field;
+use super::line::ends_field;
 use super::{GridEntry, GridReader, GridSpec};
 use crate::base::{Array, Data, Items, Rectangle, Value};
 use crate::data::DataError;

@@ -3,14 +3,13 @@
 use std::collections::VecDeque;
 use std::mem::take;
 
-use super::legend::is_blank;
 use super::line::{self, is_near, wrong_length};
-use super::sized::sorting::is_padded_title;
+use super::margins::MARGIN_HELP;
 use super::{Entry, Legend};
 use crate::base::limits::{ENTRY_SIZE, LIST_SIZE};
 use crate::base::{Location, Rectangle};
 use crate::data::error::{DataError, excerpt};
-use crate::data::fields::{Separator, commonest, has_word, is_integer, place, trim};
+use crate::data::fields::{Separator, commonest, has_word, is_hollow, is_integer, place, trim};
 
 const SIZE_HELP: &str = "put a space between any two cells and each row on its own line, or declare the size: `grid[9, 9]`";
 
@@ -70,7 +69,7 @@ fn is_heading(lines: &[&Location], legend: &Legend) -> bool {
         lines
             .iter()
             .map(|line| trim(line.text()))
-            .filter(|it| !line::is_ruler(it) && !line::is_hollow(it))
+            .filter(|it| !line::is_ruler(it) && !is_hollow(it))
     };
     let cells = |text| Separator::of(text).split(text);
     let is_ragged = texts().zip(texts().skip(1)).any(|(a, b)| cells(a).len() != cells(b).len());
@@ -110,7 +109,7 @@ impl Form {
     fn of(lines: &[&Location], has_titles: bool) -> Option<Self> {
         let texts = lines.iter().map(|line| line.text());
         let mut voters: Vec<&str> =
-            texts.clone().filter(|it| !line::is_ruler(trim(it)) && !line::is_hollow(it)).collect();
+            texts.clone().filter(|it| !line::is_ruler(trim(it)) && !is_hollow(it)).collect();
         if has_titles {
             for is_doubtful in
                 [line::is_remark, line::is_prose, |it: &str| it.contains(' ') && has_word(it)]
@@ -121,8 +120,7 @@ impl Form {
             }
         }
         if voters.is_empty() {
-            voters =
-                texts.filter(|it| it.contains([',', ';', '\t']) && line::is_hollow(it)).collect();
+            voters = texts.filter(|it| it.contains([',', ';', '\t']) && is_hollow(it)).collect();
         }
         let separators = || voters.iter().map(|text| Separator::of(text));
         let separator = match commonest(separators())? {
@@ -150,7 +148,7 @@ impl Form {
 
     fn is_title(&self, text: &str, legend: &Legend) -> bool {
         let cells = self.separator.split(text);
-        if line::is_remark(text) || is_padded_title(&cells) {
+        if line::is_remark(text) || line::is_padded_title(&cells) {
             return true;
         }
         let is_unlike_rows = |c: char| !self.classes.contains(&class(c));
@@ -179,8 +177,7 @@ impl Form {
                 && self.separator == Separator::Nothing
                 && line::dashes(text) == Some(self.width);
         }
-        !line::is_hollow(text)
-            || matches!(self.separator, Separator::Mark(mark) if text.contains(mark))
+        !is_hollow(text) || matches!(self.separator, Separator::Mark(mark) if text.contains(mark))
     }
 
     fn read(&self, lines: &[&Location], legend: &Legend) -> Option<Entry> {
@@ -193,21 +190,14 @@ impl Form {
     fn grid(&self, lines: &[&Location], first: Location, legend: &Legend) -> Entry {
         let area = lines.len().saturating_mul(self.width);
         LIST_SIZE.check(area).map_err(|why| DataError::new(why).at(first.clone()))?;
-        let mut rows: Vec<Vec<&str>> =
-            lines.iter().map(|line| self.separator.split(line.text())).collect();
-        if let Some(odd) = rows.iter().position(|row| row.len() != self.width) {
-            return Err(wrong_length("row", lines[odd], &rows[odd], self.width));
+        let mut rows: Vec<Row> =
+            lines.iter().map(|line| (*line, self.separator.split(line.text()))).collect();
+        if let Some((line, cells)) = rows.iter().find(|(_, cells)| cells.len() != self.width) {
+            return Err(wrong_length("row", line, cells, self.width));
         }
-        // Where blanks have a mark, an empty column at either end is indentation or a final separator.
-        if rows.iter().flatten().any(|cell| !cell.is_empty() && is_blank(cell)) {
-            let is_used = |at: &usize| rows.iter().any(|row| !row[*at].is_empty());
-            let used = (0..self.width).find(is_used).unwrap_or(0)
-                ..=(0..self.width).rfind(is_used).unwrap_or(0);
-            rows.iter_mut().for_each(|row| *row = row[used.clone()].to_vec());
-        }
-        let size = Rectangle { height: rows.len(), width: rows[0].len() };
-        let places =
-            lines.iter().zip(&rows).flat_map(|(line, row)| row.iter().map(|it| place(line, it)));
+        drop_margins(&mut rows, legend).map_err(|error| error.at(first.clone()))?;
+        let size = Rectangle { height: rows.len(), width: rows[0].1.len() };
+        let places = rows.iter().flat_map(|(line, row)| row.iter().map(|it| place(line, it)));
         let places: Vec<Location> = places.collect();
         match self.ambiguity(size, &places, &first) {
             Some(error) => Err(error.help(SIZE_HELP)),
@@ -243,4 +233,37 @@ impl Form {
         let message = format!("`{}` may be one cell or several", excerpt(group.text()));
         Some(DataError::new(message).at(group.clone()))
     }
+}
+
+/// A line and its cells.
+type Row<'a> = (&'a Location, Vec<&'a str>);
+
+/// Removes the rows and the outer columns of empty fields, if the blank cells have a mark.
+///
+/// If they have none, those are blank cells, unless they are all that keeps the grid from being square.
+fn drop_margins(rows: &mut Vec<Row>, legend: &Legend) -> Result<(), DataError> {
+    let (height, width) = (rows.len(), rows[0].1.len());
+    let is_filled = |(_, cells): &Row| cells.iter().any(|cell| !cell.is_empty());
+    let is_used = |column: &usize| rows.iter().any(|(_, cells)| !cells[*column].is_empty());
+    let (Some(left), Some(right)) = ((0..width).find(is_used), (0..width).rfind(is_used)) else {
+        return Ok(());
+    };
+    let inner =
+        || rows.iter().filter(|row| is_filled(row)).flat_map(|(_, cells)| &cells[left..=right]);
+    if inner().any(|cell| legend.is_blank_mark(cell)) && inner().all(|cell| !cell.is_empty()) {
+        rows.retain(is_filled);
+        rows.iter_mut().for_each(|(_, cells)| *cells = cells[left..=right].to_vec());
+        return Ok(());
+    }
+    let [top, bottom] = [rows.iter().position(is_filled), rows.iter().rposition(is_filled)]
+        .map(Option::unwrap_or_default);
+    let (side, inner_side) =
+        (height.min(width), if height > width { bottom - top } else { right - left } + 1);
+    if height == width || inner_side != side || side < 4 {
+        return Ok(());
+    }
+    Err(DataError::new(format!(
+        "this grid may be {height}x{width}, or {side}x{side} with a margin"
+    ))
+    .help(MARGIN_HELP))
 }

@@ -9,7 +9,7 @@ use crate::base::limits::LIST_SIZE;
 use crate::base::{Array, Data, Location, Rectangle, Value};
 use crate::data::DataError;
 use crate::data::error::excerpt;
-use crate::data::fields::value_of;
+use crate::data::fields::{value_of, without_zero_fraction};
 
 /// The values that a grid's cells may have.
 pub(in crate::data) enum Legend {
@@ -99,8 +99,8 @@ impl Legend {
             (Some(first), Some(letter)) => {
                 (first + i64::from(letter.to_ascii_uppercase() - b'A')).into()
             }
-            // A spreadsheet column with gaps is saved as decimals.
-            _ if !self.is_open() => value_of(cell.strip_suffix(".0").unwrap_or(cell))?,
+
+            _ if !self.is_open() => value_of(without_zero_fraction(cell))?,
             _ => value_of(cell)?,
         };
         match self.find(&value) {
@@ -108,6 +108,11 @@ impl Legend {
             None if value.as_int() == Some(0) || matches!(cell, "·" | "–" | "—") => Ok(None),
             None => Err(self.stray(cell)),
         }
+    }
+
+    /// Whether a cell is a blank that can be seen, unlike an empty field.
+    pub(super) fn is_blank_mark(&self, cell: &str) -> bool {
+        !cell.is_empty() && self.read(cell, None) == Ok(None)
     }
 
     /// Whether some grid could have this cell.

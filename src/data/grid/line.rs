@@ -3,16 +3,11 @@
 use crate::base::Location;
 use crate::base::text::counted;
 use crate::data::DataError;
-use crate::data::fields::{has_word, is_bar, is_space, place, trim};
+use crate::data::fields::{has_word, is_bar, is_comment, is_space, is_wrapping, place, trim};
 
 /// Whether there is nothing on it, not even the tabs between empty cells.
 pub(super) fn is_empty(line: &str) -> bool {
-    line.chars().all(|c| is_space(c) && c != '\t')
-}
-
-/// Whether it has nothing but empty fields: a row of blanks, or a spreadsheet's spacing.
-pub(super) fn is_hollow(line: &str) -> bool {
-    line.chars().all(|c| is_space(c) || matches!(c, ',' | ';' | '"'))
+    line.chars().all(|c| is_space(c) && c != '\t') || is_wrapping(line)
 }
 
 fn is_box_drawing(c: char) -> bool {
@@ -30,11 +25,6 @@ pub(super) fn is_ruler(line: &str) -> bool {
 /// How many dashes a ruler has, if it could also be that many blank cells.
 pub(super) fn dashes(ruler: &str) -> Option<usize> {
     ruler.chars().all(|c| c == '-' || is_bar(c) || is_space(c)).then(|| ruler.matches('-').count())
-}
-
-pub(super) fn is_comment(line: &str) -> bool {
-    let line = trim(line).trim_start_matches('"');
-    line.starts_with(['#', '%']) || line.starts_with("//")
 }
 
 /// Whether it could be a title, a header or a comment.
@@ -93,4 +83,18 @@ pub(super) fn wrong_length(
     }
     let found = counted(cells.len(), "cell");
     DataError::new(format!("this {what} has {found}, but it must have {wanted}")).at(location)
+}
+
+/// Whether the cells are a phrase in a spreadsheet's first column, with nothing beside it.
+pub(super) fn is_padded_title(cells: &[&str]) -> bool {
+    let [first, rest @ ..] = cells else { return false };
+    !rest.is_empty()
+        && rest.iter().all(|it| it.is_empty())
+        && first.contains(' ')
+        && is_prose(first)
+}
+
+/// What may stand between a one-line grid and the other fields on its line.
+pub(super) fn ends_field(c: char) -> bool {
+    is_space(c) || matches!(c, ',' | ';' | ':' | '|' | '"' | '\'' | '=')
 }

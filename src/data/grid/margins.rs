@@ -4,6 +4,8 @@
 
 use std::ops::Range;
 
+pub(super) const MARGIN_HELP: &str = "empty fields may be blank cells or a margin; remove the margin, or write `.` in the blank cells";
+
 /// The only stretch of this length that leaves out nothing but hollow ends.
 pub(super) fn window(hollow: &[bool], length: usize) -> Option<Range<usize>> {
     let spare = hollow.len().checked_sub(length)?;

@@ -3,19 +3,20 @@
 //! Empty lines and titles end a *paragraph* of rows. Paragraphs join up while they fit in one
 //! grid, so a grid may be drawn in bands, and one with a row missing spoils no other.
 
-pub(super) mod sorting;
+mod sorting;
 
 use std::collections::VecDeque;
 use std::mem::take;
 
 use sorting::{Kind, Row, Sorter};
 
-use super::line::{self, wrong_length};
-use super::{Entry, Legend, margins};
+use super::line::wrong_length;
+use super::margins::{self, MARGIN_HELP};
+use super::{Entry, Legend};
 use crate::base::text::counted;
 use crate::base::{Location, Rectangle};
 use crate::data::DataError;
-use crate::data::fields::{Separator, commonest, place, trim};
+use crate::data::fields::{Separator, commonest, is_hollow, place, trim};
 
 /// A longer paragraph is cut into grids before its end is seen.
 const MOST_ROWS_AHEAD: usize = 4096;
@@ -158,11 +159,11 @@ fn drop_rulers(rows: &mut Vec<Row>, dashes_before: bool, size: Rectangle) {
     let filled = rows.iter().filter(|row| !row.is_hollow);
     let Some(separator) = commonest(filled.map(|row| row.separator)) else {
         let are_rows = dashes_before || rows.len() > 1 || size.height == 1;
-        return rows.retain(|row| are_rows || line::is_hollow(row.line.text()));
+        return rows.retain(|row| are_rows || is_hollow(row.line.text()));
     };
     let keeps_dashes = dashes_before || uses_dashes(rows);
     rows.retain(|row| match row.is_hollow {
-        true if line::is_hollow(row.line.text()) => row.separator == separator,
+        true if is_hollow(row.line.text()) => row.separator == separator,
         true => keeps_dashes,
         false => true,
     });
@@ -204,8 +205,6 @@ fn assemble(rows: &[Row], size: Rectangle, legend: &Legend) -> Entry {
         .flat_map(|(row, cells)| cells.iter().map(|it| place(&row.line, it)));
     legend.entry(&first, size, places.collect())
 }
-
-const MARGIN_HELP: &str = "empty fields may be blank cells or a margin; remove the margin, or write `.` in the blank cells";
 
 /// Removes the empty columns around a grid, if it is plain which they are.
 fn drop_margins(rows: &mut [Vec<&str>], width: usize) {

@@ -269,6 +269,10 @@ fn what_is_ambiguous_or_nearly_a_row_is_an_error() {
     assert_eq!(read(NINE, &free), ["1:1 these 81 cells may be one row or a 9x9 grid"]);
     assert_eq!(read("53. .7.\n6.. 195", &free), ["1:1 `53.` may be one cell or several"]);
     assert_eq!(read("aab\nccbb\nccdd", &free), ["1:1 this row has 3 cells, but it must have 4"]);
+    let margin = "1:1 this grid may be 5x4, or 4x4 with a margin";
+    assert_eq!(read("1,,,4\n,4,,\n,,2,\n3,,,\n,,,", &free), [margin]);
+    assert_eq!(read(",,,\n1,.,2,\n.,3,.,", &free), ["1 . 2/. 3 ."]);
+    assert_eq!(read(",,\n,1,\n,,", &free), [". . ./. 1 ./. . ."]);
     assert_eq!(read("", &free), ["`f` holds no grid"]);
     let wide = GridSpec {
         size: Some(Rectangle { height: 2, width: 4 }),

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::rooms::Rooms;
 use super::{GridParam, Layer, Look, Sheet, rules};
 use crate::base::{Position, Value};
 use crate::model::{Comparison, Model, Node};
@@ -44,7 +45,7 @@ pub(super) fn are_given(model: &Model, sheet: &Sheet, param: GridParam) -> bool 
         || layer.cells().into_iter().flatten().all(is_stated)
 }
 
-pub(super) fn draw(model: &Model, sheet: &mut Sheet, params: &[GridParam]) {
+pub(super) fn draw(model: &Model, sheet: &mut Sheet, rooms: &Rooms, params: &[GridParam]) {
     let givens = values_layer(sheet).into_iter().flat_map(|layer| stated(model, layer));
     for (at, value, _) in givens.filter(|(.., is_given)| *is_given).collect::<Vec<_>>() {
         if let Some(cell) = sheet.board.cell_mut(sheet.area.local(at)) {
@@ -63,7 +64,10 @@ pub(super) fn draw(model: &Model, sheet: &mut Sheet, params: &[GridParam]) {
         if has_signs && texts().all(|text| text.chars().all(|c| "<>^v".contains(c))) {
             continue;
         }
-        let is_note = values_layer(sheet).is_some() && !are_given(model, sheet, param);
+        let is_note = match values_layer(sheet) {
+            Some(_) => !are_given(model, sheet, param),
+            None => sheet.board.ruling == Ruling::Squares && are_of_rooms(rooms, param),
+        };
         let are_pearls =
             sheet.board.ruling == Ruling::Paths && texts().all(|it| it == "w" || it == "b");
         for (at, text) in
@@ -85,6 +89,13 @@ pub(super) fn draw(model: &Model, sheet: &mut Sheet, params: &[GridParam]) {
             }
         }
     }
+}
+
+/// Whether no room has two of a param's clues, so that each belongs to its room and not to its cell.
+fn are_of_rooms(rooms: &Rooms, param: GridParam) -> bool {
+    let mut seen = FxHashSet::default();
+    let room = |key: Value| *rooms.get(param.size.index_of(key.as_position()?)?)?;
+    param.cells.entries().all(|(key, _)| room(key).is_some_and(|room| seen.insert(room)))
 }
 
 fn is_on_edge(board: &Board, at: Position) -> bool {

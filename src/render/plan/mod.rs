@@ -21,7 +21,7 @@ use crate::model::{Declaration, Domain, Model, Variable};
 pub(super) struct Plan<'a> {
     pub sheets: Vec<Sheet<'a>>,
     pub tiling: Option<Tiling<'a>>,
-    /// The answers that are written out.
+    /// The variables that are written out.
     pub listed: Vec<&'a Declaration>,
     shown_params: Vec<&'a str>,
 }
@@ -58,11 +58,11 @@ pub(super) fn listed_values(variables: &[Variable]) -> impl Iterator<Item = &Val
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub fn new(model: &'a Model, drawn: impl Iterator<Item = &'a Declaration>) -> Self {
         let mut plan =
             Self { sheets: Vec::new(), tiling: None, listed: Vec::new(), shown_params: Vec::new() };
         let (pieces, others): (Vec<_>, Vec<_>) =
-            model.answers().partition(|it| tiling::lays_pieces(model, it));
+            drawn.partition(|it| tiling::lays_pieces(model, it));
         let mut groups: Vec<Vec<Layer>> = Vec::new();
         for declaration in others {
             let Some(layer) = Layer::of(model, declaration) else {
@@ -105,8 +105,8 @@ impl<'a> Plan<'a> {
             grid_params(model).filter(|it| Area::from(it.size) == area).collect();
         self.shown_params.extend(params.iter().map(|param| param.name));
         marks::draw(model, &mut sheet);
-        let clues = rooms::draw(model, &mut sheet, params);
-        clues::draw(model, &mut sheet, &clues);
+        let (rooms, clues) = rooms::draw(model, &mut sheet, params);
+        clues::draw(model, &mut sheet, &rooms, &clues);
         if matches!(ruling, Ruling::Squares) {
             outline(&mut sheet.board);
         }

@@ -8,14 +8,14 @@ use crate::model::Model;
 use crate::render::scene::{Fill, STEPS};
 
 /// For each cell, the number of its room. Rooms are numbered in reading order.
-type Rooms = Vec<Option<usize>>;
+pub(super) type Rooms = Vec<Option<usize>>;
 
-/// Draws the rooms, and gives back the params that are not rooms.
+/// Draws the rooms and cages. Gives the rooms, if there are any, and the params that are neither.
 pub(super) fn draw<'a>(
     model: &Model,
     sheet: &mut Sheet,
     params: Vec<GridParam<'a>>,
-) -> Vec<GridParam<'a>> {
+) -> (Rooms, Vec<GridParam<'a>>) {
     let size = sheet.area.size;
     let mut divisions = from_rules(model, sheet);
     let mut others = Vec::new();
@@ -39,9 +39,8 @@ pub(super) fn draw<'a>(
             .zip(&board.cells)
             .all(|(room, cell)| room.is_some() || cell.fill == Fill::Outside)
     };
-    if let Some(index) = divisions.iter().position(fills_board) {
-        board.outline(&divisions.remove(index), |border| border.is_wall = true);
-    }
+    let rooms = divisions.iter().position(fills_board).map(|index| divisions.remove(index));
+    rooms.iter().for_each(|rooms| board.outline(rooms, |border| border.is_wall = true));
     for cages in divisions {
         if cages.iter().zip(&board.cells).all(|(cage, cell)| cage.is_none() || !cell.is_caged) {
             board.outline(&cages, |border| border.is_cage = true);
@@ -51,7 +50,7 @@ pub(super) fn draw<'a>(
                 .for_each(|(cage, cell)| cell.is_caged |= cage.is_some());
         }
     }
-    others
+    (rooms.unwrap_or_default(), others)
 }
 
 fn numbered<T: std::hash::Hash + Eq>(labels: impl Iterator<Item = Option<T>>) -> Rooms {

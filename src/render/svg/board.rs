@@ -240,10 +240,11 @@ impl Sheet<'_> {
         }
         if let Some(note) = &cell.note {
             let patch = [1.0 + 5.2 * note.width() as f32, 9.5];
-            let ground = if cell.is_caged && !cell.is_marked { PAPER } else { "none" };
+            let ground = if cell.is_caged && !cell.is_marked && !is_dark { PAPER } else { "none" };
             self.group.append(rectangle(self.point(at, [2.0, 2.0]), patch, ground));
             self.group.append(
-                text(note, self.point(at, [2.5, 6.8]), 9.0, INK).set("text-anchor", "start"),
+                text(note, self.point(at, [2.5, 6.8]), 9.0, if is_dark { PAPER } else { INK })
+                    .set("text-anchor", "start"),
             );
         }
     }

@@ -47,6 +47,8 @@ struct Sketch<'a> {
     /// Whether there is a lane above each row and below the last, and likewise for the columns.
     lanes: [Vec<bool>; 2],
     is_spacious: bool,
+    /// Whether every border is drawn, which keeps wide clues apart.
+    is_ruled: bool,
     /// 1 for light walls, or 2 for heavy ones where cages or lines are light.
     wall_weight: usize,
 }
@@ -79,8 +81,10 @@ impl<'a> Sketch<'a> {
             })
         };
         let is_inside = |cell| board.cell(cell).is_some_and(|it| it.fill != Fill::Outside);
-        let mut is_spacious =
-            board.ruling != Ruling::Squares || board.cells.iter().any(|it| it.note.is_some());
+        let needs_room =
+            |it: &Cell| it.note.is_some() || (has_walls && matches!(it.fill, Fill::Piece(_)));
+        let mut is_spacious = board.ruling != Ruling::Squares || board.cells.iter().any(needs_room);
+        let is_ruled = board.cells.iter().any(|it| matches!(it.glyph, Glyph::Sums { .. }));
         let mut has_cages = false;
         let mut lanes = [vec![false; height + 1], vec![false; width + 1]];
         for (way, lanes) in lanes.iter_mut().enumerate() {
@@ -96,11 +100,21 @@ impl<'a> Sketch<'a> {
                 is_spacious |= *is_open && has_gap;
             }
         }
+        is_spacious |= is_ruled;
         if is_spacious {
             lanes.iter_mut().for_each(|lanes| lanes.fill(true));
         }
         let wall_weight = if has_cages || !matches!(board.ruling, Ruling::Squares) { 2 } else { 1 };
-        Self { board, texts, arms: arms_of(board), widths, lanes, is_spacious, wall_weight }
+        Self {
+            board,
+            texts,
+            arms: arms_of(board),
+            widths,
+            lanes,
+            is_spacious,
+            is_ruled,
+            wall_weight,
+        }
     }
 
     fn lines(&self) -> Vec<Line> {
@@ -120,22 +134,28 @@ impl<'a> Sketch<'a> {
             lines.push(line);
         }
         for row in 0..=self.board.size.height {
-            let is_edge = row == 0 || row == self.board.size.height;
-            let lane = self.lanes[0][row].then(|| self.lane(row, start("")));
-            lines.extend(lane.filter(|lane| !is_edge || !lane.as_str().trim().is_empty()));
+            lines.extend(self.lanes[0][row].then(|| self.lane(row, start(""))));
             if row < self.board.size.height {
                 lines.push(self.row(row, start(beside.get(row).map_or("", |it| it))));
             }
         }
+        lines.drain(..lines.iter().take_while(|line| line.is_blank()).count());
+        while lines.pop_if(|line| line.is_blank()).is_some() {}
         lines
     }
 
     /// 0 for nothing, 1 for a light line and 2 for a heavy one.
-    fn weight(&self, border: Border) -> usize {
+    fn weight(&self, cell: Position, side: usize) -> usize {
+        let border = self.board.border(cell, side);
+        let is_inner = || {
+            [cell, cell.step(STEPS[side].0, STEPS[side].1)]
+                .iter()
+                .all(|it| self.board.cell(*it).is_some())
+        };
         match border {
             _ if border.stroke.is_drawn() => 1 + usize::from(border.stroke.is_marked),
             Border { is_wall: true, .. } if !self.board.is_lettered => self.wall_weight,
-            _ => border.is_cage.into(),
+            _ => (border.is_cage || (self.is_ruled && is_inner())).into(),
         }
     }
 
@@ -154,7 +174,7 @@ impl<'a> Sketch<'a> {
     fn border(&self, cell: Position, side: usize) -> [(char, Style); 2] {
         let (border, arm) = (self.board.border(cell, side), self.arm(cell, side));
         let is_upright = side == 3;
-        let along = match self.weight(border) {
+        let along = match self.weight(cell, side) {
             _ if border.stroke.trace != Trace::Crossed
                 && let Some(c) = stroke_char(border.stroke, is_upright) =>
             {
@@ -199,9 +219,9 @@ impl<'a> Sketch<'a> {
     /// The top left corner of a cell.
     fn corner(&self, cell: Position) -> (char, Style) {
         let [above, before] = [cell.step(-1, 0), cell.step(0, -1)];
-        let borders = [(above, 3), (cell, 0), (cell, 3), (before, 0)]
-            .map(|(at, side)| self.board.border(at, side));
-        match junction(borders.map(|border| self.weight(border))) {
+        let arms = [(above, 3), (cell, 0), (cell, 3), (before, 0)];
+        let borders = arms.map(|(at, side)| self.board.border(at, side));
+        match junction(arms.map(|(at, side)| self.weight(at, side))) {
             ' ' if self.board.ruling == Ruling::Dots => ('·', FAINT),
             ' ' => self.ground(&[cell, above, before, cell.step(-1, -1)]),
             c => {

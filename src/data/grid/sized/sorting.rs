@@ -2,9 +2,9 @@
 
 use crate::base::{Location, Rectangle};
 use crate::data::DataError;
-use crate::data::fields::{Separator, is_bar, is_space, place, trim};
+use crate::data::fields::{Separator, is_bar, is_comment, is_hollow, place, trim};
 use crate::data::grid::legend::is_blank;
-use crate::data::grid::line::{self, is_near, wrong_length};
+use crate::data::grid::line::{self, ends_field, is_near, wrong_length};
 use crate::data::grid::{Entry, Legend};
 
 pub(super) enum Kind {
@@ -34,11 +34,6 @@ impl Row {
     }
 }
 
-/// What may stand between a one-line grid and the other fields on its line.
-pub(in crate::data::grid) fn ends_field(c: char) -> bool {
-    is_space(c) || matches!(c, ',' | ';' | ':' | '|' | '"' | '\'' | '=')
-}
-
 pub(super) struct Sorter<'a> {
     pub size: Rectangle,
     pub legend: &'a Legend,
@@ -50,15 +45,15 @@ type Reading<'a> = (Separator, Vec<&'a str>);
 impl Sorter<'_> {
     pub fn sort(&self, line: &Location) -> Kind {
         let (text, width, area) = (line.text(), self.size.width, self.size.area());
-        let row = |(separator, cells): &Reading, fits, is_hollow| {
+        let row = |(separator, cells): &Reading, fits, hollow| {
             let (line, separator, count) = (line.clone(), *separator, cells.len());
-            Kind::Row(Row { line, separator, count, fits, is_hollow })
+            Kind::Row(Row { line, separator, count, fits, is_hollow: hollow })
         };
         if line::is_empty(text) {
             return Kind::Break;
         }
         let readings = self.readings(text);
-        if line::is_hollow(text) {
+        if is_hollow(text) {
             let is_row = readings[0].1.len() >= width;
             return if is_row { row(&readings[0], true, true) } else { Kind::Break };
         }
@@ -76,7 +71,7 @@ impl Sorter<'_> {
         }
         let is_sound = |cells: &[&str]| cells.iter().all(|cell| self.legend.allows(cell));
         let fitting = |(_, cells): &&Reading| fits(cells, width);
-        let is_padded_title = self.skips_titles && is_padded_title(&readings[0].1);
+        let is_padded_title = self.skips_titles && line::is_padded_title(&readings[0].1);
         if let Some(reading) = readings.iter().filter(fitting).find(|it| is_sound(&it.1))
             && !is_padded_title
         {
@@ -113,13 +108,11 @@ impl Sorter<'_> {
     pub fn misfit(&self, line: &Location) -> Row {
         let own = Separator::of(line.text());
         let cells = own.split(line.text());
-        let is_group = |it: &&str| {
-            it.len() > 1
-                && (!self.legend.allows(it) && it.parse::<u8>().map_or(true, |n| n > 99)
-                    || it.contains('.'))
+        let is_group = |it: &&&str| {
+            it.len() > 1 && (it.contains('.') || (it.len() > 2 && !self.legend.allows(it)))
         };
-        let is_grouped = own == Separator::Spaces
-            && 2 * cells.iter().filter(|it| is_group(it)).count() > cells.len();
+        let is_grouped =
+            own == Separator::Spaces && 2 * cells.iter().filter(is_group).count() > cells.len();
         let separator = if is_grouped { Separator::Nothing } else { own };
         let count = separator.split(line.text()).len();
         Row { line: line.clone(), separator, count, fits: false, is_hollow: false }
@@ -165,7 +158,7 @@ impl Sorter<'_> {
     }
 
     fn is_title(&self, text: &str, readings: &[Reading]) -> bool {
-        if line::is_comment(text) && !self.legend.allows(&trim(text)[..1]) {
+        if is_comment(text) && !self.legend.allows("#") {
             return !readings.iter().any(|(_, cells)| {
                 cells.len() == self.size.width && cells[1..].iter().all(|it| self.legend.allows(it))
             });
@@ -175,7 +168,7 @@ impl Sorter<'_> {
             if line::is_prose(text) {
                 return true;
             }
-            if text.contains('.') && !line::is_comment(text) {
+            if text.contains('.') && !is_comment(text) {
                 return false;
             }
         }
@@ -206,11 +199,6 @@ fn fits(cells: &[&str], width: usize) -> bool {
     let is_filled = |cell: &&str| !cell.is_empty();
     let ends = cells.iter().position(is_filled).zip(cells.iter().rposition(is_filled));
     cells.len() >= width && ends.is_none_or(|(first, last)| last - first < width)
-}
-
-/// Whether it is a phrase in a spreadsheet's first column, with nothing beside it.
-pub(in crate::data::grid) fn is_padded_title(cells: &[&str]) -> bool {
-    matches!(cells, [first, rest @ ..] if !rest.is_empty() && first.contains(' ') && line::is_prose(first) && rest.iter().all(|it| it.is_empty()))
 }
 
 /// The side of the square grid that these cells seem to be: it has no more symbols than rows.
