@@ -6,6 +6,7 @@ mod cover;
 mod hard;
 mod pencil;
 mod queens;
+mod sudoku;
 mod timing;
 
 use std::path::PathBuf;
@@ -19,6 +20,7 @@ const SUITES: &[(&str, Suite)] = &[
     // One line for each suite.
     ("cover", cover::run),
     ("hard", hard::run),
+    ("sudoku", sudoku::run),
     ("pencil", pencil::run),
     ("queens", queens::run),
 ];

@@ -3,6 +3,7 @@
 pub mod automorphism;
 mod flatten;
 pub mod lower;
+pub mod clash;
 pub mod queens;
 pub mod representatives;
 pub mod sudoku;
