@@ -1,15 +1,63 @@
 //! Finds two clues that a rule of difference forbids, so that no search is needed.
 
+use std::fmt;
+
 use rustc_hash::FxHashMap;
 
+use super::probe::Probe;
 use crate::constraints::all_different::AllDifferent;
-use crate::model::{Comparison, Evaluation, Expr, Model, Node, Rule, Support, Var};
+use crate::model::{Comparison, Expr, Model, Node, Rule, Support, Var};
 
-/// Two variables whose clues break a rule.
+/// A clue that is not plainly `variable == code` is tried on each code, if there are this few.
+const MOST_CODES_TRIED: u64 = 256;
+
+/// Two clues that break a rule.
 #[derive(Clone, Copy, Debug)]
 pub struct Clash<'a> {
-    pub variables: [Var; 2],
+    model: &'a Model,
+    /// Each variable, and the code that it was given.
+    pub clues: [(Var, i64); 2],
     pub rule: &'a Rule,
+}
+
+impl<'a> Clash<'a> {
+    /// The first clash among the clues that a model's `given`s state.
+    pub fn find(model: &'a Model) -> Option<Self> {
+        let mut probe = Probe::new(model);
+        let givens = model.rules.iter().filter(|rule| rule.origin.clue.is_some());
+        let mut givens = givens.filter_map(|rule| fixed_by(&mut probe, rule.condition)).peekable();
+        givens.peek()?;
+        let mut clues = vec![None; model.variables.len()];
+        givens.for_each(|(var, code)| clues[var.index()] = Some(code));
+        Differences::new(model).clash(&clues)
+    }
+}
+
+impl fmt::Display for Clash<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [first, second] = self.clues.map(|(var, code)| {
+            let value = self.model.variables[var.index()].domain.value(code);
+            format!("{} = {}", self.model.name_of(var), value.quoted())
+        });
+        write!(f, "the clues {first} and {second} break the rule ")?;
+        self.rule.origin.label().iter().try_for_each(|label| write!(f, "\"{label}\" "))?;
+        write!(f, "at {}", self.model.sources.locate(self.rule.origin.span))
+    }
+}
+
+/// The variable that a condition leaves only one code, and that code.
+fn fixed_by(probe: &mut Probe, condition: Expr) -> Option<(Var, i64)> {
+    let Model { exprs, variables, .. } = probe.model;
+    let Support::One(var) = exprs.support(condition) else { return None };
+    if let &Node::Compare(Comparison::Equal, term, constant) = exprs.node(condition)
+        && let (Node::Var(_), Some(code)) = (exprs.node(term), exprs.as_constant(constant))
+    {
+        return Some((var, code));
+    }
+    let domain = &variables[var.index()].domain;
+    let (min, max) = (domain.size() <= MOST_CODES_TRIED).then(|| domain.bounds())?;
+    let mut codes = (min..=max).filter(|&code| probe.value(condition, &[(var, code)]) != 0);
+    codes.next().filter(|_| codes.next().is_none()).map(|code| (var, code))
 }
 
 /// The rules of a model which say that terms differ: `all_different` and `!=`.
@@ -40,20 +88,15 @@ impl<'a> Differences<'a> {
 
     /// The first clash among clues. `clues` has the code of each variable that was given one.
     pub fn clash(&self, clues: &[Option<i64>]) -> Option<Clash<'a>> {
-        let exprs = &self.model.exprs;
-        let assignment: Vec<i64> = clues.iter().map(|clue| clue.unwrap_or(0)).collect();
-        let mut evaluation = Evaluation::default();
-        let mut holders: FxHashMap<i64, Var> = FxHashMap::default();
+        let mut probe = Probe::new(self.model);
+        let mut holders: FxHashMap<i64, (Var, i64)> = FxHashMap::default();
         for (rule, terms) in &self.groups {
             holders.clear();
             for &(var, term) in terms {
-                let Some(mut value) = clues[var.index()] else { continue };
-                if !matches!(exprs.node(term), Node::Var(_)) {
-                    evaluation.run_only(exprs, &exprs.under([term]), &assignment);
-                    value = evaluation.value(term);
-                }
-                if let Some(earlier) = holders.insert(value, var).filter(|&other| other != var) {
-                    return Some(Clash { variables: [earlier, var], rule });
+                let Some(code) = clues[var.index()] else { continue };
+                let earlier = holders.insert(probe.value(term, &[(var, code)]), (var, code));
+                if let Some(earlier) = earlier.filter(|&(other, _)| other != var) {
+                    return Some(Clash { model: self.model, clues: [earlier, (var, code)], rule });
                 }
             }
         }

@@ -1,9 +1,10 @@
 //! What can be learnt about a model before searching it.
 
 pub mod automorphism;
+pub mod clash;
 mod flatten;
 pub mod lower;
-pub mod clash;
+mod probe;
 pub mod queens;
 pub mod representatives;
 pub mod sudoku;

@@ -8,6 +8,7 @@ use super::closing::{Closing, halt_now};
 use super::exit::{Exit, Failure};
 use super::printer::{Printer, Stream};
 use super::{progress, terminal};
+use crate::analyse::clash::Clash;
 use crate::compile::{CompileError, CompileOptions};
 use crate::model::Goal;
 use crate::puzzle::Inputs;
@@ -33,9 +34,13 @@ pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<
     // Whether to mark differences is known only at the end.
     stream.holds_back = request.goal == Goal::Unique && options.format != Format::Json;
     let format = |assignment: &[i64], text: &mut Vec<u8>| printer.solution(assignment, text);
-    let outcome = progress::watching(&request.progress, || {
-        search::solve(puzzle.model(), &request, &format, &mut stream)
-    })?;
+    let clash = Clash::find(puzzle.model());
+    let outcome = match clash {
+        Some(_) => Outcome::clashing(&request),
+        None => progress::watching(&request.progress, || {
+            search::solve(puzzle.model(), &request, &format, &mut stream)
+        })?,
+    };
     let held = stream.finish()?;
     out.write_all(printer.held_back(&held, request.goal == Goal::Unique).as_bytes())?;
     printer.finish()?;
@@ -48,7 +53,12 @@ pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<
         extra: "",
     }
     .print(options, out)?;
-    if outcome.status == Status::None && options.format == Format::Text && options.shard.is_none() {
+    if let Some(clash) = clash {
+        terminal::status("clash", &clash.to_string());
+    } else if outcome.status == Status::None
+        && options.format == Format::Text
+        && options.shard.is_none()
+    {
         terminal::status(
             "help",
             "`solve why`, with the same arguments, names the rules and clues that conflict",

@@ -4,11 +4,13 @@ mod batch;
 mod inputs;
 mod recipe;
 mod solving;
+mod template;
 
 pub use batch::{Batch, Entries, Entry};
 pub use inputs::Inputs;
 pub use recipe::{Loaded, Recipe};
 pub use solving::{Solution, Solutions};
+pub use template::{Block, Template};
 
 use std::path::Path;
 use std::sync::Arc;

@@ -247,15 +247,7 @@ impl Search<'_> {
                 "this is a fault in `solve`, not in the puzzle; another `--engine` may avoid it",
             ));
         }
-        let status = match self.request.goal {
-            _ if halt.is_some_and(|halt| halt != Halt::Enough) => Status::Stopped,
-            _ if solutions == Count::ZERO => Status::None,
-            Goal::Unique if solutions > Count::from(1_u32) => Status::Multiple,
-            Goal::Unique if halt.is_some() => Status::Stopped,
-            Goal::Unique => Status::Unique,
-            _ if objective.is_some() => Status::Optimal,
-            _ => Status::Solved,
-        };
+        let status = Status::of(self.request.goal, &solutions, halt, objective.is_some());
         let stats = Stats { nodes, failures, time: started.elapsed(), ..self.stats };
         Ok(Outcome { status, solutions, halt, objective, symmetries: None, stats })
     }

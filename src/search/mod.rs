@@ -10,6 +10,7 @@ mod outcome;
 mod race;
 mod request;
 mod run;
+pub mod sudokus;
 mod temper;
 
 pub use goal::{solve, solve_matrix};

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::{Engine, Request};
 use crate::engine::{Count, Halt};
+use crate::model::Goal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -19,6 +21,19 @@ pub enum Status {
 }
 
 impl Status {
+    /// What a search has shown that found this many solutions.
+    pub(super) fn of(goal: Goal, solutions: &Count, halt: Option<Halt>, is_best: bool) -> Self {
+        match goal {
+            _ if halt.is_some_and(|halt| halt != Halt::Enough) => Status::Stopped,
+            _ if *solutions == Count::ZERO => Status::None,
+            Goal::Unique if *solutions > Count::from(1_u32) => Status::Multiple,
+            Goal::Unique if halt.is_some() => Status::Stopped,
+            Goal::Unique => Status::Unique,
+            _ if is_best => Status::Optimal,
+            _ => Status::Solved,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Status::Solved => "solved",
@@ -46,6 +61,14 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The outcome for a puzzle in which two clues clash, so that no engine need run.
+    pub fn clashing(request: &Request) -> Self {
+        let engine = if request.engine == Engine::Auto { Engine::Csp } else { request.engine };
+        let stats =
+            Stats { engine: engine.name(), reason: "two clues clash".into(), ..Stats::default() };
+        Self { status: Status::None, halt: None, stats, ..Self::stopped(Halt::Enough) }
+    }
+
     /// The outcome of a search that a limit ended before it began.
     pub fn stopped(halt: Halt) -> Self {
         Self {

@@ -32,7 +32,7 @@ pub struct SudokuBoard {
     pub variables: [Var; CELLS],
     /// The value that each digit stands for. With fewer than nine there is no solution.
     pub digits: Vec<Value>,
-    /// The groups of nine variables that the rules make all different.
+    /// The groups of nine cells that the rules make all different.
     pub houses: Vec<[u8; 9]>,
     /// For each variable, its code for each digit that it can take.
     codes: Vec<[Option<i64>; 9]>,
@@ -48,8 +48,8 @@ impl SudokuBoard {
         let houses = layout::houses(&peers)?;
         let order = layout::arrange(&houses, &peers)?;
         let listed = |&house: &Cells| {
-            let mut members = members(house);
-            std::array::from_fn(|_| members.next().unwrap_or(0) as u8)
+            let mut cells = (0..CELLS).filter(|&cell| house >> order[cell] & 1 != 0);
+            std::array::from_fn(|_| cells.next().unwrap_or(0) as u8)
         };
         Some(Self {
             candidates: order.map(|var| candidates[var]),

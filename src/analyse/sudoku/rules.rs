@@ -3,9 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{ANY_DIGIT, CELLS, Cells, members};
+use crate::analyse::probe::Probe;
 use crate::base::Value;
 use crate::constraints::all_different::AllDifferent;
-use crate::model::{Comparison, Evaluation, Expr, Model, Node, Support, Var};
+use crate::constraints::permutation::Permutation;
+use crate::model::{Comparison, Expr, Model, Node, Support, Var};
 
 /// A domain may be wider than nine values if rules cut it down, but not wider than this.
 const WIDEST_DOMAIN: u64 = 64;
@@ -25,7 +27,7 @@ pub fn read(model: &Model) -> Option<Reading> {
     }
     let (cuts, links): (Vec<Expr>, Vec<Expr>) = (model.conjuncts().map(|(condition, _)| condition))
         .partition(|&rule| matches!(model.exprs.support(rule), Support::None | Support::One(_)));
-    let mut probe = Probe { model, assignment: [0; CELLS], evaluation: Evaluation::default() };
+    let mut probe = Probe::new(model);
     let reading = read_domains(&mut probe, &cuts)?;
     let mut reader = Reader { probe, reading, counted: FxHashMap::default() };
     links.into_iter().try_for_each(|rule| reader.link(rule))?;
@@ -36,31 +38,14 @@ pub fn read(model: &Model) -> Option<Reading> {
     Some(reader.reading)
 }
 
-/// Tries out expressions over one or two variables.
-struct Probe<'a> {
-    model: &'a Model,
-    assignment: [i64; CELLS],
-    evaluation: Evaluation,
-}
-
-impl Probe<'_> {
-    /// `order` is the expressions under one, which comes last.
-    fn value(&mut self, order: &[Expr], codes: &[(Var, i64)]) -> i64 {
-        codes.iter().for_each(|&(var, code)| self.assignment[var.index()] = code);
-        self.evaluation.run_only(&self.model.exprs, order, &self.assignment);
-        order.last().map_or(0, |&expr| self.evaluation.value(expr))
-    }
-}
-
 fn read_domains(probe: &mut Probe, cuts: &[Expr]) -> Option<Reading> {
     let Model { variables, exprs, .. } = probe.model;
     let all_codes =
         |var: usize| variables[var].domain.bounds().0..=variables[var].domain.bounds().1;
     let mut left: Vec<Vec<i64>> = (0..CELLS).map(|var| all_codes(var).collect()).collect();
     for &cut in cuts {
-        let order = exprs.under([cut]);
         let var = if let Support::One(var) = exprs.support(cut) { var } else { Var(0) };
-        left[var.index()].retain(|&code| probe.value(&order, &[(var, code)]) != 0);
+        left[var.index()].retain(|&code| probe.value(cut, &[(var, code)]) != 0);
     }
     let mut digits: Vec<Value> = Vec::new();
     for (variable, codes) in variables.iter().zip(&left) {
@@ -104,6 +89,8 @@ impl Reader<'_> {
             Node::Holds(constraint, scope) if constraint.downcast::<AllDifferent>().is_some() => {
                 self.differing(scope).map(|(cells, _)| self.join(cells))
             }
+            Node::Holds(constraint, scope) => (constraint.downcast::<Permutation>())
+                .and_then(|it| self.permutation(scope.split_at(it.length))),
             &Node::Compare(Comparison::Unequal, a, b) if exprs.as_constant(b).is_none() => {
                 self.differing(&[a, b]).map(|(cells, _)| self.join(cells))
             }
@@ -128,12 +115,8 @@ impl Reader<'_> {
     fn term(&mut self, term: Expr) -> Option<(usize, [Option<i64>; 9])> {
         let exprs = &self.probe.model.exprs;
         let Support::One(var) = exprs.support(term) else { return None };
-        let mut values = self.reading.codes[var.index()];
-        if !matches!(exprs.node(term), Node::Var(_)) {
-            let order = exprs.under([term]);
-            values = values.map(|code| Some(self.probe.value(&order, &[(var, code?)])));
-        }
-        Some((var.index(), values))
+        let codes = self.reading.codes[var.index()];
+        Some((var.index(), codes.map(|code| Some(self.probe.value(term, &[(var, code?)])))))
     }
 
     /// The cells of some terms that are equal just when their digits are, and each digit's value.
@@ -152,18 +135,30 @@ impl Reader<'_> {
         (!repeats && cells.count_ones() as usize == terms.len()).then_some((cells, shared))
     }
 
+    /// Nine cells that rearrange the values of the nine digits.
+    fn permutation(&mut self, (first, second): (&[Expr], &[Expr])) -> Option<()> {
+        let exprs = &self.probe.model.exprs;
+        let known = |list: &[Expr]| -> Option<Vec<i64>> {
+            list.iter().map(|&item| exprs.as_constant(item)).collect()
+        };
+        let (terms, items) =
+            known(second).map(|it| (first, it)).or(known(first).map(|it| (second, it)))?;
+        let (cells, values) = self.differing(terms)?;
+        let has_all = values.iter().all(|value| value.is_some_and(|value| items.contains(&value)));
+        (terms.len() == 9 && items.len() == 9 && has_all).then(|| self.join(cells))
+    }
+
     /// Any rule about two cells that holds just when their digits differ.
     fn pair(&mut self, rule: Expr) -> Option<()> {
         let exprs = &self.probe.model.exprs;
         let Support::Two(a, b) = exprs.support(rule) else { return None };
-        let order = exprs.under([rule]);
         let codes = |var: Var| {
             let by_digit = self.reading.codes[var.index()].into_iter().enumerate();
             by_digit.filter_map(move |(digit, code)| Some((digit, (var, code?))))
         };
         for (digit, first) in codes(a) {
             for (other_digit, second) in codes(b) {
-                if (self.probe.value(&order, &[first, second]) != 0) != (digit != other_digit) {
+                if (self.probe.value(rule, &[first, second]) != 0) != (digit != other_digit) {
                     return None;
                 }
             }

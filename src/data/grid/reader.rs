@@ -43,6 +43,11 @@ impl GridReader {
         Self { lines, spec, legend, gatherer, ready, has_given_any: false, is_finished: false }
     }
 
+    /// The name by which messages call its file.
+    pub fn name(&self) -> &str {
+        self.lines.name()
+    }
+
     /// Whether two or more entries are still to come, bad ones included.
     pub fn is_batch(&mut self) -> bool {
         self.read_ahead(2);

@@ -35,27 +35,25 @@ impl Batch {
         Self { lanes: Lanes::new(level), saved: Vec::new() }
     }
 
-    /// Seeks `wanted` solutions of each of `tallies.len()` puzzles, in at most `max_nodes` nodes each.
+    /// Seeks `wanted` solutions of each puzzle in at most `max_nodes` nodes, and fills its tally.
     ///
-    /// `puzzle` writes the puzzle with an index. `found` gets that index, the number of the
-    /// puzzle's earlier solutions, and a solution.
+    /// `found` gets a puzzle's index, the number of its earlier solutions, and a solution.
     #[inline]
     pub fn solve(
         &mut self,
-        tallies: &mut [Tally],
+        puzzles: &[Grid],
         wanted: u32,
         max_nodes: u32,
-        mut puzzle: impl FnMut(usize, &mut Grid),
+        tallies: &mut [Tally],
         mut found: impl FnMut(usize, u32, &Grid),
     ) {
         let mut jobs = [Job::default(); LANES];
-        let mut waiting = 0..tallies.len();
+        let mut waiting = 0..puzzles.len();
         let mut busy = LaneSet::default();
         let mut grid = [0; CELLS];
         loop {
             for (lane, index) in busy.complement().zip(&mut waiting) {
-                puzzle(index, &mut grid);
-                self.lanes.put(lane, &grid);
+                self.lanes.put(lane, &puzzles[index]);
                 let tally = Tally { nodes: 1, ..Tally::default() };
                 jobs[lane] = Job { puzzle: index, depth: 0, tally };
                 busy.insert(lane);

@@ -9,7 +9,7 @@
 //! [`sweep`] prunes every grid once. A lane that it leaves stuck guesses a digit's triad and
 //! saves the other branch; a lane that it solves or refutes takes a saved branch.
 //!
-//! [`Batch`] gives each lane a puzzle of its own. [`Wide`] spreads one puzzle over all the lanes,
+//! [`Batch`] gives each lane a puzzle of its own. [`wide`] spreads one puzzle over all the lanes,
 //! and [`Sudoku`] cuts it into tasks for that.
 
 mod batch;
@@ -22,7 +22,6 @@ mod wide;
 
 pub use batch::{Batch, Tally};
 pub use tree::Sudoku;
-pub use wide::Wide;
 
 use crate::analyse::sudoku::{ANY_DIGIT, CELLS, Grid};
 

@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::lanes::{Across, LaneSet};
 use super::sweep::{Digits, sweep_by};
-use super::wide::split;
+use super::wide::{Wide, split};
 use super::*;
 use crate::engine::{Budget, Halt, Meter};
 
@@ -79,8 +79,7 @@ fn solve_batch(
 ) -> Vec<(Tally, Vec<Grid>)> {
     let mut tallies = vec![Tally::default(); puzzles.len()];
     let mut solutions = vec![Vec::new(); puzzles.len()];
-    let puzzle = |index: usize, grid: &mut Grid| *grid = puzzles[index];
-    Batch::new(level).solve(&mut tallies, wanted, max_nodes, puzzle, |index, earlier, grid| {
+    Batch::new(level).solve(puzzles, wanted, max_nodes, &mut tallies, |index, earlier, grid| {
         assert_eq!(earlier as usize, solutions[index].len());
         solutions[index].push(*grid);
     });
