@@ -8,5 +8,6 @@ mod probe;
 pub mod queens;
 pub mod representatives;
 pub mod sudoku;
+pub mod symmetry;
 
 pub use flatten::{Flattening, flatten};

@@ -39,6 +39,7 @@ pub const MODEL_SIZE: Limit = Limit::new("model size", 20_000_000, "terms");
 pub const LINE_LENGTH: Limit = Limit::new("a line of runs", 20_000, "cells");
 pub const PATTERN_SIZE: Limit = Limit::new("pattern size", 100_000, "states and moves");
 pub const SYMMETRY_WORK: Limit = Limit::new("symmetry work", 1_000_000_000, "steps");
+pub const TEXTBOOK_SIZE: Limit = Limit::new("textbook search", 3_000_000, "values and pairs");
 
 /// Every limit, in the order of the docs.
 pub const ALL: &[Limit] = &[
@@ -55,4 +56,5 @@ pub const ALL: &[Limit] = &[
     SYMMETRY_WORK,
     LINE_LENGTH,
     PATTERN_SIZE,
+    TEXTBOOK_SIZE,
 ];

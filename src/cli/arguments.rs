@@ -6,12 +6,16 @@ use std::time::{Duration, Instant};
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
 use super::check::Check;
+use super::doc::Doc;
 use super::exit::Failure;
 use super::export::Export;
+use super::merge::Merge;
 use super::terminal;
+use super::trace::Trace;
 use crate::base::Diagnostic;
 use crate::compile::CompileOptions;
 use crate::constraints::Word;
+use crate::engine::textbook::{Method, Propagation, ValueOrder, VarOrder};
 use crate::model::Goal;
 use crate::puzzle::{Puzzle, Recipe};
 use crate::search::{Engine, Request, Shard, cores};
@@ -54,6 +58,16 @@ pub struct Arguments {
 pub enum Command {
     /// Compile, warn of likely slips, and show the puzzle as it was read
     Check(Check),
+    /// A table of engines and heuristics on this puzzle
+    Compare(Options),
+    /// The search step by step, as text or as one HTML page
+    Trace(Trace),
+    /// The size of the search tree and the number of solutions, by sampling
+    Estimate(Options),
+    /// The reference for a built-in or a rule set
+    Doc(Doc),
+    /// Join the JSON output of --shard runs into the whole run's answer
+    Merge(Merge),
     /// Print the exact-cover matrix, or the compiled model
     Export(Export),
     /// Print a shell's completion script
@@ -68,6 +82,21 @@ pub enum Format {
     Text,
     Json,
     Svg,
+    /// For `solve trace`
+    Html,
+}
+
+impl Format {
+    /// An error unless it is one of those that `command` prints.
+    pub fn among(self, formats: &[Format], command: &str) -> Result<(), Diagnostic> {
+        let name = |format: &Format| format!("{format:?}").to_lowercase();
+        if formats.contains(&self) {
+            return Ok(());
+        }
+        let names: Vec<String> = formats.iter().map(name).collect();
+        Err(Diagnostic::error(format!("`{command}` does not print {}", name(&self)))
+            .help(format!("its formats are {}", names.join(", "))))
+    }
 }
 
 /// A puzzle, and how to search it. Every tool takes these.
@@ -114,7 +143,7 @@ pub struct Options {
     pub plain: bool,
     /// How many threads to use [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_THREADS), help_heading = "Search")]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
     /// Stop each puzzle after this long, such as 30s or 5m
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Search")]
     pub timeout: Option<Duration>,
@@ -127,6 +156,16 @@ pub struct Options {
     /// The seed for everything random
     #[arg(long, value_name = "S", default_value_t = 0, help_heading = "Search")]
     pub seed: u64,
+
+    /// What is done after each assignment [default: none]
+    #[arg(long, value_enum, help_heading = "Textbook search")]
+    pub propagate: Option<Propagation>,
+    /// Which variable comes next [default: input]
+    #[arg(long, value_enum, help_heading = "Textbook search")]
+    var_order: Option<VarOrder>,
+    /// Which value is tried first [default: ascending]
+    #[arg(long, value_enum, help_heading = "Textbook search")]
+    value_order: Option<ValueOrder>,
 
     /// How to print answers
     #[arg(long, value_enum, default_value_t, help_heading = "Output")]
@@ -178,8 +217,36 @@ impl Options {
         asked.into_iter().find(|(is_asked, _)| *is_asked).map_or(written, |(_, goal)| goal)
     }
 
+    /// The textbook algorithm, if any of its options is given.
+    pub fn textbook(&self) -> Option<Method> {
+        (self.propagate.is_some() || self.var_order.is_some() || self.value_order.is_some()).then(
+            || Method {
+                propagation: self.propagate.unwrap_or_default(),
+                var_order: self.var_order.unwrap_or_default(),
+                value_order: self.value_order.unwrap_or_default(),
+            },
+        )
+    }
+
+    /// Refuses options that cannot go together in a search.
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        self.format.among(&[Format::Text, Format::Json, Format::Svg], "solve")?;
+        let is_csp = matches!(self.engine, Engine::Auto | Engine::Csp) && !self.is_matrix();
+        match is_csp {
+            false if self.textbook().is_some() => {
+                Err(Diagnostic::error("the textbook options are for the `csp` engine"))
+            }
+            false if self.sorted && self.shard.is_some() => Err(Diagnostic::error(
+                "only the `csp` engine can split a sorted listing into shards",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     pub fn request(&self, written: Goal, deadline: Option<Instant>) -> Request {
         let Options { limit, engine, plain, distinct, sorted, max_nodes, seed, .. } = *self;
+        // Sorted shards merge in order only if the tasks themselves are in order.
+        let engine = if sorted && self.shard.is_some() { Engine::Csp } else { engine };
         let (threads, shard) = (self.threads(), self.shard.unwrap_or(Shard::WHOLE));
         Request {
             limit,
@@ -192,6 +259,7 @@ impl Options {
             max_nodes,
             shard,
             seed,
+            textbook: self.textbook(),
             ..Request::new(self.goal(written))
         }
     }

@@ -32,7 +32,7 @@ impl Check {
                     Painter::new(model).puzzle().text(terminal::stdout_has_colour())
                 )?,
                 Format::Svg => write!(out, "{}", Painter::new(model).puzzle().svg())?,
-                Format::Json => {}
+                Format::Json | Format::Html => {}
             }
             [("unknown", model.variables.len()), ("rule", model.rules.len())]
         };

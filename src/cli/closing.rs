@@ -11,7 +11,8 @@ use crate::base::Diagnostic;
 use crate::base::text::with_commas;
 use crate::engine::{Count, Halt};
 use crate::model::Goal;
-use crate::search::{Outcome, Status};
+use crate::search::{Outcome, Request, Status};
+use crate::tools::shards::Run;
 
 pub struct Closing<'a> {
     pub outcome: &'a Outcome,
@@ -26,15 +27,24 @@ pub struct Closing<'a> {
 impl Closing<'_> {
     /// Ends the output of a lone puzzle, on both streams.
     pub fn print(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-        match options.format {
-            Format::Json => self.write_json(options.stats, out)?,
+        self.print_as(options.format, options.stats, out)
+    }
+
+    pub fn print_as(
+        &self,
+        format: Format,
+        with_stats: bool,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        match format {
+            Format::Json => self.write_json(with_stats, out)?,
             _ if self.goal == Goal::Count => writeln!(out, "{}", self.count())?,
             _ => {}
         }
         out.flush()?;
-        if options.format != Format::Json {
+        if format != Format::Json {
             terminal::status(self.outcome.status.name(), &self.detail());
-            if options.stats {
+            if with_stats {
                 self.print_stats();
             }
         }
@@ -60,7 +70,8 @@ impl Closing<'_> {
             .try_for_each(|symmetries| write!(out, r#","symmetries":{symmetries}"#))?;
         self.id.iter().try_for_each(|id| write!(out, r#","id":{id}"#))?;
         if with_stats {
-            let stats = json!({
+            let depths = &stats.depths;
+            let mut stats = json!({
                 "nodes": stats.nodes,
                 "failures": stats.failures,
                 "tasks": stats.tasks,
@@ -68,6 +79,9 @@ impl Closing<'_> {
                 "compile_seconds": self.compile_time.as_secs_f64(),
                 "search_seconds": stats.time.as_secs_f64(),
             });
+            if !depths.is_empty() {
+                stats["depths"] = json!(depths);
+            }
             write!(out, r#","stats":{stats}"#)?;
         }
         writeln!(out, "{}}}", self.extra)
@@ -118,6 +132,12 @@ impl Closing<'_> {
         let stats = &self.outcome.stats;
         terminal::status("engine", &format!("{} ({})", stats.engine, stats.reason));
         terminal::status("nodes", &stats.nodes.to_string());
+        if !stats.depths.is_empty() {
+            terminal::status(
+                "nodes at each depth",
+                format!("{:?}", stats.depths).trim_matches(['[', ']']),
+            );
+        }
         terminal::status("failures", &stats.failures.to_string());
         terminal::status(
             "time",
@@ -140,4 +160,17 @@ pub fn write_error(error: &Diagnostic, id: Option<&str>, out: &mut dyn Write) ->
 /// Why a compilation or a tool was stopped.
 pub fn halt_now() -> Halt {
     if crate::base::interrupt::requested() { Halt::Interrupted } else { Halt::Timeout }
+}
+
+/// What a shard adds to its closing line, so that `solve merge` can check and order it.
+pub fn shard_stamp(
+    options: &Options,
+    request: &Request,
+    run: impl FnOnce() -> Run,
+    printed: &[(usize, u64)],
+) -> String {
+    options
+        .shard
+        .map(|_| format!(r#","shard":{}"#, run().stamp(request, printed)))
+        .unwrap_or_default()
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Instant;
 
 use super::arguments::{Format, Options};
-use super::closing::Closing;
+use super::closing::{Closing, shard_stamp};
 use super::exit::{Exit, Failure};
 use super::printer::Stream;
 use super::{progress, terminal};
@@ -15,6 +15,7 @@ use crate::data::matrix::Matrix;
 use crate::data::{dlx, read_source};
 use crate::model::Goal;
 use crate::search;
+use crate::tools::shards::Run;
 
 /// Reads the matrix, and reports its warnings.
 pub fn read(options: &Options) -> Result<Matrix, Diagnostic> {
@@ -63,8 +64,9 @@ pub fn solve(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     let outcome = progress::watching(&request.progress, || {
         search::solve_matrix(&matrix, &request, &format, &mut stream)
     })?;
+    let extra = &shard_stamp(options, &request, || Run::of_matrix(&matrix), &stream.printed);
     stream.finish()?;
-    Closing { outcome: &outcome, goal: request.goal, compile_time, id: None, extra: "" }
+    Closing { outcome: &outcome, goal: request.goal, compile_time, id: None, extra }
         .print(options, out)?;
     Ok(outcome.status.into())
 }

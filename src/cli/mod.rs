@@ -4,14 +4,19 @@ mod arguments;
 mod batch;
 mod check;
 mod closing;
+mod compare;
+mod doc;
+mod estimate;
 mod exit;
 mod export;
 mod manual;
 mod matrix;
+mod merge;
 mod printer;
 mod progress;
 mod single;
 mod terminal;
+mod trace;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -57,6 +62,11 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Exit, Failure> {
             }
         }),
         Some(Command::Check(check)) => check.run(out),
+        Some(Command::Compare(options)) => compare::run(options, out),
+        Some(Command::Trace(trace)) => trace.run(out),
+        Some(Command::Estimate(options)) => estimate::run(options, out),
+        Some(Command::Doc(doc)) => doc.run(out),
+        Some(Command::Merge(merge)) => merge.run(out),
         Some(Command::Export(export)) => export.run(out),
         Some(Command::Completions { shell }) => manual::completions(*shell, out),
         Some(Command::Man) => manual::man_page(out),
@@ -64,6 +74,7 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Exit, Failure> {
 }
 
 fn solve(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
+    options.check()?;
     if options.is_matrix() {
         return matrix::solve(options, out);
     }

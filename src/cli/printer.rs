@@ -64,7 +64,7 @@ impl<'a> Printer<'a> {
             Format::Text => {
                 text.extend_from_slice(self.picture(assignment).text(self.coloured).as_bytes())
             }
-            Format::Svg => {}
+            Format::Svg | Format::Html => {}
         }
     }
 
@@ -134,7 +134,8 @@ pub struct Stream<'a> {
     /// Put an empty line between solutions even if each is one line.
     pub always_separates: bool,
     held: Vec<Vec<i64>>,
-    has_printed: bool,
+    /// Each task whose solutions were printed, and how many it had.
+    pub printed: Vec<(usize, u64)>,
     written: io::Result<()>,
 }
 
@@ -146,7 +147,7 @@ impl<'a> Stream<'a> {
             holds_back: false,
             always_separates: false,
             held: Vec::new(),
-            has_printed: false,
+            printed: Vec::new(),
             written: Ok(()),
         }
     }
@@ -171,9 +172,15 @@ impl Observer for Stream<'_> {
         }
         let is_tall =
             || self.always_separates || memchr::memchr_iter(b'\n', found.text).nth(1).is_some();
-        let gap: &[u8] =
-            if self.format == Format::Text && self.has_printed && is_tall() { b"\n" } else { b"" };
-        self.has_printed = true;
+        let gap: &[u8] = if self.format == Format::Text && !self.printed.is_empty() && is_tall() {
+            b"\n"
+        } else {
+            b""
+        };
+        match self.printed.last_mut() {
+            Some((task, count)) if *task == found.task => *count += 1,
+            _ => self.printed.push((found.task, 1)),
+        }
         if self.written.is_ok() {
             self.written = self.out.write_all(gap).and_then(|()| self.out.write_all(found.text));
         }

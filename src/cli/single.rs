@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use super::arguments::{Format, Options};
-use super::closing::{Closing, halt_now};
+use super::closing::{Closing, halt_now, shard_stamp};
 use super::exit::{Exit, Failure};
 use super::printer::{Printer, Stream};
 use super::{progress, terminal};
@@ -13,6 +13,7 @@ use crate::compile::{CompileError, CompileOptions};
 use crate::model::Goal;
 use crate::puzzle::Inputs;
 use crate::search::{self, Outcome, Status};
+use crate::tools::shards::Run;
 
 pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     let deadline = options.deadline();
@@ -41,6 +42,7 @@ pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<
             search::solve(puzzle.model(), &request, &format, &mut stream)
         })?,
     };
+    let extra = &shard_stamp(options, &request, || Run::of_model(puzzle.model()), &stream.printed);
     let held = stream.finish()?;
     out.write_all(printer.held_back(&held, request.goal == Goal::Unique).as_bytes())?;
     printer.finish()?;
@@ -50,7 +52,7 @@ pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<
         goal: request.goal,
         compile_time: puzzle.compile_time(),
         id: None,
-        extra: "",
+        extra,
     }
     .print(options, out)?;
     if let Some(clash) = clash {

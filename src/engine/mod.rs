@@ -6,6 +6,7 @@ pub mod kernels;
 pub mod learn;
 pub mod local;
 mod meter;
+pub mod textbook;
 mod tree;
 
 pub use meter::{Budget, Halt, Meter};

@@ -83,7 +83,12 @@ pub fn write_json(value: &Value, out: &mut Vec<u8>) {
 
 /// A text as a JSON string, with no control character left raw.
 pub fn json_text(text: &str) -> String {
-    let quoted = serde_json::Value::from(text).to_string();
+    json_line(&text.into())
+}
+
+/// Any JSON on one line, with no control character left raw.
+pub fn json_line(json: &serde_json::Value) -> String {
+    let quoted = json.to_string();
     if !quoted.contains(char::is_control) {
         return quoted;
     }

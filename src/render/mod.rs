@@ -18,7 +18,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 
-pub use json::{JsonTemplate, json_text, write_json};
+pub use json::{JsonTemplate, json_line, json_text, write_json};
 pub use line::write_line;
 pub use painter::{Known, Painter};
 pub use picture::Picture;

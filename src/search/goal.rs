@@ -5,14 +5,17 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::choose::{self, Plan, Refusal};
+use super::classes::Classes;
+use super::judge::Judge;
 use super::run::{self, Sieve, Tally, Wrong};
+use super::textbook;
 use super::{
     Engine, Format, Found, Observer, Outcome, Request, Stats, Status, cover, local, optimise,
 };
 use crate::base::Diagnostic;
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Count, Halt};
-use crate::model::{Evaluation, Expr, Goal, Model, Role};
+use crate::model::{Goal, Model};
 
 /// Searches a model. Each solution is checked against it, formatted, and then reported in order.
 pub fn solve(
@@ -23,40 +26,9 @@ pub fn solve(
 ) -> Result<Outcome, Diagnostic> {
     let started = Instant::now();
     let judge = Judge::new(model);
-    let mut search =
-        Search { request, format, observer, tally: Tally::default(), stats: Stats::default() };
-    let (mut objective, mut symmetries) = (None, None);
-    let searched = (|| {
-        if request.distinct {
-            let budget = search.budget();
-            symmetries = cover::with_classes(model, request, &budget, &mut |plan| {
-                search.pursue(&plan, &budget, &|| judge.sieve(), &|values| judge.answers(values));
-            })?;
-            if symmetries.is_some() {
-                return Ok(());
-            }
-        }
-        if request.engine == Engine::Local {
-            objective = local::solve(model, &judge, &mut search)?;
-            return Ok(());
-        }
-        if local::suits(model, request) && local::first_try(model, &judge, &mut search)? {
-            return Ok(());
-        }
-        if model.objective.is_some() {
-            let Some(best) = optimise::best(model, &judge, &mut search)? else { return Ok(()) };
-            objective = Some(best.objective);
-            if request.goal == Goal::One && !request.sorted || search.tally.halt.is_some() {
-                search.report_one(&best.assignment);
-                return Ok(());
-            }
-        }
-        let budget = search.budget();
-        choose::with_plan(model, request, &budget, objective, &mut |plan| {
-            search.pursue(&plan, &budget, &|| judge.sieve(), &|values| judge.answers(values));
-        })
-    })();
-    Ok(Outcome { symmetries, ..search.finish(searched, objective, started)? })
+    let mut search = Search::new(request, format, observer);
+    let searched = search.model(model, &judge);
+    search.finish(searched, started)
 }
 
 /// Searches an exact-cover matrix. A solution is its options' indices.
@@ -67,8 +39,7 @@ pub fn solve_matrix(
     observer: &mut dyn Observer,
 ) -> Result<Outcome, Diagnostic> {
     let started = Instant::now();
-    let mut search =
-        Search { request, format, observer, tally: Tally::default(), stats: Stats::default() };
+    let mut search = Search::new(request, format, observer);
     let sieve = || -> Box<Sieve> {
         Box::new(|options| match matrix.is_solution(options) {
             true => Ok(Some(options.len())),
@@ -77,66 +48,10 @@ pub fn solve_matrix(
     };
     let budget = search.budget();
     let searched = cover::with_matrix(matrix, request, &budget, &mut |plan| {
-        search.pursue(&plan, &budget, &sieve, &<[i64]>::to_vec)
+        search.pursue(request, &plan, &budget, &sieve, &<[i64]>::to_vec)
     });
-    let symmetries = searched.as_ref().ok().cloned().flatten();
-    Ok(Outcome { symmetries, ..search.finish(searched.map(drop), None, started)? })
-}
-
-/// Checks solutions against the model as written.
-pub(super) struct Judge<'a> {
-    model: &'a Model,
-    /// The expressions that the rules and the objective need.
-    order: std::sync::OnceLock<Vec<Expr>>,
-}
-
-impl<'a> Judge<'a> {
-    fn new(model: &'a Model) -> Self {
-        Self { model, order: std::sync::OnceLock::new() }
-    }
-
-    /// Checks an assignment, and gives its objective (0 if there is none).
-    pub fn check(&self, assignment: &[i64], evaluation: &mut Evaluation) -> Result<i64, Wrong> {
-        let Model { variables, exprs, rules, objective, sources, .. } = self.model;
-        let is_inside = |(variable, code): (&crate::model::Variable, &i64)| {
-            let (min, max) = variable.domain.bounds();
-            (min..=max).contains(code)
-        };
-        if assignment.len() < variables.len() || !variables.iter().zip(assignment).all(is_inside) {
-            return Err(Wrong("a value lies outside its domain".into()));
-        }
-        let roots = || {
-            rules
-                .iter()
-                .map(|rule| rule.condition)
-                .chain(objective.iter().map(|objective| objective.value))
-        };
-        evaluation.run_only(exprs, self.order.get_or_init(|| exprs.needed_by(roots())), assignment);
-        match rules.iter().find(|rule| evaluation.value(rule.condition) == 0) {
-            Some(rule) => {
-                Err(Wrong(format!("it breaks the rule at {}", sources.locate(rule.origin.span))))
-            }
-            None => Ok(objective.as_ref().map_or(0, |objective| evaluation.value(objective.value))),
-        }
-    }
-
-    pub fn sieve(&self) -> Box<Sieve<'_>> {
-        let mut evaluation = Evaluation::default();
-        Box::new(move |assignment| {
-            self.check(assignment, &mut evaluation).map(|_| Some(self.model.variables.len()))
-        })
-    }
-
-    /// The codes that make up the solution, which `--sorted` goes by.
-    fn answers(&self, assignment: &[i64]) -> Vec<i64> {
-        let is_answer = self.model.variables.iter().map(|variable| variable.role == Role::Answer);
-        assignment
-            .iter()
-            .zip(is_answer)
-            .filter(|(_, is_answer)| *is_answer)
-            .map(|(code, _)| *code)
-            .collect()
-    }
+    let searched = searched.map(|symmetries| search.symmetries = symmetries);
+    search.finish(searched, started)
 }
 
 /// A search in progress.
@@ -146,9 +61,75 @@ pub(super) struct Search<'a> {
     pub observer: &'a mut dyn Observer,
     pub tally: Tally,
     pub stats: Stats,
+    objective: Option<i64>,
+    symmetries: Option<Count>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(request: &'a Request, format: &'a Format<'a>, observer: &'a mut dyn Observer) -> Self {
+        let (tally, stats) = Default::default();
+        Self { request, format, observer, tally, stats, objective: None, symmetries: None }
+    }
+
+    fn model(&mut self, model: &Model, judge: &Judge) -> Result<(), Refusal> {
+        let (request, key) = (self.request, |values: &[i64]| judge.answers(values));
+        if request.distinct && request.textbook.is_none() {
+            let budget = self.budget();
+            self.symmetries = cover::with_classes(model, request, &budget, &mut |plan| {
+                self.pursue(request, &plan, &budget, &|| judge.sieve(), &key);
+            })?;
+            if self.symmetries.is_some() {
+                return Ok(());
+            }
+        }
+        if request.engine == Engine::Local {
+            self.objective = local::solve(model, judge, self)?;
+            return Ok(());
+        }
+        let may_try_local =
+            request.textbook.is_none() && !request.distinct && local::suits(model, request);
+        if may_try_local && local::first_try(model, judge, self)? {
+            return Ok(());
+        }
+        if model.objective.is_some() {
+            let best = match request.textbook {
+                Some(method) => textbook::best(model, method, judge, self)?,
+                None => optimise::best(model, judge, self)?,
+            };
+            let Some(best) = best else { return Ok(()) };
+            self.objective = Some(best.objective);
+            if request.goal == Goal::One && !request.sorted && !request.distinct
+                || self.tally.halt.is_some()
+            {
+                self.report_one(&best.assignment);
+                return Ok(());
+            }
+        }
+
+        let (budget, objective) = (self.budget(), self.objective);
+        let classes =
+            request.distinct.then(|| Classes::of(model, objective, &budget)).transpose()?;
+        // Any one solution stands for its class. Otherwise each must be seen, to keep the first of each.
+        let sifting = classes.as_ref().filter(|_| request.goal != Goal::One);
+        let listing = Request { goal: Goal::All, limit: None, ..request.clone() };
+        let counting = Request { limit: request.limit.or(Some(u64::MAX)), ..request.clone() };
+        let (planned, pursued) =
+            if sifting.is_some() { (&listing, &counting) } else { (request, request) };
+        let sieve = || {
+            sifting.into_iter().fold(judge.sieve(), |sieve, classes| classes.sieve(sieve, &budget))
+        };
+        let mut run = |plan: Plan| self.pursue(pursued, &plan, &budget, &sieve, &key);
+        match request.textbook {
+            Some(method) => {
+                self.stats.depths =
+                    textbook::with_plan(model, method, request.seed, objective, &mut run)?
+            }
+            None => choose::with_plan(model, planned, &budget, objective, &mut run)?,
+        }
+        self.symmetries = classes.map(Classes::finish).transpose()?;
+        Ok(())
+    }
+
     /// What is left of the limits.
     pub fn budget(&self) -> Budget {
         Budget::new(
@@ -176,13 +157,14 @@ impl Search<'_> {
 
     fn pursue<'s>(
         &mut self,
+        request: &Request,
         plan: &Plan,
         budget: &Budget,
         sieve: &(dyn Fn() -> Box<Sieve<'s>> + Sync),
         key: &dyn Fn(&[i64]) -> Vec<i64>,
     ) {
         self.note(plan);
-        let (request, wanted) = (self.request, self.request.wanted());
+        let wanted = request.wanted();
         let unformatted = (sieve, &(|_: &[i64], _: &mut Vec<u8>| ()) as &Format);
         if request.only_counts() {
             return self.tally.add(run::count(plan.tree, request, budget));
@@ -229,7 +211,6 @@ impl Search<'_> {
     fn finish(
         mut self,
         searched: Result<(), Refusal>,
-        objective: Option<i64>,
         started: Instant,
     ) -> Result<Outcome, Diagnostic> {
         match searched {
@@ -237,6 +218,7 @@ impl Search<'_> {
             Err(Refusal::Halted(halt)) => self.tally.halt = Some(halt),
             Ok(()) => {}
         }
+        let (objective, symmetries) = (self.objective, self.symmetries);
         let Tally { solutions, nodes, failures, halt, wrong } = self.tally;
         if let Some(Wrong(fault)) = wrong {
             return Err(Diagnostic::error(format!(
@@ -247,8 +229,18 @@ impl Search<'_> {
                 "this is a fault in `solve`, not in the puzzle; another `--engine` may avoid it",
             ));
         }
+<<<<<<< Updated upstream
         let status = Status::of(self.request.goal, &solutions, halt, objective.is_some());
+=======
+        let status = match Status::of(self.request.goal, &solutions, halt, objective.is_some()) {
+            // A shard has done its part, but proves nothing about the whole.
+            Status::None | Status::Unique | Status::Optimal if self.request.shard.parts > 1 => {
+                Status::Solved
+            }
+            status => status,
+        };
+>>>>>>> Stashed changes
         let stats = Stats { nodes, failures, time: started.elapsed(), ..self.stats };
-        Ok(Outcome { status, solutions, halt, objective, symmetries: None, stats })
+        Ok(Outcome { status, solutions, halt, objective, symmetries, stats })
     }
 }

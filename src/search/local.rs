@@ -1,7 +1,8 @@
 //! Runs local search: when it is asked for, and as a first try at one solution of a big model.
 
 use super::choose::Refusal;
-use super::goal::{Judge, Search};
+use super::goal::Search;
+use super::judge::Judge;
 use super::{Engine, Request, Shard};
 use crate::base::Diagnostic;
 use crate::engine::local::Local;

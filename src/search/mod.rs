@@ -1,8 +1,11 @@
 //! From a model and a request to an outcome: the goal, the choice of engine, threads and limits.
 
 mod choose;
+mod classes;
 mod cover;
+mod estimate;
 mod goal;
+mod judge;
 mod local;
 mod optimise;
 pub mod ordered;
@@ -12,7 +15,9 @@ mod request;
 mod run;
 pub mod sudokus;
 mod temper;
+mod textbook;
 
+pub use estimate::{Estimate, estimate, estimate_matrix};
 pub use goal::{solve, solve_matrix};
 pub use outcome::{Format, Found, Observer, Outcome, Stats, Status};
 pub use request::{Engine, Progress, Request, Shard, cores};

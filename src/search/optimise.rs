@@ -1,7 +1,8 @@
 //! Finds the best value of the objective. Engines take turns, and each has to beat the best so far.
 
 use super::choose::Refusal;
-use super::goal::{Judge, Search};
+use super::goal::Search;
+use super::judge::Judge;
 use super::race::{LEARNING_NANOSECONDS, rounds};
 use super::temper::Temper;
 use super::{Engine, Shard};

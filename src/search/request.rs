@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use crate::engine::textbook::Method;
 use crate::model::Goal;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -106,6 +107,8 @@ pub struct Request {
     /// One solution for each class under the puzzle's symmetries.
     pub distinct: bool,
     pub sorted: bool,
+    /// Run exactly this textbook algorithm, in place of any engine.
+    pub textbook: Option<Method>,
     pub threads: usize,
     pub deadline: Option<Instant>,
     /// With this set the search runs on one thread, so that it always stops at the same place.
@@ -125,6 +128,7 @@ impl Request {
             plain: false,
             distinct: false,
             sorted: false,
+            textbook: None,
             threads: 1,
             deadline: None,
             max_nodes: None,

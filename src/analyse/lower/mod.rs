@@ -47,8 +47,24 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
+    /// A variable that flattening made is blamed on the rule that it serves.
+    pub fn of_variable(flat: &Flat, var: Var) -> Self {
+        let serves = |posted: &&Posted| posted.scope.iter().any(|view| view.var() == Some(var));
+        match var.index() < flat.written {
+            true => Obstacle::Variable(var),
+            false => {
+                Obstacle::Rule(flat.constraints.iter().find(serves).map_or(0, |posted| posted.rule))
+            }
+        }
+    }
+
     /// An error that names the line.
     pub fn explain(self, model: &Model) -> Diagnostic {
+        self.explain_as(model, "as an exact-cover matrix")
+    }
+
+    /// The same, for a puzzle that is too large for some other `purpose`.
+    pub fn explain_as(self, model: &Model, purpose: &str) -> Diagnostic {
         let rule = |rule: u32| {
             model
                 .rules
@@ -64,13 +80,28 @@ impl Obstacle {
                 (rule(index).map(|origin| origin.span), "this has too many combinations of values")
             }
         };
-        let error =
-            Diagnostic::error("the puzzle is too large as an exact-cover matrix").label(label);
+        let error = Diagnostic::error(format!("the puzzle is too large {purpose}")).label(label);
         span.into_iter().fold(error, |error, span| error.at(model.sources.locate(span)))
     }
 }
 
 impl Lowered {
+    /// The variable and the code that an option stands for, unless it stands for a tuple.
+    pub fn meaning(&self, option: usize) -> Option<(Var, i64)> {
+        self.meanings.get(option).copied()
+    }
+
+    /// The code that a variable has when none of its options is chosen, if that can happen.
+    pub fn unstated(&self, var: Var) -> Option<i64> {
+        let (own, code) =
+            (self.meanings.partition_point(|(own, _)| *own < var), self.defaults[var.index()]);
+        self.meanings[own..]
+            .iter()
+            .take_while(|(own, _)| *own == var)
+            .all(|&(_, stated)| stated != code)
+            .then_some(code)
+    }
+
     /// The assignment that a cover stands for.
     pub fn assign(&self, options: &[i64], assignment: &mut Vec<i64>) {
         assignment.clone_from(&self.defaults);
@@ -130,15 +161,7 @@ impl<'a> Builder<'a> {
         for var in flat.vars() {
             size = size.saturating_add(flat.size(var));
             if size > MOST_ENTRIES / 4 {
-                // A variable that flattening made is blamed on the rule that it serves.
-                let serves =
-                    |posted: &&Posted| posted.scope.iter().any(|view| view.var() == Some(var));
-                return Err(match var.index() < flat.written {
-                    true => Obstacle::Variable(var),
-                    false => Obstacle::Rule(
-                        flat.constraints.iter().find(serves).map_or(0, |posted| posted.rule),
-                    ),
-                });
+                return Err(Obstacle::of_variable(flat, var));
             }
         }
         let (mut stretches, mut codes) = (Vec::new(), Vec::new());

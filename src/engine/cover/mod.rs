@@ -32,6 +32,7 @@ use rand::Rng;
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Halt, Tree, Walker};
 use explore::Branch;
+pub use links::{Sight, watch};
 use plan::{Plan, Way};
 pub use probe::Sample;
 pub use symmetry::{Distinct, Refusal};

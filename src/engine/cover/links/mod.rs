@@ -6,9 +6,11 @@
 
 mod residual;
 mod search;
+mod watch;
 
 pub use residual::Residual;
 pub use search::Dance;
+pub use watch::{Sight, watch};
 
 use crate::data::matrix::{Item, Matrix};
 

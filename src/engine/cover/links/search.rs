@@ -41,7 +41,7 @@ pub struct Dance<'a> {
 
 impl Links<'_> {
     /// The open item with the fewest branches, and their number; `None` at a solution.
-    fn best_item(&mut self) -> Option<(u32, u32)> {
+    pub(super) fn best_item(&mut self) -> Option<(u32, u32)> {
         let branches = |item: u32| self.columns[item as usize].branches();
         while let Some(&item) = self.urgent.get(self.handled) {
             if self.columns[item as usize].is_open && branches(item) <= 1 {
@@ -65,7 +65,7 @@ impl Links<'_> {
 
     /// Takes the item's first option, or closes it if it has none. Returns the state in between,
     /// with that option ruled out.
-    fn enter(&mut self, item: u32) -> Mark {
+    pub(super) fn enter(&mut self, item: u32) -> Mark {
         let first = self.options_of(item).next();
         first.inspect(|&option| self.hide(option));
         let mark = self.mark();

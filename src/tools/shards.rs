@@ -1,0 +1,275 @@
+//! What a shard says about itself, and joining shards into the whole run's answer.
+
+use std::hash::{Hash, Hasher};
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHasher};
+use serde_json::value::RawValue;
+use serde_json::{Value as Json, json};
+
+use crate::base::limits::FILE_SIZE;
+use crate::base::{Diagnostic, Location, Source};
+use crate::data::matrix::Matrix;
+use crate::data::{Lines, read_source};
+use crate::engine::{Count, Halt};
+use crate::model::{Goal, Model, Sense};
+use crate::search::{Outcome, Request, Shard, Stats, Status};
+
+const GOALS: [(&str, Goal); 4] =
+    [("one", Goal::One), ("unique", Goal::Unique), ("all", Goal::All), ("count", Goal::Count)];
+
+/// What the shards of one run have in common.
+pub struct Run {
+    fingerprint: FxHasher,
+    sense: Option<Sense>,
+}
+
+impl Run {
+    pub fn of_model(model: &Model) -> Self {
+        let mut fingerprint = FxHasher::default();
+        model.sources.iter().for_each(|source| source.text.hash(&mut fingerprint));
+        model
+            .params
+            .iter()
+            .for_each(|(name, value)| format!("{name} = {value:?}").hash(&mut fingerprint));
+        (model.variables.len(), model.rules.len(), model.exprs.size()).hash(&mut fingerprint);
+        Self { fingerprint, sense: model.objective.as_ref().map(|objective| objective.sense) }
+    }
+
+    pub fn of_matrix(matrix: &Matrix) -> Self {
+        let mut fingerprint = FxHasher::default();
+        matrix.items().hash(&mut fingerprint);
+        matrix.options().for_each(|option| option.hash(&mut fingerprint));
+        Self { fingerprint, sense: None }
+    }
+
+    /// The member `shard` of a closing line. `printed` is each task that had solutions, and how many.
+    pub fn stamp(mut self, request: &Request, printed: &[(usize, u64)]) -> Json {
+        let Request { goal, limit, engine, plain, distinct, sorted, seed, textbook, shard, .. } =
+            request;
+        format!(
+            "{} {:?}",
+            env!("CARGO_PKG_VERSION"),
+            (goal, limit, engine, plain, distinct, sorted, seed, textbook)
+        )
+        .hash(&mut self.fingerprint);
+        json!({
+            "part": shard.to_string(),
+            "run": format!("{:016x}", self.fingerprint.finish()),
+            "goal": GOALS.iter().find(|(_, own)| own == goal).map(|(name, _)| name),
+            "wanted": request.wanted(),
+            "maximize": self.sense == Some(Sense::Maximize),
+            "tasks": printed,
+        })
+    }
+}
+
+/// A file that can be read twice.
+#[derive(Clone)]
+enum Input {
+    File(PathBuf),
+    Held(Arc<Source>),
+}
+
+impl Input {
+    fn lines(&self) -> Result<Lines, Diagnostic> {
+        match self {
+            Input::File(path) => Lines::open(path),
+            Input::Held(source) => Ok(Lines::new(&source.name, Cursor::new(source.text.clone()))),
+        }
+    }
+}
+
+/// One shard's output.
+struct Part {
+    input: Input,
+    /// The solution lines in its file before its own.
+    skipped: u64,
+    closing: Location,
+    shard: Shard,
+    stamp: Json,
+    engine: String,
+    solutions: Count,
+    objective: Option<i64>,
+    symmetries: Option<Count>,
+    tasks: Vec<(u64, u64)>,
+}
+
+fn is_solution(line: &Location) -> bool {
+    line.text().trim_start().starts_with(r#"{"solution":"#)
+}
+
+impl Part {
+    fn read(
+        input: &Input,
+        closing: Location,
+        solution_lines: std::ops::Range<u64>,
+    ) -> Result<Self, Diagnostic> {
+        let error = |message: &str| Diagnostic::error(message).at(closing.clone());
+        let foreign = || {
+            error("this is not the output of a shard")
+                .help("run each with `--shard I/N --format json`")
+        };
+        let members: FxHashMap<&str, &RawValue> =
+            serde_json::from_str(closing.text()).map_err(|_| foreign())?;
+        let raw = |name: &str| members.get(name).map(|value| value.get());
+        if matches!(raw("status"), Some(r#""stopped""# | r#""error""#)) {
+            return Err(error("this shard did not finish").help("run it again, without a limit"));
+        }
+        let part = (|| {
+            let stamp: Json = serde_json::from_str(raw("shard")?).ok()?;
+            Some(Self {
+                input: input.clone(),
+                skipped: solution_lines.start,
+                closing: closing.clone(),
+                shard: stamp["part"].as_str()?.parse().ok()?,
+                engine: serde_json::from_str(raw("engine")?).ok()?,
+                solutions: raw("solutions")?.parse().ok()?,
+                objective: raw("objective").and_then(|number| number.parse().ok()),
+                symmetries: raw("symmetries").and_then(|number| number.parse().ok()),
+                tasks: serde_json::from_value(stamp["tasks"].clone()).ok()?,
+                stamp,
+            })
+        })();
+        let part = part.ok_or_else(foreign)?;
+        let stated = part.tasks.iter().fold(0_u64, |sum, (_, lines)| sum.saturating_add(*lines));
+        if stated != solution_lines.end - solution_lines.start {
+            return Err(error(&format!(
+                "this shard printed {stated} solutions, but {} stand above it",
+                solution_lines.count()
+            )));
+        }
+        Ok(part)
+    }
+}
+
+/// Every shard of one run.
+pub struct Shards(Vec<Part>);
+
+impl Shards {
+    /// Reads files that each hold the output of one or more shards.
+    pub fn read(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
+        let mut parts = Vec::new();
+        for path in paths {
+            Self::read_file(path, &mut parts)?;
+        }
+        let Some(first) = parts.first() else {
+            return Err(Diagnostic::error("there are no shards to merge"));
+        };
+        let other = |part: &&Part| {
+            part.stamp["run"] != first.stamp["run"] || part.shard.parts != first.shard.parts
+        };
+        if let Some(foreign) = parts.iter().find(other) {
+            return Err(Diagnostic::error("this shard is from another run: its puzzle, data, options or number of parts differ")
+                .at(foreign.closing.clone())
+                .related(first.closing.clone(), "from this one"));
+        }
+        parts.sort_by_key(|part| part.shard.index);
+        if let Some(pair) = parts.windows(2).find(|pair| pair[0].shard == pair[1].shard) {
+            let error = Diagnostic::error(format!("shard {} is here twice", pair[1].shard));
+            return Err(error
+                .at(pair[1].closing.clone())
+                .related(pair[0].closing.clone(), "and here"));
+        }
+        let all = parts[0].shard.parts;
+        let missing = (1..=all)
+            .filter(|index| parts.binary_search_by_key(index, |part| part.shard.index).is_err());
+        let named: Vec<String> = missing.take(20).map(|index| format!("{index}/{all}")).collect();
+        if !named.is_empty() {
+            let more = if all - parts.len() > named.len() { ", …" } else { "" };
+            return Err(Diagnostic::error(format!(
+                "{} of the {all} shards missing: {}{more}",
+                all - parts.len(),
+                named.join(", ")
+            )));
+        }
+        Ok(Self(parts))
+    }
+
+    fn read_file(path: &Path, parts: &mut Vec<Part>) -> Result<(), Diagnostic> {
+        let input = if path.is_file() {
+            Input::File(path.to_owned())
+        } else {
+            Input::Held(read_source(path, FILE_SIZE)?)
+        };
+        let (mut lines, mut solutions, before) = (input.lines()?, 0..0, parts.len());
+        while let Some(line) = lines.next_line()? {
+            if is_solution(&line) {
+                solutions.end += 1;
+            } else if !line.text().trim().is_empty() {
+                parts.push(Part::read(&input, line, solutions.clone())?);
+                solutions.start = solutions.end;
+            }
+        }
+        if !solutions.is_empty() || parts.len() == before {
+            return Err(Diagnostic::error(format!(
+                "`{}` has no closing line: its shard did not finish",
+                path.display()
+            ))
+            .help("run it again"));
+        }
+        Ok(())
+    }
+
+    pub fn goal(&self) -> Goal {
+        GOALS
+            .iter()
+            .find(|(name, _)| self.0[0].stamp["goal"] == *name)
+            .map_or(Goal::All, |(_, goal)| *goal)
+    }
+
+    /// The engine that the shards name.
+    pub fn engine(&self) -> &str {
+        &self.0[0].engine
+    }
+
+    /// Passes on the whole run's solution lines in its own order, and gives its outcome.
+    pub fn merge<E: From<Diagnostic>>(
+        &self,
+        mut print: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<Outcome, E> {
+        let stamp = &self.0[0].stamp;
+        let objectives = self.0.iter().filter_map(|part| part.objective);
+        let objective = if stamp["maximize"] == true { objectives.max() } else { objectives.min() };
+        let parts: Vec<&Part> = self.0.iter().filter(|part| part.objective == objective).collect();
+        let (wanted, total) =
+            (stamp["wanted"].as_u64(), parts.iter().map(|part| &part.solutions).sum::<Count>());
+
+        let mut stretches: Vec<(u64, usize, u64)> = parts
+            .iter()
+            .enumerate()
+            .flat_map(|(index, part)| {
+                part.tasks.iter().map(move |&(task, lines)| (task, index, lines))
+            })
+            .collect();
+        stretches.sort_unstable();
+        let mut readers: Vec<Option<Lines>> = parts.iter().map(|_| None).collect();
+        let owners =
+            stretches.into_iter().flat_map(|(_, index, lines)| (0..lines).map(move |_| index));
+        for index in owners.take(wanted.map_or(usize::MAX, |wanted| wanted as usize)) {
+            let skipped = if readers[index].is_none() { parts[index].skipped } else { 0 };
+            let lines = match &mut readers[index] {
+                Some(lines) => lines,
+                unopened => unopened.insert(parts[index].input.lines()?),
+            };
+            let mut solutions = std::iter::from_fn(|| lines.next_line().transpose())
+                .filter(|line| line.as_ref().map_or(true, is_solution));
+            let changed = || Diagnostic::error("a shard's file changed while it was being read");
+            print(solutions.nth(skipped as usize).ok_or_else(changed)??.text())?;
+        }
+
+        let halt = wanted.filter(|&wanted| total >= wanted.into()).map(|_| Halt::Enough);
+        let solutions = wanted.map_or(total.clone(), |wanted| total.min(wanted.into()));
+        let status = Status::of(self.goal(), &solutions, halt, objective.is_some());
+        Ok(Outcome {
+            status,
+            solutions,
+            halt,
+            objective,
+            symmetries: parts[0].symmetries.clone(),
+            stats: Stats::default(),
+        })
+    }
+}
