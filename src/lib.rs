@@ -1,4 +1,4 @@
-//! State a puzzle's rules, and get the answer fast.
+#![doc = include_str!("../docs/library.md")]
 
 pub mod analyse;
 pub mod base;
@@ -18,3 +18,12 @@ pub use base::{Diagnostic, Value};
 pub use model::Goal;
 pub use puzzle::{Puzzle, Recipe, Solution};
 pub use search::{Engine, Request, Status};
+
+/// All that a new constraint needs, for `use puzlang::extend::*`.
+pub mod extend {
+    pub use crate::constraints::check::check;
+    pub use crate::constraints::{Call, Reading, Word};
+    pub use crate::model::{
+        Boxed, Constraint, Domains, Draft, Event, Expr, Fact, Narrowed, Propagator, Reason, Setup, Snapshot, View,
+    };
+}

@@ -55,7 +55,7 @@ pub struct CompileOptions<'a> {
     pub slot: Option<&'a str>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Compiled {
     pub model: Model,
     pub shows: Shows,

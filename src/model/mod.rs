@@ -2,6 +2,7 @@
 
 mod backtrack_store;
 mod build;
+mod builder;
 mod checking;
 mod conjuncts;
 mod constraint;
@@ -26,6 +27,7 @@ mod written;
 
 pub use backtrack_store::{BacktrackStore, Change, Mark};
 pub use build::Overflow;
+pub use builder::ModelBuilder;
 pub use constraint::{Constraint, Draft, SharedConstraint};
 pub use domains::{Cell, Domains, Fail, Narrowed, Snapshot, ones};
 pub use evaluate::Evaluation;

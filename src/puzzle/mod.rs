@@ -54,3 +54,9 @@ impl Puzzle {
         self.compile_time
     }
 }
+
+impl From<Model> for Puzzle {
+    fn from(model: Model) -> Self {
+        Self { compiled: Arc::new(Compiled { model, ..Compiled::default() }), compile_time: Duration::ZERO }
+    }
+}
