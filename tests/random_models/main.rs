@@ -7,8 +7,11 @@ mod generate;
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
+use clap::ValueEnum;
 use generate::{Sample, sample};
+use puzlang::engine::textbook::{Method, Propagation, ValueOrder, VarOrder};
 use puzlang::{Engine, Goal, Puzzle, Request, Status};
+use std::time::*;
 
 /// A solution as the place of each answer's value in its domain, which is also what `--sorted` goes by.
 type Places = Vec<usize>;
@@ -104,7 +107,8 @@ fn check(
     ))
 }
 
-fn agrees_with_brute_force(engine: Engine, plain: bool) {
+/// `settings` says how to search the puzzle of each seed.
+fn agrees_with_brute_force(settings: impl Fn(u64) -> Request) {
     let mut refused = 0;
     for seed in seeds() {
         let sample = sample(seed);
@@ -124,8 +128,12 @@ fn agrees_with_brute_force(engine: Engine, plain: bool) {
             }
         };
         let expected = brute_force(&sample);
-        let base =
-            |goal| Request { engine, plain, threads: 1 + seed as usize % 2, ..Request::new(goal) };
+        let base = |goal| Request {
+            goal,
+            threads: 1 + seed as usize % 2,
+            deadline: Some(Instant::now() + Duration::from_secs(3)),
+            ..settings(seed)
+        };
         let sorted =
             Request { sorted: true, limit: (seed % 3 == 0).then_some(3), ..base(Goal::All) };
         for request in
@@ -142,32 +150,49 @@ fn agrees_with_brute_force(engine: Engine, plain: bool) {
     assert!(refused * 20 <= seeds().count(), "{refused} puzzles did not compile");
 }
 
+fn on(engine: Engine, plain: bool) -> impl Fn(u64) -> Request {
+    move |_| Request { engine, plain, ..Request::new(Goal::One) }
+}
+
 #[test]
 fn auto() {
-    agrees_with_brute_force(Engine::Auto, false);
+    agrees_with_brute_force(on(Engine::Auto, false));
 }
 
 #[test]
 fn csp() {
-    agrees_with_brute_force(Engine::Csp, false);
+    agrees_with_brute_force(on(Engine::Csp, false));
 }
 
 #[test]
 fn csp_plain() {
-    agrees_with_brute_force(Engine::Csp, true);
+    agrees_with_brute_force(on(Engine::Csp, true));
 }
 
 #[test]
 fn dlx() {
-    agrees_with_brute_force(Engine::Dlx, false);
+    agrees_with_brute_force(on(Engine::Dlx, false));
 }
 
 #[test]
 fn dlx_plain() {
-    agrees_with_brute_force(Engine::Dlx, true);
+    agrees_with_brute_force(on(Engine::Dlx, true));
 }
 
 #[test]
 fn learn() {
-    agrees_with_brute_force(Engine::Learn, false);
+    agrees_with_brute_force(on(Engine::Learn, false));
+}
+
+#[test]
+fn textbook() {
+    agrees_with_brute_force(|seed| {
+        let seed = seed as usize;
+        let method = Method {
+            propagation: Propagation::value_variants()[seed % 3],
+            var_order: VarOrder::value_variants()[seed / 3 % 4],
+            value_order: ValueOrder::value_variants()[seed / 12 % 4],
+        };
+        Request { textbook: Some(method), ..Request::new(Goal::One) }
+    });
 }
