@@ -57,6 +57,9 @@ impl Puzzle {
 
 impl From<Model> for Puzzle {
     fn from(model: Model) -> Self {
-        Self { compiled: Arc::new(Compiled { model, ..Compiled::default() }), compile_time: Duration::ZERO }
+        Self {
+            compiled: Arc::new(Compiled { model, ..Compiled::default() }),
+            compile_time: Duration::ZERO,
+        }
     }
 }

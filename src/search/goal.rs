@@ -229,9 +229,6 @@ impl<'a> Search<'a> {
                 "this is a fault in `solve`, not in the puzzle; another `--engine` may avoid it",
             ));
         }
-<<<<<<< Updated upstream
-        let status = Status::of(self.request.goal, &solutions, halt, objective.is_some());
-=======
         let status = match Status::of(self.request.goal, &solutions, halt, objective.is_some()) {
             // A shard has done its part, but proves nothing about the whole.
             Status::None | Status::Unique | Status::Optimal if self.request.shard.parts > 1 => {
@@ -239,7 +236,6 @@ impl<'a> Search<'a> {
             }
             status => status,
         };
->>>>>>> Stashed changes
         let stats = Stats { nodes, failures, time: started.elapsed(), ..self.stats };
         Ok(Outcome { status, solutions, halt, objective, symmetries, stats })
     }

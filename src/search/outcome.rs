@@ -21,24 +21,15 @@ pub enum Status {
 }
 
 impl Status {
-<<<<<<< Updated upstream
-    /// What a search has shown that found this many solutions.
-    pub(super) fn of(goal: Goal, solutions: &Count, halt: Option<Halt>, is_best: bool) -> Self {
-=======
     /// What a search has shown that found so many solutions, and ended in this way.
     pub fn of(goal: Goal, solutions: &Count, halt: Option<Halt>, has_objective: bool) -> Self {
->>>>>>> Stashed changes
         match goal {
             _ if halt.is_some_and(|halt| halt != Halt::Enough) => Status::Stopped,
             _ if *solutions == Count::ZERO => Status::None,
             Goal::Unique if *solutions > Count::from(1_u32) => Status::Multiple,
             Goal::Unique if halt.is_some() => Status::Stopped,
             Goal::Unique => Status::Unique,
-<<<<<<< Updated upstream
-            _ if is_best => Status::Optimal,
-=======
             _ if has_objective => Status::Optimal,
->>>>>>> Stashed changes
             _ => Status::Solved,
         }
     }

@@ -32,7 +32,8 @@ pub struct Sudokus<'a> {
 impl<'a> Sudokus<'a> {
     /// `clues` has the clue that each code stands for, from code 1. Code 0 is a blank.
     pub fn new(model: &'a Model, clues: &[i64], request: &Request) -> Option<Self> {
-        let is_special = request.plain || request.sorted || request.distinct;
+        let is_special =
+            request.plain || request.sorted || request.distinct || request.textbook.is_some();
         (request.engine == Engine::Auto && !is_special).then_some(())?;
         let board = SudokuBoard::recognise(model)?;
         let cells: &[_; CELLS] = model.slot.as_ref()?.cells[..].try_into().ok()?;
