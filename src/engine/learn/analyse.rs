@@ -136,7 +136,6 @@ impl Solver<'_> {
 
     /// Learns from the store's conflict, and jumps back to where the new clause is a unit.
     pub fn learn(&mut self) {
-        self.conflicts += 1;
         if self.level() == 0 {
             self.is_refuted = true;
             return;
@@ -236,19 +235,17 @@ impl Solver<'_> {
         self.arena.set_info(clause, info);
     }
 
-    /// Raises the activity of the first `resolved` marked switches.
+    /// Raises the activity of the first `resolved` marked switches, and of what led to the clause.
     fn bump(&mut self, resolved: usize, nogood: &[Lit]) {
         for at in 0..resolved {
-            self.order.bump(self.analysis.marked[at].switch(), 1.0);
+            self.order.bump(self.analysis.marked[at].switch());
         }
-        if knob!("side", 1.0) > 0.0 {
-            for &lit in nogood {
-                let mut antecedents = self.antecedents(lit);
-                while let Some(antecedent) = antecedents.next(self) {
-                    if !self.analysis.has(antecedent, mark::SEEN) {
-                        self.analysis.mark(antecedent, mark::SEEN);
-                        self.order.bump(antecedent.switch(), knob!("side", 1.0) as f32);
-                    }
+        for &lit in nogood {
+            let mut antecedents = self.antecedents(lit);
+            while let Some(antecedent) = antecedents.next(self) {
+                if !self.analysis.has(antecedent, mark::SEEN) {
+                    self.analysis.mark(antecedent, mark::SEEN);
+                    self.order.bump(antecedent.switch());
                 }
             }
         }

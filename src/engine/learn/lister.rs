@@ -10,7 +10,7 @@ use crate::engine::{Halt, Meter};
 use crate::model::{Fact, Flat, FlatRole, Kind, Lit, Snapshot};
 
 pub struct Lister<'a> {
-    solver: Solver<'a>,
+    pub(super) solver: Solver<'a>,
     /// For each assumption, whether its negation has been searched.
     is_flipped: Vec<bool>,
     solutions: u64,

@@ -1,15 +1,24 @@
 //! Builds a solver from a flat model.
 
-use super::forms::{Form, Writer};
+use super::forms::Form;
 use super::propagate::Consequence;
 use super::propagators::Propagators;
 use super::solver::Solver;
+use super::sums::{Cliques, Sets};
+use super::writer::Writer;
 use crate::constraints::all_different::AllDifferent;
 use crate::constraints::extreme::Extreme;
 use crate::model::{
     Event, Fact, Flat, Kind, LearnStore, Lit, Posted, Relation, Setup, Snapshot, Usage, Var, View,
     Watch, change,
 };
+
+/// Where only propagators care about a variable's codes, more than this many get literals on demand.
+const MOST_WATCHED_CODES: u64 = 64;
+/// The most literals that all forms together may hold. Later constraints keep their propagators.
+const MOST_FORM_LITS: u64 = 12 << 20;
+/// The first dive waits until the search has cost about as much as a dive does.
+const SWEEPS_BEFORE_DIVING: u64 = 100;
 
 /// What the model does with each variable, which settles its encoding.
 struct Usages<'a> {
@@ -41,17 +50,14 @@ impl Usages<'_> {
     }
 
     /// A maximum is spelled out if that spares its terms from being ladders, so it is settled last.
-    fn extreme_form(&mut self, posted: &Posted) -> Option<Form<'static>> {
-        let form = Form::Extreme(*posted.constraint.downcast()?).if_small(posted, self.domains)?;
-        let (&View::Affine { var: result, .. }, terms) = posted.scope.split_last()? else {
-            return None;
+    fn extreme_form(&self, posted: &Posted) -> Option<Form<'static>> {
+        let extreme = *posted.constraint.downcast()?;
+        let (View::Affine { .. }, terms) = posted.scope.split_last()? else { return None };
+        let is_direct = |var: Var| {
+            let usage = self.of[var.index()];
+            usage.codes && !usage.bounds || self.domains.size(var) <= 2
         };
-        let is_direct = |var: Var| self.of[var.index()].codes && !self.of[var.index()].bounds;
-        let open = terms.iter().filter_map(View::var).filter(|&var| self.domains.size(var) > 2);
-        { open }.all(is_direct).then(|| {
-            self.of[result.index()].bounds = true;
-            form
-        })
+        terms.iter().filter_map(View::var).all(is_direct).then_some(Form::Extreme(extreme))
     }
 
     fn note_propagator(&mut self, posted: &Posted, watches: &[Watch]) {
@@ -63,7 +69,9 @@ impl Usages<'_> {
         for &Watch { var, event, .. } in watches {
             match event {
                 Event::True(relation, value) => self.note_fact(Fact { var, relation, value }),
-                Event::Fixed | Event::Any => self.of[var.index()].codes = true,
+                Event::Fixed | Event::Any => {
+                    self.of[var.index()].codes |= self.domains.size(var) <= MOST_WATCHED_CODES
+                }
                 Event::Min | Event::Max | Event::Bounds => self.of[var.index()].bounds = true,
             }
         }
@@ -83,10 +91,19 @@ impl<'a> Solver<'a> {
 
         let (mut propagators, mut setup) = (Propagators::default(), Setup::new(flat, true));
         let (mut forms, mut watches) = (Vec::new(), Vec::new());
+        let (cliques, mut room) = (Cliques::of(flat), MOST_FORM_LITS);
         let is_extreme = |posted: &&Posted| posted.constraint.downcast::<Extreme>().is_some();
         let others = flat.constraints.iter().filter(|posted| !is_extreme(posted));
         for posted in others.chain(flat.constraints.iter().filter(is_extreme)) {
-            if let Some(form) = Form::of(posted, &domains).or_else(|| usages.extreme_form(posted)) {
+            let form = Form::of(posted)
+                .or_else(|| Sets::of(posted, &cliques, &domains).map(Form::Sets))
+                .or_else(|| usages.extreme_form(posted));
+            if let Some(form) = form.filter(|form| form.fits(posted, &domains, &mut room)) {
+                if let (Form::Extreme(_), Some(result)) =
+                    (&form, posted.scope.last().and_then(View::var))
+                {
+                    usages.of[result.index()].bounds = true;
+                }
                 posted.guard.into_iter().for_each(|guard| usages.note_fact(guard));
                 posted.scope.iter().for_each(|view| usages.note_values(view));
                 forms.push((form, posted));
@@ -119,9 +136,9 @@ impl<'a> Solver<'a> {
         solver.allow_switches_on_demand();
         // Beliefs guide well only if they see most of the problem.
         let open = solver.store.trail.switches() - solver.store.trail.lits().len();
-        solver.schedule.allow_dives(
-            solver.beliefs.size() >= 2 * open + 8 * unseen && knob!("dives", 1.0) > 0.0,
-        );
+        if solver.beliefs.size() >= 2 * open + 8 * unseen {
+            solver.schedule.start_diving(solver.beliefs.size() as u64 * SWEEPS_BEFORE_DIVING);
+        }
         solver
     }
 

@@ -28,9 +28,8 @@ impl Solver<'_> {
             let level = level_of(nogood[start]);
             let count = nogood[start..].iter().take_while(|&&lit| level_of(lit) == level).count();
             let before = kept;
-            if let Some(single) = (count > 1 && knob!("shrink", 1.0) > 0.0)
-                .then(|| self.shrink(&nogood[start..start + count]))
-                .flatten()
+            if let Some(single) =
+                (count > 1).then(|| self.shrink(&nogood[start..start + count])).flatten()
             {
                 nogood[kept] = single;
                 kept += 1;

@@ -10,18 +10,10 @@
 //! [`Lister`] goes through the solutions, [`Optimiser`] finds ever better ones, and [`Session`]
 //! answers a tool's questions. Each can be paused after a counted amount of work, and resumed.
 
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| {
-            std::env::var($name).map_or($default, |text| text.parse().unwrap())
-        });
-        *VALUE
-    }};
-}
-
 mod analyse;
 mod arena;
 mod beliefs;
+mod deferral;
 mod forms;
 mod lister;
 mod lists;
@@ -37,9 +29,11 @@ mod schedule;
 mod search;
 mod session;
 mod solver;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod writer;
 
 pub use lister::Lister;
 pub use optimiser::Optimiser;

@@ -18,10 +18,13 @@ fn switch_of(key: Key) -> usize {
     !(key as u32) as usize
 }
 
-/// A max-heap of switches. It holds every open switch, and drops the others when it meets them.
+/// Every open switch with any activity is in a max-heap, which drops the others when it meets
+/// them. Most switches never have any, and are simply taken in order.
 #[derive(Clone, Debug)]
 pub struct Order {
     heap: Vec<Key>,
+    /// No open switch before this one is missing from the heap.
+    next_idle: usize,
     places: Vec<u32>,
     activities: Vec<f32>,
     increment: f32,
@@ -29,17 +32,20 @@ pub struct Order {
 
 impl Default for Order {
     fn default() -> Self {
-        Self { heap: Vec::new(), places: Vec::new(), activities: Vec::new(), increment: 1.0 }
+        Self {
+            heap: Vec::new(),
+            next_idle: 0,
+            places: Vec::new(),
+            activities: Vec::new(),
+            increment: 1.0,
+        }
     }
 }
 
 impl Order {
     pub fn grow(&mut self, switches: usize) {
-        for switch in self.places.len()..switches {
-            self.places.push(self.heap.len() as u32);
-            self.activities.push(0.0);
-            self.heap.push(key(0.0, switch));
-        }
+        self.places.resize(switches, ABSENT);
+        self.activities.resize(switches, 0.0);
     }
 
     #[inline]
@@ -49,17 +55,19 @@ impl Order {
 
     #[inline]
     pub fn insert(&mut self, switch: usize) {
-        if self.places[switch] == ABSENT {
+        if self.activities[switch] <= 0.0 {
+            self.next_idle = self.next_idle.min(switch);
+        } else if self.places[switch] == ABSENT {
             let key = key(self.activities[switch], switch);
             self.heap.push(key);
             self.sift_up(self.heap.len() - 1, key);
         }
     }
 
-    /// Adds `share` of one conflict's worth of activity.
+    /// Adds one conflict's worth of activity to a switch that is set.
     #[inline]
-    pub fn bump(&mut self, switch: usize, share: f32) {
-        self.activities[switch] += self.increment * share;
+    pub fn bump(&mut self, switch: usize) {
+        self.activities[switch] += self.increment;
         let place = self.places[switch];
         if place != ABSENT {
             self.sift_up(place as usize, key(self.activities[switch], switch));
@@ -82,6 +90,7 @@ impl Order {
         self.increment = 1.0;
         self.activities.fill_with(|| rng.random());
         self.reorder();
+        (0..self.places.len()).for_each(|switch| self.insert(switch));
     }
 
     fn reorder(&mut self) {
@@ -94,13 +103,15 @@ impl Order {
     /// The most active switch that `is_open`.
     #[inline]
     pub fn best(&mut self, is_open: impl Fn(usize) -> bool) -> Option<usize> {
-        loop {
-            let top = switch_of(*self.heap.first()?);
-            if is_open(top) {
-                return Some(top);
+        while let Some(&top) = self.heap.first() {
+            if is_open(switch_of(top)) {
+                return Some(switch_of(top));
             }
             self.pop();
         }
+        let idle = (self.next_idle..self.places.len()).find(|&switch| is_open(switch));
+        self.next_idle = idle.unwrap_or(self.places.len());
+        idle
     }
 
     /// Sinks the hole at the top to a leaf, which takes no unpredictable branch, then fills it.

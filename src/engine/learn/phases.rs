@@ -24,7 +24,7 @@ impl Phases {
     pub fn grow(&mut self, store: &LearnStore) {
         let is_choice = |switch| {
             let fact = store.fact_of(Lit::new(switch, true));
-            knob!("initial", 1.0) > 0.0 && fact.is_some_and(|fact| fact.relation == Relation::Equal)
+            fact.is_some_and(|fact| fact.relation == Relation::Equal)
         };
         self.saved.extend((self.saved.len()..store.trail.switches()).map(is_choice));
         self.target.resize(self.saved.len(), None);

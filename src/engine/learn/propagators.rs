@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::model::{Boxed, Lazy, LearnStore, Narrowed, Past, Reason, Setup, Var};
+use super::deferral::Deferral;
+use crate::model::{Boxed, Lazy, LearnStore, Narrowed, Past, Priority, Reason, Setup, Var};
 
 const UNTAGGED: u32 = u32::MAX;
 
@@ -10,14 +11,15 @@ const UNTAGGED: u32 = u32::MAX;
 struct Subscription {
     propagator: u32,
     tag: u32,
+    is_deferred: bool,
 }
 
 struct Entry {
     propagator: Boxed<LearnStore>,
     changed: Vec<u32>,
-    /// The work that one run counts as.
+    /// The work that one run counts as, besides that for each change.
     cost: u32,
-    priority: u8,
+    priority: Priority,
     is_idempotent: bool,
     is_queued: bool,
 }
@@ -32,27 +34,35 @@ pub struct Propagators {
     queues: [VecDeque<u32>; 3],
     /// The last to run, if it is idempotent, and how long it left the trail.
     asleep: (u32, usize),
+    pub deferral: Deferral,
 }
 
 impl Propagators {
     /// Adds the propagator that `setup` has just built, due for its first run.
     pub fn add(&mut self, propagator: Boxed<LearnStore>, setup: &Setup) -> u32 {
-        let (index, priority) = (self.entries.len() as u32, setup.priority as u8);
+        let (index, priority) = (self.entries.len() as u32, setup.priority);
+        let is_incremental =
+            priority == Priority::Cheap && setup.watches.iter().all(|watch| watch.tag.is_some());
         self.entries.push(Entry {
             propagator,
             changed: setup.tags(),
-            cost: 8 + ((setup.watches.len() as u32) << priority) / 2,
+            cost: 8 + if is_incremental { 0 } else { setup.watches.len() as u32 / 2 },
             priority,
             is_idempotent: setup.is_idempotent,
             is_queued: true,
         });
-        self.queues[usize::from(priority)].push_back(index);
+        self.queues[priority as usize].push_back(index);
         index
     }
 
     /// Returns the number by which to `notify` it.
     pub fn subscribe(&mut self, propagator: u32, tag: Option<u32>) -> usize {
-        self.subscriptions.push(Subscription { propagator, tag: tag.unwrap_or(UNTAGGED) });
+        let is_deferred = self.entries[propagator as usize].priority == Priority::Costly;
+        self.subscriptions.push(Subscription {
+            propagator,
+            tag: tag.unwrap_or(UNTAGGED),
+            is_deferred,
+        });
         self.subscriptions.len() - 1
     }
 
@@ -66,17 +76,32 @@ impl Propagators {
     /// Wakes a subscriber for something that happened by the time the trail had this length.
     #[inline]
     pub fn notify(&mut self, subscription: u32, trail_length: usize) {
-        let Subscription { propagator, tag } = self.subscriptions[subscription as usize];
+        let Subscription { propagator, is_deferred, .. } =
+            self.subscriptions[subscription as usize];
         if propagator == self.asleep.0 && trail_length <= self.asleep.1 {
             return;
         }
+        if is_deferred { self.deferral.events.push(subscription) } else { self.wake(subscription) }
+    }
+
+    /// Wakes the costly propagators if it is their turn, and says whether it did.
+    #[inline]
+    pub fn release(&mut self, is_urgent: bool) -> bool {
+        let events = self.deferral.release(is_urgent);
+        events.clone().for_each(|at| self.wake(self.deferral.events[at]));
+        !events.is_empty()
+    }
+
+    #[inline]
+    fn wake(&mut self, subscription: u32) {
+        let Subscription { propagator, tag, .. } = self.subscriptions[subscription as usize];
         let entry = &mut self.entries[propagator as usize];
         if tag != UNTAGGED {
             entry.changed.push(tag);
         }
         if !entry.is_queued {
             entry.is_queued = true;
-            self.queues[usize::from(entry.priority)].push_back(propagator);
+            self.queues[entry.priority as usize].push_back(propagator);
         }
     }
 
@@ -103,17 +128,21 @@ impl Propagators {
         entry.is_queued = false;
         store.running = index;
         let outcome = entry.propagator.propagate(store, &entry.changed);
+        *work += u64::from(entry.cost) + 2 * entry.changed.len() as u64;
         entry.changed.clear();
-        *work += u64::from(entry.cost);
+        if outcome.is_err() && entry.priority == Priority::Costly {
+            self.deferral.note_conflict();
+        }
         let trail_length = store.trail.lits().len();
         self.asleep = (index, if entry.is_idempotent { trail_length } else { 0 });
         self.notify_changes(store, trail_length, work);
         Some(outcome)
     }
 
-    /// Forgets what is due.
+    /// Forgets what became due after `level`.
     #[inline]
-    pub fn clear(&mut self) {
+    pub fn backtrack(&mut self, level: u32) {
+        self.deferral.backtrack(level);
         self.asleep.1 = 0;
         for queue in &mut self.queues {
             while let Some(index) = queue.pop_back() {

@@ -9,12 +9,12 @@ use crate::model::{Cause, Lit};
 /// Clauses of at most this glue are kept while there is room.
 const CORE_GLUE: u8 = 2;
 /// Clauses of at most this glue outlast one more reduction than the rest.
-pub const MIDDLE_GLUE: u8 = 6;
+const MIDDLE_GLUE: u8 = 6;
 /// Beyond this many literals in learnt clauses, none is safe.
 const MOST_LEARNT_WORDS: usize = 16 << 20;
 
 pub fn lives_for(glue: u8) -> u8 {
-    if glue <= MIDDLE_GLUE { 2 } else { knob!("lives", 1.0) as u8 }
+    if glue <= MIDDLE_GLUE { 2 } else { 1 }
 }
 
 impl Solver<'_> {
@@ -30,14 +30,14 @@ impl Solver<'_> {
         });
         learnt
             .sort_by_cached_key(|&c| Reverse((self.arena.info(c).glue, self.arena.lits(c).len())));
-        for &clause in &learnt[..(learnt.len() as f64 * knob!("drop", 0.75)) as usize] {
+        for &clause in &learnt[..learnt.len() * 3 / 4] {
             self.arena.set_info(clause, Info::of(Class::Spare));
         }
         self.collect_garbage();
     }
 
     /// Packs the arena, without the spare clauses and what the root decides, and watches it anew.
-    pub fn collect_garbage(&mut self) {
+    fn collect_garbage(&mut self) {
         self.work += self.arena.words.len() as u64 / 2;
         self.watches.clear();
         let (mut old, mut new) = (0, 0);
@@ -79,6 +79,6 @@ impl Solver<'_> {
             new = end;
         }
         self.arena.words.truncate(new);
-        self.schedule.note_collection(new);
+        self.schedule.note_packing(new);
     }
 }

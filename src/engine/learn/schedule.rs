@@ -5,16 +5,24 @@
 //! that it has seen, which suits finding solutions. Now and then it may also dive: follow beliefs
 //! instead of activities, for a few conflicts.
 
-const DIVE_CONFLICTS: u64 = 40;
-const CONFLICTS_BETWEEN_DIVES: u64 = 60;
+// These are all counts of conflicts.
+const FIRST_FOCUSED: u64 = 2000;
+const FIRST_STABLE: u64 = 1000;
+const LUBY_UNIT: u64 = 50;
+const LEAST_BETWEEN_RESTARTS: u64 = 4;
+const REDUCTION_UNIT: u64 = 300;
+const DIVE_LENGTH: u64 = 40;
+const LEAST_BETWEEN_DIVES: u64 = 60;
 
-/// The arena may grow by this many words, or double, before it is packed.
+/// A focused search restarts when recent clauses have this many times the usual glue.
+const GLUE_MARGIN: f64 = 1.1;
+/// The arena may double, and grow by this many words more, before it is packed.
 const SPARE_WORDS: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug)]
 enum Dive {
     Never,
-    /// Not before these counts of conflicts and of work.
+    /// Not before these counts.
     Due {
         conflicts: u64,
         work: u64,
@@ -28,46 +36,39 @@ enum Dive {
 
 #[derive(Clone, Debug)]
 pub struct Schedule {
-    dive: Dive,
-    dives: u64,
+    pub conflicts: u64,
     pub is_stable: bool,
-    conflicts: u64,
+    modes: u64,
+    next_mode: u64,
     /// Moving averages of the glue of learnt clauses.
     recent_glue: f64,
     usual_glue: f64,
     last_restart: u64,
     /// Knuth's pair for the Luby sequence, whose current term is the second.
     luby: (u64, u64),
-    modes: u64,
-    next_mode: u64,
+    dive: Dive,
+    dives: u64,
     reductions: u64,
     next_reduction: u64,
     packed_words: usize,
-    /// With more switches than this, the solver is loaded afresh to be rid of those made on demand.
-    pub most_switches: usize,
 }
 
 impl Default for Schedule {
     fn default() -> Self {
         Self {
-            is_stable: knob!("mode", 2.0) >= 1.0,
-            dive: Dive::Never,
-            dives: 0,
             conflicts: 0,
+            is_stable: false,
+            modes: 0,
+            next_mode: FIRST_FOCUSED,
             recent_glue: 0.0,
             usual_glue: 0.0,
             last_restart: 0,
             luby: (1, 1),
-            modes: 0,
-            next_mode: if knob!("mode", 2.0) == 2.0 {
-                knob!("modelen", 1000.0) as u64
-            } else {
-                u64::MAX
-            },
+            dive: Dive::Never,
+            dives: 0,
             reductions: 0,
-            next_reduction: knob!("reduce", 300.0) as u64 * 3,
+            next_reduction: 3 * REDUCTION_UNIT,
             packed_words: 0,
-            most_switches: usize::MAX,
         }
     }
 }
@@ -82,88 +83,93 @@ impl Schedule {
 
     /// How much of its activity a switch keeps at each conflict.
     pub fn decay(&self) -> f32 {
-        (if self.is_stable { knob!("sdecay", 0.95) } else { knob!("fdecay", 0.92) }) as f32
+        if self.is_stable { 0.95 } else { 0.92 }
     }
 
     /// Whether a restart is due. If so, it counts as done.
     #[inline]
     pub fn take_restart(&mut self) -> bool {
-        let since = self.conflicts - self.last_restart;
+        let (since, (run, term)) = (self.conflicts - self.last_restart, self.luby);
         let is_due = if self.is_stable {
-            since >= knob!("luby", 50.0) as u64 * self.luby.1
+            since >= LUBY_UNIT * term
         } else {
-            since >= knob!("gap", 4.0) as u64
-                && self.recent_glue > knob!("margin", 1.1) * self.usual_glue
+            since >= LEAST_BETWEEN_RESTARTS && self.recent_glue > GLUE_MARGIN * self.usual_glue
         };
         if is_due {
             self.last_restart = self.conflicts;
-            if self.is_stable {
-                let (run, term) = self.luby;
-                self.luby =
-                    if run & run.wrapping_neg() == term { (run + 1, 1) } else { (run, 2 * term) };
-            }
+            self.luby =
+                if run & run.wrapping_neg() == term { (run + 1, 1) } else { (run, 2 * term) };
         }
         is_due
     }
 
-    /// Changes mode if that is due, and says so.
     #[inline]
     pub fn take_mode_change(&mut self) -> bool {
         let is_due = self.conflicts >= self.next_mode;
         if is_due {
             self.modes += 1;
-            self.is_stable = !self.is_stable;
-            self.next_mode =
-                self.conflicts + knob!("modelen", 1000.0) as u64 * (1 + self.modes / 2);
-            (self.last_restart, self.luby) = (self.conflicts, (1, 1));
+            self.enter_mode(!self.is_stable);
         }
         is_due
     }
 
-    pub fn allow_dives(&mut self, is_allowed: bool) {
-        let first = Dive::Due { conflicts: CONFLICTS_BETWEEN_DIVES, work: 0 };
-        self.dive = if is_allowed { first } else { Dive::Never };
+    fn enter_mode(&mut self, is_stable: bool) {
+        let first_length = if is_stable { FIRST_STABLE } else { FIRST_FOCUSED };
+        self.next_mode = self.conflicts + first_length * (1 + self.modes / 2);
+        (self.is_stable, self.last_restart, self.luby) = (is_stable, self.conflicts, (1, 1));
+    }
+
+    /// Sets out to find a solution, with a first dive once this much work has failed to.
+    pub fn start_diving(&mut self, work: u64) {
+        self.dive = Dive::Due { conflicts: LEAST_BETWEEN_DIVES, work };
+        self.enter_mode(true);
+    }
+
+    /// After a first solution, what is left is most often a proof.
+    #[inline]
+    pub fn stop_diving(&mut self) {
+        if !matches!(self.dive, Dive::Never) {
+            self.dive = Dive::Never;
+            self.enter_mode(false);
+        }
     }
 
     #[inline]
     pub fn take_dive(&mut self, now: u64) -> bool {
-        let is_due = matches!(self.dive, Dive::Due { conflicts, work } if self.conflicts >= conflicts && now >= work);
+        let Dive::Due { conflicts, work } = self.dive else { return false };
+        let is_due = self.conflicts >= conflicts && now >= work;
         if is_due {
             self.dive = Dive::Running { conflicts: self.conflicts, work: now };
         }
         is_due
     }
 
-    /// Ends a dive whose time is up. The more that have failed, the smaller their share of the work.
+    /// Ends a dive whose time is up. The more that have failed, the less their share of the work.
     #[inline]
     pub fn is_diving(&mut self, now: u64) -> bool {
         let Dive::Running { conflicts, work } = self.dive else { return false };
-        if self.conflicts < conflicts + DIVE_CONFLICTS {
+        if self.conflicts < conflicts + DIVE_LENGTH {
             return true;
         }
         self.dives += 1;
-        let conflicts = self.conflicts + CONFLICTS_BETWEEN_DIVES;
+        let conflicts = self.conflicts + LEAST_BETWEEN_DIVES;
         self.dive = Dive::Due { conflicts, work: now + (now - work) * self.dives / 4 };
         false
     }
 
+    /// `words` is the size of the arena.
     #[inline]
-    pub fn take_reduction(&mut self) -> bool {
-        let is_due = self.conflicts >= self.next_reduction;
+    pub fn take_reduction(&mut self, words: usize) -> bool {
+        let is_due =
+            self.conflicts >= self.next_reduction || words > 2 * self.packed_words + SPARE_WORDS;
         if is_due {
             self.reductions += 1;
-            self.next_reduction =
-                self.conflicts + knob!("reduce", 300.0) as u64 * (self.reductions + 8).isqrt();
+            self.next_reduction = self.conflicts + REDUCTION_UNIT * (self.reductions + 8).isqrt();
         }
         is_due
     }
 
-    #[inline]
-    pub fn is_crowded(&self, words: usize) -> bool {
-        words > 2 * self.packed_words + SPARE_WORDS
-    }
-
-    pub fn note_collection(&mut self, words: usize) {
+    pub fn note_packing(&mut self, words: usize) {
         self.packed_words = words;
     }
 }

@@ -2,7 +2,7 @@
 
 use super::solver::Solver;
 use crate::engine::{Halt, Meter};
-use crate::model::{Fact, Lit, Snapshot, Var};
+use crate::model::{Fact, Kind, Lit, Snapshot, Var};
 
 /// The clock is read once in this much work.
 const WORK_BETWEEN_POLLS: u64 = 1 << 18;
@@ -34,7 +34,7 @@ impl Solver<'_> {
                 next_poll = self.work + WORK_BETWEEN_POLLS;
                 meter.poll()?;
             }
-            if self.store.trail.switches() > self.schedule.most_switches {
+            if self.store.trail.switches() > self.most_switches {
                 self.reload();
                 continue;
             }
@@ -46,12 +46,16 @@ impl Solver<'_> {
                 Ok(false) => {}
                 Ok(true) => {
                     self.tidy();
+                    let is_complete = self.store.trail.lits().len() == self.store.trail.switches();
+                    if self.propagators.release(is_complete || self.level() == 0) {
+                        continue;
+                    }
                     match self.assumptions.get(self.level() as usize) {
                         Some(&lit) if self.store.trail.is_false(lit) => break,
                         Some(&lit) => self.decide(lit),
                         None => {
                             let Some(lit) = self.choose() else {
-                                self.schedule.allow_dives(false);
+                                self.schedule.stop_diving();
                                 return Ok(Outcome::Solved);
                             };
                             self.decide(lit);
@@ -68,6 +72,7 @@ impl Solver<'_> {
     pub fn settle(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
         while !self.is_refuted {
             match self.propagate() {
+                Ok(true) if self.propagators.release(true) => {}
                 Ok(true) => return Ok(true),
                 Ok(false) => meter.poll()?,
                 Err(_) if self.level() == 0 => self.is_refuted = true,
@@ -80,7 +85,7 @@ impl Solver<'_> {
     /// Does the housekeeping that is due, at a fixed point.
     #[inline]
     fn tidy(&mut self) {
-        if self.schedule.take_reduction() || self.schedule.is_crowded(self.arena.words.len()) {
+        if self.schedule.take_reduction(self.arena.words.len()) {
             self.reduce();
         }
         if self.schedule.is_diving(self.work) {
@@ -128,7 +133,19 @@ impl Solver<'_> {
             return Some(likeliest);
         }
         let switch = self.order.best(|switch| trail.is_open(Lit::new(switch, true)))?;
-        Some(self.phases.choose(switch, self.schedule.is_stable && knob!("target", 1.0) > 0.0))
+        let phase = |switch| self.phases.choose(switch, self.schedule.is_stable);
+        let lit = phase(switch);
+        // Ruling out codes that no conflict has been about, one at a time, would be slow going.
+        if !lit.is_on()
+            && self.order.activity(switch) <= 0.0
+            && let Some(Fact { var, .. }) = self.store.fact_of(lit)
+            && self.store.kind(var) == Kind::Direct
+        {
+            let mut open =
+                self.store.code_lits(var).iter().copied().filter(|&lit| trail.is_open(lit));
+            return open.find(|lit| phase(lit.switch()).is_on()).or(Some(!lit));
+        }
+        Some(lit)
     }
 
     /// With every switch set, a ladder may still have a rung of several codes to cut in two.
@@ -138,7 +155,7 @@ impl Solver<'_> {
             self.ladders[self.fixed_ladders..].iter().take_while(is_fixed).count();
         let var = *self.ladders.get(self.fixed_ladders)?;
         // The least code often does, and takes one literal. Halving in between bounds the tries.
-        let is_hopeful = self.assumptions.is_empty() && self.conflicts.is_multiple_of(2);
+        let is_hopeful = self.assumptions.is_empty() && self.schedule.conflicts.is_multiple_of(2);
         let fact =
             if is_hopeful { Fact::at_most(var, self.store.min(var)) } else { self.lower_half(var) };
         Some(self.single_lit(fact))
@@ -159,12 +176,12 @@ impl Solver<'_> {
         self.added.iter().for_each(|clause| fresh.require(clause));
         assumed.iter().for_each(|&fact| fresh.assume(fact));
         // The allowance creeps up, so that any one descent fits in the end.
-        fresh.schedule.most_switches = self.schedule.most_switches + SWITCHES_ON_DEMAND / 1024;
-        (fresh.work, fresh.conflicts) = (self.work, self.conflicts);
+        fresh.most_switches = self.most_switches + SWITCHES_ON_DEMAND / 1024;
+        (fresh.work, fresh.schedule) = (self.work, self.schedule.clone());
         *self = fresh;
     }
 
     pub fn allow_switches_on_demand(&mut self) {
-        self.schedule.most_switches = self.store.trail.switches() + SWITCHES_ON_DEMAND;
+        self.most_switches = self.store.trail.switches() + SWITCHES_ON_DEMAND;
     }
 }

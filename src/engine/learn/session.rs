@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
 
     /// How many conflicts it has learnt from: a measure of how hard its questions were.
     pub fn conflicts(&self) -> u64 {
-        self.solver.conflicts
+        self.solver.schedule.conflicts
     }
 
     fn assume(&mut self, assumptions: &[Fact]) {

@@ -47,7 +47,8 @@ pub struct Solver<'a> {
     pub is_refuted: bool,
     /// Steps taken, each of about ten nanoseconds.
     pub work: u64,
-    pub conflicts: u64,
+    /// With more switches than this, it is loaded afresh to be rid of those made on demand.
+    pub most_switches: usize,
 }
 
 impl<'a> Solver<'a> {
@@ -75,7 +76,7 @@ impl<'a> Solver<'a> {
             assumptions: Vec::new(),
             is_refuted: false,
             work: 0,
-            conflicts: 0,
+            most_switches: usize::MAX,
         };
         solver.grow();
         solver
@@ -111,21 +112,18 @@ impl<'a> Solver<'a> {
             phases.save(lit);
             order.insert(lit.switch());
         });
-        self.forget_pending();
-    }
-
-    /// After a backtrack, what is left of the trail is at a fixed point.
-    pub fn forget_pending(&mut self) {
+        // What is left of the trail is at a fixed point.
         self.drawn = self.store.trail.lits().len();
         self.visited = self.drawn;
         self.fixed_ladders = 0;
-        self.propagators.clear();
+        self.propagators.backtrack(level);
     }
 
     /// Opens a level with a literal that is not false.
     #[inline]
     pub fn decide(&mut self, lit: Lit) {
         self.store.open_level();
+        self.propagators.deferral.open_level();
         if self.store.trail.is_open(lit) {
             self.store.trail.assign(lit, Cause::Decision);
         }

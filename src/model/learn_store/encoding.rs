@@ -7,7 +7,7 @@ use crate::model::{Fact, Flat, FlatVariable, Relation, Snapshot, Var};
 const NARROW: u64 = 1024;
 /// The most codes that all narrow variables may span together. Later variables count as wide.
 const NARROW_CODES: u64 = 4 << 20;
-/// A ladder with fewer codes than this gets all its rungs at the start.
+/// A ladder that is compared for order and has fewer codes than this gets all its rungs at the start.
 const EAGER_RUNGS: u64 = 128;
 
 /// What the model does with a variable.
@@ -59,11 +59,14 @@ pub(super) struct Encoding {
 
 impl Encoding {
     /// The literal of a fact about a binary variable.
-    #[inline]
-    pub fn binary_lit(&self, fact: Fact) -> Lit {
-        let (at_first, at_last) = (fact.holds(self.first), fact.holds(self.last));
-        let lit = if at_first == at_last { Lit::TRUE } else { self.greater };
-        Lit(lit.0 ^ u32::from(!at_last))
+    #[inline(always)]
+    pub fn binary_lit(&self, Fact { relation, value, .. }: Fact) -> Lit {
+        // Facts come in no predictable order, so this takes no branch.
+        let is_bound = matches!(relation, Relation::AtLeast | Relation::Below);
+        let is_negated = matches!(relation, Relation::Unequal | Relation::Below);
+        let passes = |code: i64| (code == value) | (is_bound & (code > value));
+        let lit = self.greater.0 * u32::from(passes(self.first) != passes(self.last));
+        Lit(lit ^ u32::from(passes(self.last) == is_negated))
     }
 
     #[inline]
@@ -132,8 +135,8 @@ impl LearnStore {
                 Kind::Binary => {}
                 Kind::Direct => store.add_direct(var, variable, usage.read),
                 _ => {
-                    let is_eager =
-                        kind == Kind::NarrowLadder && (usage.codes || span < EAGER_RUNGS);
+                    let is_eager = kind == Kind::NarrowLadder
+                        && (usage.codes || usage.bounds && span < EAGER_RUNGS);
                     store.add_ladder(var, variable, is_eager, is_eager && usage.codes);
                 }
             }

@@ -1,7 +1,7 @@
 //! The domains at an earlier point of the trail, read from the literals alone.
 
 use super::{Kind, LearnStore, Lit};
-use crate::model::{Fact, Snapshot, Var};
+use crate::model::{Fact, Relation, Snapshot, Var};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Past<'a> {
@@ -25,6 +25,11 @@ impl Past<'_> {
     #[inline]
     fn was(&self, lit: Lit) -> bool {
         self.store.trail.was_true(lit, self.position)
+    }
+
+    #[inline(never)]
+    fn was_true_by_domain(&self, fact: Fact) -> bool {
+        super::present::is_true_by_domain(self, fact)
     }
 
     fn holds_rung(&self, rung: u32, code: i64) -> bool {
@@ -88,12 +93,15 @@ impl Snapshot for Past<'_> {
             }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_true(&self, fact: Fact) -> bool {
         let encoding = &self.store.encodings[fact.var.index()];
         match encoding.kind {
             Kind::Binary => self.was(encoding.binary_lit(fact)),
-            _ => super::present::is_true_by_domain(self, fact),
+            Kind::Direct if matches!(fact.relation, Relation::Equal | Relation::Unequal) => {
+                self.store.direct_lit(fact).is_some_and(|lit| self.was(lit))
+            }
+            _ => self.was_true_by_domain(fact),
         }
     }
 

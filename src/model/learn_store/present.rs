@@ -104,9 +104,8 @@ impl Snapshot for LearnStore {
             Kind::WideLadder => self.now().word(var, first),
             _ if first > max => 0,
             _ => {
-                let inside =
-                    Fact::at_least(var, min).word(first) & Fact::at_most(var, max).word(first);
-                self.bits_from(encoding, first) & inside
+                let up_to_max = u64::MAX >> 63_u64.saturating_sub(max.abs_diff(first));
+                self.bits_from(encoding, first) & Fact::at_least(var, min).word(first) & up_to_max
             }
         }
     }
@@ -129,7 +128,7 @@ impl Snapshot for LearnStore {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_true(&self, fact: Fact) -> bool {
         let encoding = &self.encodings[fact.var.index()];
         match encoding.kind {
@@ -138,14 +137,18 @@ impl Snapshot for LearnStore {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn truth(&self, fact: Fact) -> Option<bool> {
         let encoding = &self.encodings[fact.var.index()];
         if encoding.kind == Kind::Binary {
             let value = self.trail.value(encoding.binary_lit(fact));
             return (value != 0).then_some(value > 0);
         }
-        if self.is_true(fact) { Some(true) } else { self.is_false(fact).then_some(false) }
+        if is_true_by_domain(self, fact) {
+            Some(true)
+        } else {
+            is_true_by_domain(self, !fact).then_some(false)
+        }
     }
 }
 

@@ -1,171 +1,27 @@
-//! Holds each driver against brute force, on random flat models that reach every encoding.
+//! Holds each driver against brute force.
+
+mod sample;
+
+use std::collections::BTreeSet;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use self::sample::{CostlyParity, Sample};
+use super::beliefs::Beliefs;
 use super::{Lister, Optimiser, Outcome, Session};
+use crate::analyse::representatives::keep_representatives;
+use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
-use crate::constraints::count::Count;
-use crate::constraints::equal::Equal;
-use crate::constraints::extreme::Extreme;
+use crate::constraints::circuit::Circuit;
+use crate::constraints::lex_less::LexLess;
 use crate::constraints::linear::Linear;
-use crate::constraints::pairs::Pairs;
-use crate::constraints::table::Table;
+use crate::constraints::permutation::Permutation;
 use crate::engine::{Budget, Meter};
+use crate::model::random::{self, Maker};
 use crate::model::{
-    Constraint, Fact, Flat, FlatObjective, FlatRole, Posted, Relation, Sense, SharedConstraint,
-    Snapshot, Var, View,
+    Constraint, Fact, Flat, FlatObjective, FlatRole, Posted, Sense, Snapshot, Trail, Var, View,
 };
-
-/// A constraint with only its definition.
-#[derive(Debug)]
-struct Scrambled(i64);
-
-impl Constraint for Scrambled {
-    fn holds(&self, values: &[i64]) -> bool {
-        values.iter().fold(self.0, |hash, value| (hash * 31 + value.rem_euclid(97)) % 101) % 4 != 0
-    }
-}
-
-struct Sample {
-    flat: Flat,
-    /// The codes that each variable could have. Clauses keep a wide one to a few.
-    codes: Vec<Vec<i64>>,
-    rng: Pcg64Mcg,
-}
-
-impl Sample {
-    fn new(seed: u64) -> Self {
-        let mut sample =
-            Self { flat: Flat::default(), codes: vec![], rng: Pcg64Mcg::seed_from_u64(seed) };
-        (0..sample.rng.random_range(2..=5)).for_each(|_| sample.add_variable());
-        sample.flat.written = sample.codes.len();
-        for _ in 0..sample.rng.random_range(0..4) {
-            let facts = sample.facts(2..4);
-            sample.flat.add_clause(facts, 0);
-        }
-        (0..sample.rng.random_range(1..4)).for_each(|_| sample.add_constraint());
-        sample
-    }
-
-    fn add_variable(&mut self) {
-        let role = if self.rng.random_bool(0.25) { FlatRole::Helper } else { FlatRole::Answer };
-        let min = self.rng.random_range(-2..2);
-        let span = [1, 1, 2, 3, 4, 5, 300, 3000][self.rng.random_range(0..8)];
-        let var = self.flat.add_variable(min, min + span, role);
-        if span > 5 {
-            self.flat
-                .add_clause([Fact::at_most(var, min + 2), Fact::at_least(var, min + span - 1)], 0);
-        }
-        if self.rng.random_bool(0.3) {
-            self.flat.cut(Fact::unequal(var, min + 1));
-        }
-        self.codes.push(
-            (min..=min + span).filter(|code| code - min < 5 || min + span - code < 2).collect(),
-        );
-    }
-
-    fn var(&mut self) -> Var {
-        Var(self.rng.random_range(0..self.codes.len() as u32))
-    }
-
-    fn fact(&mut self) -> Fact {
-        use Relation::*;
-        let var = self.var();
-        let codes = &self.codes[var.index()];
-        let value = codes[self.rng.random_range(0..codes.len())];
-        Fact { var, relation: [Equal, Unequal, AtLeast, Below][self.rng.random_range(0..4)], value }
-    }
-
-    fn facts(&mut self, count: std::ops::Range<usize>) -> Vec<Fact> {
-        (0..self.rng.random_range(count)).map(|_| self.fact()).collect()
-    }
-
-    fn affine(&mut self) -> View {
-        let scale = [1, 1, 1, -1, 2][self.rng.random_range(0..5)];
-        View::Affine { var: self.var(), scale, offset: self.rng.random_range(-1..2) }
-    }
-
-    /// A table of values below `limit`, or a fact for a wide variable.
-    fn table(&mut self, limit: i64) -> View {
-        let var = self.var();
-        let (first, last) = (self.flat.min(var), self.flat.max(var));
-        if last - first > 5 {
-            return View::Fact(self.fact());
-        }
-        View::Table {
-            var,
-            first,
-            table: (first..=last).map(|_| self.rng.random_range(0..limit)).collect(),
-        }
-    }
-
-    fn view(&mut self) -> View {
-        match self.rng.random_range(0..10) {
-            0 => View::Constant(self.rng.random_range(0..3)),
-            1 => View::Fact(self.fact()),
-            2 | 3 => self.table(4),
-            _ => self.affine(),
-        }
-    }
-
-    fn add_constraint(&mut self) {
-        let arity = self.rng.random_range(2..5);
-        let mut scope: Vec<View> = (0..arity).map(|_| self.view()).collect();
-        let mut draw = |low: i64, high: i64| self.rng.random_range(low..high);
-        let constraint: SharedConstraint = match draw(0, 8) {
-            0 => AllDifferent.into(),
-            1 => Scrambled(draw(0, 100)).into(),
-            2 => Extreme::Greatest.into(),
-            3 => Table::new((0..60).map(|_| (0..arity).map(|_| draw(-1, 4)).collect()).collect())
-                .into(),
-            4 => {
-                let (scales, least) = (
-                    (0..arity).map(|_| [-2, -1, 1, 3][draw(0, 4) as usize]).collect(),
-                    draw(-4, 4),
-                );
-                Linear { scales, least: least.into(), most: (least + draw(0, 3).pow(3)).into() }
-                    .into()
-            }
-            6 => {
-                let rows = (0..7).map(|_| (draw(0, 128) | draw(0, 128)) as u64).collect();
-                scope.truncate(2);
-                Pairs::new([-2, -2], rows).into()
-            }
-            5 => {
-                scope.truncate(2);
-                Equal.into()
-            }
-            _ => {
-                let (length, least) = (draw(2, 9), draw(0, 4) as u32);
-                let most = least + draw(0, 3) as u32;
-                let condition =
-                    |at| if at % 4 == 3 { self.table(2) } else { View::Fact(self.fact()) };
-                scope = (0..length).map(condition).collect();
-                Count { least, most }.into()
-            }
-        };
-        let guard = self.rng.random_bool(0.4).then(|| self.fact());
-        self.flat.constraints.push(Posted { constraint, scope, guard, rule: 0 });
-    }
-
-    fn brute_force(&self) -> Vec<Vec<i64>> {
-        let mut all = vec![Vec::new()];
-        for codes in &self.codes {
-            let longer = |start: &Vec<i64>| {
-                codes.iter().map(|&c| [start, &[c][..]].concat()).collect::<Vec<_>>()
-            };
-            all = all.iter().flat_map(longer).collect();
-        }
-        all.retain(|assignment| self.flat.holds(assignment));
-        all
-    }
-
-    fn answers(&self, assignment: &[i64]) -> Vec<i64> {
-        let answers = self.flat.vars().filter(|&var| self.flat.role(var) == FlatRole::Answer);
-        answers.map(|var| assignment[var.index()]).collect()
-    }
-}
 
 fn all_hold(facts: &[Fact], assignment: &[i64]) -> bool {
     facts.iter().all(|fact| fact.holds(assignment[fact.var.index()]))
@@ -309,4 +165,85 @@ fn crosses_a_vast_range_in_few_steps() {
     let (best, steps) = optimum(&flat, &objective);
     assert_eq!(best, Some(VAST / 3));
     assert!(steps < 100, "{steps} steps");
+}
+
+#[test]
+fn written_models_have_the_solutions_that_brute_force_finds() {
+    const MAKERS: &[Maker] = &[
+        |_| AllDifferent.into(),
+        |_| CostlyParity.into(),
+        |_| Circuit.into(),
+        |length| LexLess { length: length / 2, allows_equal: false }.into(),
+        |length| Permutation { length: length / 2 }.into(),
+    ];
+    for seed in 0..SAMPLES / 2 {
+        let model = random::model(seed, MAKERS);
+        let expected = random::solutions(&model);
+        let answers = expected.keys().next().map_or(0, Vec::len);
+        let mut flat = flatten(&model, Flattening::default());
+        let mut found: Vec<_> =
+            list(&flat, &[], 100).iter().map(|all| all[..answers].to_vec()).collect();
+        found.sort();
+        assert!(found.iter().eq(expected.keys()), "seed {seed}");
+
+        keep_representatives(&mut flat);
+        let (objective, values) = (flat.objective.as_ref().unwrap(), expected.values().copied());
+        let best = if objective.sense == Sense::Minimize { values.min() } else { values.max() };
+        assert_eq!(optimum(&flat, objective).0, best, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_sum_of_different_terms_has_just_its_solutions() {
+    let mut rng = Pcg64Mcg::seed_from_u64(0);
+    for least in -3..16 {
+        let mut flat = Flat::default();
+        let mut add = |_| {
+            flat.add_variable(rng.random_range(-1..2), rng.random_range(2..6), FlatRole::Answer)
+        };
+        let vars: Vec<Var> = (0..4).map(&mut add).collect();
+        let terms = || vars.iter().map(|&var| View::from(var));
+        post(&mut flat, AllDifferent, terms());
+        post(
+            &mut flat,
+            Linear { scales: vec![1; 3], least, most: least + least % 2 },
+            terms().take(3),
+        );
+        let all = (0..7_i64.pow(4))
+            .map(|n| (0..4).map(|at| n / 7_i64.pow(at) % 7 - 1).collect::<Vec<_>>());
+        let (expected, mut found): (BTreeSet<_>, _) =
+            (all.filter(|all| flat.holds(all)).collect(), list(&flat, &[], 50));
+        found.sort();
+        assert!(found.iter().eq(&expected), "a sum of {least}");
+    }
+}
+
+#[test]
+fn listing_a_wide_domain_sheds_its_literals_and_keeps_its_place() {
+    let mut flat = Flat::default();
+    flat.add_variable(1, 3000, FlatRole::Answer);
+    flat.add_variable(0, 1 << 40, FlatRole::Helper);
+    let budget = Budget::default();
+    let (mut lister, mut meter) = (Lister::new(&flat, &[]), Meter::new(&budget));
+    let mut found = Vec::new();
+    while lister.next(u64::MAX, &mut meter).unwrap() == Outcome::Solved {
+        found.push(lister.assignment()[0]);
+        lister.solver.most_switches = 200;
+        assert!(lister.solver.store.trail.switches() < 300);
+    }
+    found.sort_unstable();
+    assert!(found.into_iter().eq(1..=3000));
+}
+
+#[test]
+fn beliefs_favour_the_literal_of_most_solutions() {
+    // Of the three ways to pair these rows and columns off, `a` and `g` are each in two.
+    let mut trail = Trail::default();
+    let [a, b, c, d, e, f, g] = [(); 7].map(|_| trail.add_switch());
+    let mut beliefs = Beliefs::default();
+    for choice in [&[a, b][..], &[c, d, e], &[f, g], &[a, c], &[b, d, f], &[e, g]] {
+        beliefs.add_choice(choice);
+    }
+    beliefs.reset(&trail, &mut 0);
+    assert!([Some(a), Some(g)].contains(&beliefs.sweep(&trail, &mut 0)));
 }
