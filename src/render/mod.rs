@@ -12,6 +12,7 @@ mod picture;
 mod pieces;
 mod plan;
 mod scene;
+mod styled;
 mod svg;
 mod table;
 mod terminal;

@@ -1,9 +1,11 @@
 //! Fills a model's plan with what is known of its variables.
 
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
-use super::picture::{Figure, Line, Picture};
+use super::picture::{Figure, Picture};
 use super::plan::Plan;
+use super::styled::Line;
 use super::{layers, pieces, table};
 use crate::base::Value;
 use crate::model::{Declaration, Model, Var};
@@ -37,17 +39,17 @@ pub(super) struct State<'a> {
 
 impl State<'_> {
     /// The values that it may still have, or none if nothing is known.
-    pub fn candidates(&self, var: usize) -> Vec<Value> {
+    pub fn candidates(&self, var: usize) -> SmallVec<[Value; 1]> {
         let domain = &self.model.variables[var].domain;
         match (self.known)(Var(var as u32)) {
-            Known::Code(code) => vec![domain.value(code)],
+            Known::Code(code) => smallvec![domain.value(code)],
             Known::Among(codes) => codes.iter().map(|code| domain.value(*code)).collect(),
-            Known::Nothing => Vec::new(),
+            Known::Nothing => SmallVec::new(),
         }
     }
 
     /// Its candidates, if they are few enough to write out.
-    pub fn values(&self, var: usize) -> Vec<Value> {
+    pub fn values(&self, var: usize) -> SmallVec<[Value; 1]> {
         Some(self.candidates(var)).filter(|it| it.len() <= MOST_CANDIDATES).unwrap_or_default()
     }
 

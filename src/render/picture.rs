@@ -1,11 +1,7 @@
 //! A finished picture: boards and lines of text, one below the other.
 
-use std::fmt::Write;
-
-use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
-
 use super::scene::Board;
+use super::styled::Line;
 use super::{Painter, svg, terminal};
 use crate::base::text::printable;
 use crate::base::{Array, Data, Span, Value};
@@ -65,7 +61,7 @@ impl Picture {
 
     /// The picture for a terminal, each line ended. Colour changes no character.
     pub fn text(&self, coloured: bool) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(1024);
         let mut write =
             |lines: &[Line]| lines.iter().for_each(|line| line.write(coloured, &mut text));
         for figure in &self.figures {
@@ -84,92 +80,16 @@ impl Picture {
 }
 
 /// A value on one line, with nothing in it that could drive a terminal.
-pub(super) fn label(value: &impl ToString) -> String {
-    let text = value.to_string();
+pub(super) fn label(value: &Value) -> String {
+    match *value.data() {
+        Data::Int(number) => itoa::Buffer::new().format(number).into(),
+        _ => one_line(value.to_string()),
+    }
+}
+
+pub(super) fn one_line(text: String) -> String {
     if !text.contains(char::is_control) {
         return text;
     }
     printable(&text).replace('\n', "\\n").replace('\t', "\\t")
-}
-
-/// A line of styled text.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Line {
-    text: String,
-    /// Where each style ends.
-    styles: Vec<(usize, Style)>,
-}
-
-impl Line {
-    pub fn plain(text: &str) -> Self {
-        let mut line = Self::default();
-        line.push(text, Style::new());
-        line
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.text
-    }
-
-    pub fn is_blank(&self) -> bool {
-        self.text.trim().is_empty()
-    }
-
-    pub fn width(&self) -> usize {
-        self.text.width()
-    }
-
-    pub fn push(&mut self, text: &str, style: Style) {
-        self.text.push_str(text);
-        self.restyle_end(style);
-    }
-
-    pub fn repeat(&mut self, c: char, count: usize, style: Style) {
-        self.text.extend(std::iter::repeat_n(c, count));
-        self.restyle_end(style);
-    }
-
-    fn restyle_end(&mut self, style: Style) {
-        match self.styles.last_mut() {
-            Some((end, _)) if *end == self.text.len() => {}
-            Some((end, last)) if *last == style => *end = self.text.len(),
-            _ => self.styles.push((self.text.len(), style)),
-        }
-    }
-
-    pub fn pad_to(&mut self, width: usize) {
-        self.repeat(' ', width.saturating_sub(self.width()), Style::new());
-    }
-
-    pub fn extend(&mut self, other: &Line) {
-        other.runs().for_each(|(text, style)| self.push(text, style));
-    }
-
-    /// Drops the plain spaces at its end.
-    pub fn trim(mut self) -> Self {
-        let is_bare =
-            |(text, style): &(&str, Style)| style.get_bg_color().is_none() || text.is_empty();
-        let kept = self.runs().zip(&self.styles).filter(|(run, _)| !is_bare(run)).last();
-        let length =
-            self.text.trim_end_matches(' ').len().max(kept.map_or(0, |(_, (end, _))| *end));
-        self.text.truncate(length);
-        self.styles.iter_mut().for_each(|(end, _)| *end = length.min(*end));
-        self
-    }
-
-    fn runs(&self) -> impl Iterator<Item = (&str, Style)> {
-        let starts = [0].into_iter().chain(self.styles.iter().map(|(end, _)| *end));
-        starts.zip(&self.styles).map(|(start, &(end, style))| (&self.text[start..end], style))
-    }
-
-    fn write(&self, coloured: bool, out: &mut String) {
-        if coloured {
-            for (text, style) in self.runs().filter(|(text, _)| !text.is_empty()) {
-                write!(out, "{style}{text}{style:#}").expect("a string takes any text");
-            }
-        } else {
-            out.push_str(self.text.trim_end_matches(' '));
-        }
-        out.push('\n');
-    }
 }

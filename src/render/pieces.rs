@@ -3,9 +3,10 @@
 use indexmap::IndexSet;
 
 use super::painter::State;
-use super::picture::{Figure, Line, label};
+use super::picture::{Figure, label};
 use super::plan::{Tiling, cubes};
 use super::scene::{Board, Fill, Glyph, STEPS};
+use super::styled::Line;
 use crate::base::{Kind, Value};
 use crate::model::{Declaration, Domain, Var};
 

@@ -5,8 +5,9 @@ use indexmap::IndexSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::painter::State;
-use super::picture::{Line, Picture, label};
+use super::picture::{Picture, label, one_line};
 use super::plan::Plan;
+use super::styled::Line;
 use super::terminal::{MARK, MARKED};
 use crate::base::text::counted;
 use crate::base::{Keys, Value};
@@ -174,19 +175,20 @@ fn aligned(table: Vec<Vec<Entry>>, has_header: bool) -> Vec<Line> {
             line.repeat(' ', spare - before, Style::new());
         }
     }
-    lines.into_iter().map(Line::trim).collect()
+    lines
 }
 
 /// The params that no board shows, and each unknown with its domain.
 pub(super) fn summary(model: &Model, plan: &Plan) -> Picture {
     let mut picture = Picture::default();
-    let say = |text: String| {
-        let end = text.char_indices().nth(MOST_SUMMARY).map(|(end, _)| end);
-        Picture::of_value(&Value::text(label(
-            &end.map_or(text.clone(), |end| format!("{}…", &text[..end])),
-        )))
+    let say = |mut text: String| {
+        if let Some((end, _)) = text.char_indices().nth(MOST_SUMMARY) {
+            text.replace_range(end.., "…");
+        }
+        Picture::of_value(&Value::text(one_line(text)))
     };
-    for (name, value) in model.params.iter().filter(|(name, _)| !plan.shows_param(name)) {
+    for (name, value) in model.params.iter().filter(|(name, value)| !plan.shows_param(name, value))
+    {
         if value.as_array().is_some_and(|array| array.rectangle().is_some()) {
             picture.append(say(format!("param {name} =")));
             picture.append(Picture::of_value(value));
@@ -202,7 +204,7 @@ pub(super) fn summary(model: &Model, plan: &Plan) -> Picture {
             picture.append(say(format!("param {name} = {}", value.quoted())));
         }
     }
-    for declaration in &plan.listed {
+    for declaration in plan.listed.iter().filter(|it| !plan.draws(it)) {
         let variables = &model.variables[declaration.variables.clone()];
         let domain = match variables.first().map(|it| &it.domain) {
             Some(first) if variables.iter().any(|it| it.domain.bounds() != first.bounds()) => {

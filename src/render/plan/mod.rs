@@ -14,6 +14,7 @@ use std::sync::Arc;
 pub(super) use look::{Layer, Look};
 pub(super) use tiling::{Tiling, cubes};
 
+use super::picture::label;
 use super::scene::{Area, Board, Fill, Ruling, Token};
 use crate::base::{Array, Rectangle, Value};
 use crate::model::{Declaration, Domain, Model, Variable};
@@ -92,8 +93,35 @@ impl<'a> Plan<'a> {
         plan
     }
 
-    pub fn shows_param(&self, name: &str) -> bool {
-        self.shown_params.contains(&name)
+    /// Whether a board tells what a param is: it has its clues, or is that many cells on a side.
+    pub fn shows_param(&self, name: &str, value: &Value) -> bool {
+        let clues = |line: Value| {
+            line.items().map_or(vec![label(&line)], |it| it.iter().map(|it| label(&it)).collect())
+        };
+        let is_margin = |margin: &Vec<Vec<String>>| {
+            let agrees = |(line, drawn): (Value, &Vec<String>)| {
+                let clues = clues(line);
+                clues == *drawn || (clues.is_empty() && *drawn == ["0"])
+            };
+            value.sequence().is_some_and(|lines| {
+                !margin.is_empty()
+                    && lines.len() == margin.len()
+                    && lines.iter().zip(margin).all(agrees)
+            })
+        };
+        let tells = |board: &Board| {
+            let is_side =
+                board.size.height == board.size.width && *value == board.size.width.into();
+            is_side || board.margins.iter().any(is_margin)
+        };
+        self.shown_params.contains(&name) || self.sheets.iter().any(|sheet| tells(&sheet.board))
+    }
+
+    pub fn draws(&self, declaration: &Declaration) -> bool {
+        self.sheets
+            .iter()
+            .flat_map(|sheet| &sheet.layers)
+            .any(|it| std::ptr::eq(it.declaration, declaration))
     }
 
     fn sheet(&mut self, model: &'a Model, layers: Vec<Layer<'a>>) -> Sheet<'a> {

@@ -239,11 +239,12 @@ impl Sheet<'_> {
             Glyph::Candidates(candidates) => self.candidates(at, candidates),
         }
         if let Some(note) = &cell.note {
+            let (corner, size) = if cell.is_caged { ([2.5, 6.8], 9.0) } else { ([3.0, 8.0], 11.0) };
             let patch = [1.0 + 5.2 * note.width() as f32, 9.5];
             let ground = if cell.is_caged && !cell.is_marked && !is_dark { PAPER } else { "none" };
             self.group.append(rectangle(self.point(at, [2.0, 2.0]), patch, ground));
             self.group.append(
-                text(note, self.point(at, [2.5, 6.8]), 9.0, if is_dark { PAPER } else { INK })
+                text(note, self.point(at, corner), size, if is_dark { PAPER } else { INK })
                     .set("text-anchor", "start"),
             );
         }

@@ -5,6 +5,7 @@ mod shapes;
 
 use svg::Document;
 use svg::node::element::Group;
+use unicode_width::UnicodeWidthStr;
 
 use super::picture::Figure;
 use shapes::{INK, rectangle, text};
@@ -39,10 +40,16 @@ pub(super) fn document(figures: &[Figure]) -> String {
                 let mut group =
                     Group::new().set("font-family", "monospace").set("text-anchor", "start");
                 for line in lines {
-                    let middle = [MARGIN, top + LINE_HEIGHT / 2.0];
-                    group = group.add(
-                        text(line.as_str(), middle, FONT_SIZE, INK).set("xml:space", "preserve"),
-                    );
+                    // Each column is placed by itself, since a font's wide characters may be any width.
+                    let mut left = MARGIN;
+                    for part in line.as_str().split("  ") {
+                        let indent = (part.len() - part.trim_start_matches(' ').len()) as f32;
+                        let middle = [left + CHARACTER_WIDTH * indent, top + LINE_HEIGHT / 2.0];
+                        if !part.trim().is_empty() {
+                            group = group.add(text(part.trim(), middle, FONT_SIZE, INK));
+                        }
+                        left += CHARACTER_WIDTH * (part.width() + 2) as f32;
+                    }
                     width = width.max(MARGIN + CHARACTER_WIDTH * line.width() as f32);
                     top += LINE_HEIGHT;
                 }

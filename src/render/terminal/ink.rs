@@ -1,5 +1,7 @@
 //! The characters and colours of the terminal's pictures.
 
+use std::borrow::Cow;
+
 use anstyle::{AnsiColor, Color, Style};
 
 use crate::render::scene::{Cell, Fill, Glyph, Ruling, Stroke, Token, Trace};
@@ -71,34 +73,33 @@ pub(super) fn ground(fill: Fill) -> (char, Style) {
     }
 }
 
-pub(super) fn glyph_of(cell: &Cell, ruling: Ruling) -> (String, Style) {
-    let (filling, base) = ground(cell.fill);
+pub(super) fn glyph_of(cell: &Cell, ruling: Ruling) -> (Cow<'_, str>, Style) {
+    let base = ground(cell.fill).1;
     let found = if base.is_plain() { LINE } else { base };
-    match &cell.glyph {
-        Glyph::Clue(_) if cell.fill == Fill::Shaded => (filling.into(), base),
-        Glyph::Clue(text) | Glyph::Island(text) => (text.clone(), base.bold()),
-        Glyph::Sums { down, across } => (format!("{down}\\{across}"), base.bold()),
-        Glyph::Answer(text) | Glyph::Letter(text) => (text.clone(), found),
-        Glyph::Candidates(all) => {
+    let (text, style) = match (&cell.glyph, cell.fill) {
+        (Glyph::Empty | Glyph::Clue(_), Fill::Shaded) => ("█", base),
+        (Glyph::Empty, Fill::Block) => ("▒", base),
+        (Glyph::Empty, Fill::Plain | Fill::Dark)
+            if matches!(ruling, Ruling::Squares | Ruling::Paths) =>
+        {
+            (".", base.dimmed())
+        }
+        (Glyph::Empty, _) => (" ", base),
+        (Glyph::Undecided, _) => ("?", base.dimmed()),
+        (Glyph::Clue(text) | Glyph::Island(text), _) => (text.as_str(), base.bold()),
+        (Glyph::Answer(text) | Glyph::Letter(text), _) => (text.as_str(), found),
+        (Glyph::Token(Token::Queen), _) => ("Q", base.bold()),
+        (Glyph::Token(Token::Star), _) => ("★", found),
+        (Glyph::Token(Token::Lamp), _) => ("☼", coloured(AnsiColor::Yellow).bold()),
+        (Glyph::Token(Token::BlackDisc), _) => ("●", base),
+        (Glyph::Token(Token::WhiteDisc), _) => ("○", base),
+        (Glyph::Sums { down, across }, _) => {
+            return (format!("{down}\\{across}").into(), base.bold());
+        }
+        (Glyph::Candidates(all), _) => {
             let is_short = all.iter().all(|it| it.chars().count() == 1);
-            (all.join(if is_short { "" } else { "," }), base.dimmed())
+            return (all.join(if is_short { "" } else { "," }).into(), base.dimmed());
         }
-        Glyph::Token(token) => {
-            let (c, style) = match token {
-                Token::Queen => ('Q', base.bold()),
-                Token::Star => ('★', found),
-                Token::Lamp => ('☼', coloured(AnsiColor::Yellow).bold()),
-                Token::BlackDisc => ('●', base),
-                Token::WhiteDisc => ('○', base),
-            };
-            (c.into(), style)
-        }
-        Glyph::Undecided => ("?".into(), base.dimmed()),
-        Glyph::Empty => match (cell.fill, ruling) {
-            (Fill::Plain | Fill::Dark, Ruling::Squares | Ruling::Paths) => {
-                (".".into(), base.dimmed())
-            }
-            _ => (filling.into(), base),
-        },
-    }
+    };
+    (text.into(), style)
 }

@@ -6,14 +6,16 @@
 
 mod ink;
 
+use std::borrow::Cow;
+
 use anstyle::Style;
 use ink::{FAINT, LINE, glyph_of, junction, stroke_char, stroke_style};
 use unicode_width::UnicodeWidthStr;
 
 pub(super) use ink::{MARK, MARKED};
 
-use super::picture::Line;
 use super::scene::{Board, Border, Cell, Fill, Glyph, Link, Ruling, STEPS, Stroke, Trace};
+use super::styled::Line;
 use crate::base::Position;
 
 /// Boards side by side go on below when they pass this many columns.
@@ -21,6 +23,9 @@ const PAGE_WIDTH: usize = 100;
 const GUTTER: usize = 3;
 
 pub(super) fn draw_beside(boards: &[Board]) -> Vec<Line> {
+    if let [only] = boards {
+        return Sketch::new(only).lines();
+    }
     let (mut page, mut top, mut left) = (Vec::<Line>::new(), 0, 0);
     for board in boards {
         let lines = Sketch::new(board).lines();
@@ -35,12 +40,12 @@ pub(super) fn draw_beside(boards: &[Board]) -> Vec<Line> {
         }
         left += width + GUTTER;
     }
-    page.into_iter().map(Line::trim).collect()
+    page
 }
 
 struct Sketch<'a> {
     board: &'a Board,
-    texts: Vec<(String, Style)>,
+    texts: Vec<(Cow<'a, str>, Style)>,
     /// For each cell, the links that leave it by each side.
     arms: Vec<[Stroke; 4]>,
     widths: Vec<usize>,
@@ -121,7 +126,12 @@ impl<'a> Sketch<'a> {
         let [beside, above] = &self.board.margins;
         let beside: Vec<String> = beside.iter().map(|clues| clues.join(" ") + " ").collect();
         let indent = beside.iter().map(|clues| clues.width()).max().unwrap_or(0);
-        let start = |clues: &str| Line::plain(&(" ".repeat(indent - clues.width()) + clues));
+        let start = |clues: &str| {
+            let mut line = Line::for_cells(self.board.size.width);
+            line.repeat(' ', indent - clues.width(), Style::new());
+            line.push(clues, Style::new());
+            line
+        };
         let mut lines: Vec<Line> = self.board.caption.iter().map(|it| Line::plain(it)).collect();
         for depth in (1..=above.iter().map(Vec::len).max().unwrap_or(0)).rev() {
             let mut line = start("");
@@ -252,7 +262,9 @@ impl<'a> Sketch<'a> {
             _ => ground,
         };
         let (text, style) = &self.texts[index];
-        let crossing = ink::crossing(arms).filter(|_| cell.glyph == Glyph::Empty);
+        let crossing = (matches!(cell.glyph, Glyph::Empty) && !self.board.links.is_empty())
+            .then(|| ink::crossing(arms))
+            .flatten();
         let lead = 1 + self.widths[column] - if crossing.is_some() { 1 } else { text.width() };
         let (c, lead_style) = beside(arms[3]);
         line.repeat(c, lead - usize::from(cell.is_marked), lead_style);
