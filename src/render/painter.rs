@@ -129,7 +129,12 @@ impl<'a> Painter<'a> {
         first
     }
 
-    fn picture(&self, stage: Stage, known: &dyn Fn(Var) -> Known, marked: &[Var]) -> Picture {
+    pub(super) fn picture(
+        &self,
+        stage: Stage,
+        known: &dyn Fn(Var) -> Known,
+        marked: &[Var],
+    ) -> Picture {
         let state =
             State { model: self.model, stage, known, marked: marked.iter().copied().collect() };
         let (mut figures, mut listed) = (Vec::new(), self.plan.listed.clone());

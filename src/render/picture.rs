@@ -1,11 +1,12 @@
 //! A finished picture: boards and lines of text, one below the other.
 
+use super::painter::Stage;
 use super::scene::Board;
 use super::styled::Line;
-use super::{Painter, svg, terminal};
+use super::{Known, Painter, svg, terminal};
 use crate::base::text::printable;
-use crate::base::{Array, Data, Span, Value};
-use crate::model::{Declaration, Domain, Model, Role, Variable};
+use crate::base::{Array, Data, Keys, Span, Value};
+use crate::model::{Declaration, Domain, Model, Role, Var, Variable};
 
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
@@ -32,26 +33,36 @@ impl Picture {
         }
     }
 
-    /// Draws an array as the only solution of a model that declares it.
+    /// Draws an array as the solution of a model that declares it. A blank is a cell not known.
     fn of_array(array: &Array) -> Self {
-        let (variables, codes): (Vec<Variable>, Vec<i64>) = (array.items().iter())
-            .map(|item| match *item.data() {
-                Data::Bool(truth) => (Domain::Bool, truth.into()),
-                Data::Int(number) => (Domain::Interval { min: number, max: number }, number),
-                _ => (Domain::Listed([item.clone()].into()), 0),
-            })
-            .map(|(domain, code)| (Variable { domain, role: Role::Answer }, code))
-            .unzip();
+        let (keys, items): (Keys, Vec<Option<&Value>>) = match array.rectangle() {
+            Some(size) => {
+                (Keys::Grid(size), size.positions().map(|at| array.get(&at.into())).collect())
+            }
+            None => (array.keys().clone(), array.items().iter().map(Some).collect()),
+        };
+        let variable = |item: &Option<&Value>| {
+            let domain = match item.or(array.items().first()).map(|it| (it, it.data())) {
+                None | Some((_, Data::Bool(_))) => Domain::Bool,
+                Some((_, &Data::Int(number))) => Domain::Interval { min: number, max: number },
+                Some((item, _)) => Domain::Listed([item.clone()].into()),
+            };
+            Variable { domain, role: Role::Answer }
+        };
         let declaration = Declaration {
             name: String::new(),
             span: Span::default(),
             role: Role::Answer,
-            variables: 0..variables.len(),
-            keys: Some(array.keys().clone()),
-            frame: array.rectangle(),
+            variables: 0..items.len(),
+            keys: Some(keys),
+            frame: None,
         };
+        let variables = items.iter().map(variable).collect();
         let model = Model { variables, declarations: vec![declaration], ..Model::default() };
-        Painter::new(&model).solution(&codes)
+        let known = |var: Var| {
+            items[var.index()].map_or(Known::Nothing, |it| Known::Code(it.as_int().unwrap_or(0)))
+        };
+        Painter::new(&model).picture(Stage::Solved, &known, &[])
     }
 
     /// Puts another picture below this one.

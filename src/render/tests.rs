@@ -1,7 +1,7 @@
 use std::ops::ControlFlow;
 
 use super::*;
-use crate::base::{Array, Position, Value};
+use crate::base::{Array, Position, Rectangle, Value};
 use crate::model::{Goal, Var};
 use crate::puzzle::Puzzle;
 use crate::search::Request;
@@ -78,6 +78,14 @@ fn hostile_text_stays_text() {
             assert!(!output.contains(|c: char| c.is_control() && c != '\n'), "{output:?}");
         }
     }
+}
+
+#[test]
+fn a_shown_grid_keeps_its_blanks() {
+    let size = Rectangle { height: 2, width: 2 };
+    let grid = Array::grid(size, [None, Some(Value::text("猫")), Some(7_i64.into()), None]);
+    let drawn = "┌───────┐\n│  . 猫 │\n│  7  . │\n└───────┘\n";
+    assert_eq!(Picture::of_value(&grid.into()).text(false), drawn);
 }
 
 #[test]

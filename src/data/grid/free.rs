@@ -72,14 +72,14 @@ fn is_heading(lines: &[&Location], legend: &Legend) -> bool {
             .filter(|it| !line::is_ruler(it) && !is_hollow(it))
     };
     let cells = |text| Separator::of(text).split(text);
+    let is_alone = texts().nth(1).is_none();
     let is_ragged = texts().zip(texts().skip(1)).any(|(a, b)| cells(a).len() != cells(b).len());
     let is_stray =
         |text| 2 * cells(text).iter().filter(|it| legend.allows(it)).count() < cells(text).len();
-    let is_phrase = |text| {
-        line::is_prose(text) || (has_word(text) && (text.contains(' ') || texts().count() == 1))
-    };
+    let is_phrase =
+        |text| line::is_prose(text) || (has_word(text) && (text.contains(' ') || is_alone));
     texts().all(|text| {
-        let is_odd = is_ragged || texts().nth(1).is_none() || is_stray(text);
+        let is_odd = is_ragged || is_alone || is_stray(text);
         line::is_remark(text) || (is_odd && is_phrase(text) && !cells(text).contains(&"."))
     })
 }

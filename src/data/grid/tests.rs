@@ -190,6 +190,7 @@ fn a_bad_entry_costs_only_itself() {
             format!("{}\n", NINE.replacen('7', "x", 1)),
             "2:8 `x` is not one of this grid's values, 1..9",
         ),
+        (format!("{}\n", NINE.replace('.', "x")), "2:2 `x` is not one of this grid's values, 1..9"),
         ("1..4.4....2.3...\n".into(), "2:1 this grid seems to be 4x4, but it must be 9x9"),
         (lines(short.clone()), "2:1 this grid has 8 rows, but it must have 9"),
         (

@@ -121,6 +121,11 @@ fn on_cells(
 ) -> Option<(Area, Look)> {
     let own = Area::around(cells.iter().copied(), declaration.frame)?;
     let area = framed(model, own, cells.len() < own.size.area());
+    // Keys that start far from 0, such as years, are the headings of a table.
+    let is_far = cells.iter().all(|at| at.row > 1) || cells.iter().all(|at| at.column > 1);
+    if is_far && declaration.frame.is_none() && grid_params(model).all(|it| it.size != area.size) {
+        return None;
+    }
     let variables = &model.variables[declaration.variables.clone()];
     let is_brief = |it: &Value| is_single(it) || (it.is_tuple() && it.extent().1 <= 1);
     let is_circuit = |node: &Node| match node {

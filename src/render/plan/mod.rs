@@ -132,9 +132,11 @@ impl<'a> Plan<'a> {
         let params: Vec<GridParam> =
             grid_params(model).filter(|it| Area::from(it.size) == area).collect();
         self.shown_params.extend(params.iter().map(|param| param.name));
-        marks::draw(model, &mut sheet);
+        marks::draw_margins(model, &mut sheet);
+        marks::draw_signs(model, &mut sheet);
         let (rooms, clues) = rooms::draw(model, &mut sheet, params);
         clues::draw(model, &mut sheet, &rooms, &clues);
+        marks::draw_cage_sums(model, &mut sheet);
         if matches!(ruling, Ruling::Squares) {
             outline(&mut sheet.board);
         }

@@ -7,6 +7,10 @@ use crate::data::grid::legend::is_blank;
 use crate::data::grid::line::{self, ends_field, is_near, wrong_length};
 use crate::data::grid::{Entry, Legend};
 
+/// A line longer than these allow is refused before it is cut into cells.
+const MOST_BYTES_TO_A_CELL: usize = 64;
+const MOST_BYTES_BESIDE: usize = 64 << 10;
+
 pub(super) enum Kind {
     /// An empty line or a title.
     Break,
@@ -52,6 +56,12 @@ impl Sorter<'_> {
         if line::is_empty(text) {
             return Kind::Break;
         }
+        if text.len() > MOST_BYTES_BESIDE + MOST_BYTES_TO_A_CELL * area {
+            return Kind::Whole(Err(DataError::new(
+                "this line is far too long for a grid of this size",
+            )
+            .at(line.clone())));
+        }
         let readings = self.readings(text);
         if is_hollow(text) {
             let is_row = readings[0].1.len() >= width;
@@ -93,6 +103,13 @@ impl Sorter<'_> {
         if let Some(cells) =
             fields().chain([readings[0].1.clone()]).find(|it| self.is_other_grid(it))
         {
+            return self.whole(line, &cells);
+        }
+        // With the wrong mark for blanks, most cells are strays; but no title is one word of that length.
+        let is_garbled = |cells: &Vec<&str>| {
+            cells.len() == area && self.has_clue(cells) && !line::is_prose(&cells.concat())
+        };
+        if let Some(cells) = fields().find(is_garbled) {
             return self.whole(line, &cells);
         }
         if self.skips_titles && (is_padded_title || self.is_title(text, &readings)) {
@@ -148,6 +165,10 @@ impl Sorter<'_> {
         4 * filled.clone().filter(is_sound).count() >= 3 * filled.count()
     }
 
+    fn has_clue(&self, cells: &[&str]) -> bool {
+        cells.iter().any(|cell| !is_blank(cell) && self.legend.allows(cell))
+    }
+
     /// Whether the cells are too many for a row, and seem to be a grid of the wrong size.
     fn is_other_grid(&self, cells: &[&str]) -> bool {
         let is_long =
@@ -172,8 +193,10 @@ impl Sorter<'_> {
                 return false;
             }
         }
-        let nearly =
-            |(_, cells): &Reading| is_near(cells.len(), self.size.width) && self.is_likely(cells);
+        let nearly = |(_, cells): &Reading| {
+            (is_near(cells.len(), self.size.width) && self.is_likely(cells))
+                || (cells.len() == self.size.width && self.has_clue(cells) && !line::is_prose(text))
+        };
         line::has_words(text) && !readings.iter().any(nearly)
     }
 
