@@ -16,7 +16,8 @@ const PROBES: u32 = 32;
 
 /// A tree is cut into tasks of about this many nodes, or more if that would make too many.
 const NODES_IN_A_TASK: f64 = 5_000.0;
-const ENOUGH_TASKS: f64 = 1_000.0;
+const ENOUGH_TASKS: f64 = 500.0;
+const MOST_TASKS: usize = 5_000;
 
 /// Receives the column of each row's queen.
 pub type Visit<'a> = dyn FnMut(&[u8]) -> Result<(), Halt> + 'a;
@@ -73,7 +74,13 @@ impl Position {
     pub fn into_tasks(self, nodes: f64) -> Vec<Position> {
         let wanted = (nodes / NODES_IN_A_TASK).min(ENOUGH_TASKS) as usize;
         let mut tasks = vec![self];
-        while tasks.len() < wanted && tasks.first().is_some_and(|task| task.rows.len() > 1) {
+        let children = |task: &Position| {
+            choose(&task.rows).map_or(0, |branch| branch.columns.count_ones() as usize)
+        };
+        while tasks.len() < wanted
+            && tasks.first().is_some_and(|task| task.rows.len() > 1)
+            && tasks.iter().map(children).sum::<usize>() <= MOST_TASKS
+        {
             tasks = tasks.iter().flat_map(Position::children).collect();
         }
         tasks
