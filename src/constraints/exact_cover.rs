@@ -3,10 +3,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::scorers::Overlap;
 use super::{Call, Word};
 use crate::base::Value;
 use crate::model::{
-    Boxed, Cell, Constraint, Domains, Event, Narrowed, Propagator, Reason, Relation, Setup,
+    Boxed, Cell, Constraint, Domains, Event, Narrowed, Propagator, Reason, Relation, Scorer, Setup,
     SharedConstraint, View,
 };
 
@@ -97,6 +98,10 @@ impl Constraint for ExactCover {
         covering.left =
             setup.new_cells(covering.holders.iter().map(|all| all.len() as u64).chain([0]));
         Some(Box::new(covering))
+    }
+
+    fn scorer(&self, _bounds: &[(i64, i64)]) -> Option<Box<dyn Scorer>> {
+        Some(Box::new(Overlap::new(self)))
     }
 }
 

@@ -11,7 +11,12 @@ pub trait Scorer: Send {
     fn remove(&mut self, place: usize, value: i64);
 
     /// With every place filled: zero if the constraint holds, and more the further it is from that.
-    fn violation(&self) -> u32;
+    fn violation(&mut self) -> u32;
+
+    /// False if [`Self::violation`] reads the whole scope, so that the search counts that work.
+    fn is_incremental(&self) -> bool {
+        true
+    }
 
     /// Whether giving an empty place this value is sure to break the constraint. It guides the
     /// first assignment.

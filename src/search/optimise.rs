@@ -17,7 +17,7 @@ use crate::engine::{Halt, Meter, Tree};
 use crate::model::{Evaluation, Fact, Flat, FlatObjective, FlatRole, Goal, Model, Snapshot};
 
 /// About how long a unit of local search takes.
-const LOCAL_NANOSECONDS: u64 = 4;
+const LOCAL_NANOSECONDS: u64 = 10;
 /// Local search joins in after this many rounds.
 const ROUNDS_WITHOUT_LOCAL: usize = 3;
 /// No round is longer than this, so that each engine soon hears of the others' solutions.

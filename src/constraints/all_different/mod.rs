@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 
 pub use self::members::MembersDiffer;
 use self::{intervals::Intervals, sets::Sets, values::Values};
-use super::crowding::Crowding;
 use super::palette::Palette;
+use super::scorers::Crowding;
 use super::{Reading, Word};
 use crate::model::{Boxed, Comparison, Constraint, Domains, Draft, Expr, Scorer, Setup, View};
 

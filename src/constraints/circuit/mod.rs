@@ -4,8 +4,9 @@ mod chains;
 
 use self::chains::Chains;
 use super::all_different::AllDifferent;
+use super::scorers::Cycles;
 use super::{Reading, Word};
-use crate::model::{Boxed, Comparison, Constraint, Domains, Draft, Expr, Setup, View};
+use crate::model::{Boxed, Comparison, Constraint, Domains, Draft, Expr, Scorer, Setup, View};
 
 pub const WORD: Word = Word {
     signature: "circuit(next)",
@@ -65,5 +66,9 @@ impl Constraint for OneCycle {
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
         Some(Box::new(Chains::new(scope, setup)))
+    }
+
+    fn scorer(&self, bounds: &[(i64, i64)]) -> Option<Box<dyn Scorer>> {
+        Some(Box::new(Cycles::new(bounds.len())))
     }
 }

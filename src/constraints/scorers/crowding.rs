@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Suspects;
 use crate::model::Scorer;
 
 /// Values are looked up in an array if they span at most this many for each place.
@@ -24,9 +25,7 @@ pub struct Crowding {
     crowds: Crowds,
     surplus: u32,
     values: Vec<i64>,
-    /// Every place that shares its value, and some that no longer do.
-    suspects: Vec<u32>,
-    is_suspect: Vec<bool>,
+    suspects: Suspects,
 }
 
 impl Crowding {
@@ -40,69 +39,61 @@ impl Crowding {
         } else {
             Crowds::Map(FxHashMap::default())
         };
-        let (values, is_suspect) = (vec![0; bounds.len()], vec![false; bounds.len()]);
-        Self { crowds, surplus: 0, values, suspects: Vec::new(), is_suspect }
+        Self {
+            crowds,
+            surplus: 0,
+            values: vec![0; bounds.len()],
+            suspects: Suspects::new(bounds.len()),
+        }
     }
+}
 
-    fn crowd(&self, value: i64) -> Crowd {
-        match &self.crowds {
+impl Crowds {
+    fn get(&self, value: i64) -> Crowd {
+        match self {
             Crowds::Array { first, crowds } => crowds[(value - first) as usize],
             Crowds::Map(crowds) => crowds.get(&value).copied().unwrap_or_default(),
         }
     }
 
-    fn set_crowd(&mut self, value: i64, crowd: Crowd) {
-        match &mut self.crowds {
+    fn set(&mut self, value: i64, crowd: Crowd) {
+        match self {
             Crowds::Array { first, crowds } => crowds[(value - *first) as usize] = crowd,
             Crowds::Map(crowds) if crowd.size == 0 => _ = crowds.remove(&value),
             Crowds::Map(crowds) => _ = crowds.insert(value, crowd),
-        }
-    }
-
-    fn suspect(&mut self, place: u32) {
-        if !std::mem::replace(&mut self.is_suspect[place as usize], true) {
-            self.suspects.push(place);
         }
     }
 }
 
 impl Scorer for Crowding {
     fn add(&mut self, place: usize, value: i64) {
-        let Crowd { size, places } = self.crowd(value);
+        let Crowd { size, places } = self.crowds.get(value);
         if size == 1 {
-            self.suspect(places);
+            self.suspects.add(places);
         }
         if size > 0 {
-            self.suspect(place as u32);
+            self.suspects.add(place as u32);
             self.surplus += 1;
         }
         self.values[place] = value;
-        self.set_crowd(value, Crowd { size: size + 1, places: places ^ place as u32 });
+        self.crowds.set(value, Crowd { size: size + 1, places: places ^ place as u32 });
     }
 
     fn remove(&mut self, place: usize, value: i64) {
-        let Crowd { size, places } = self.crowd(value);
+        let Crowd { size, places } = self.crowds.get(value);
         self.surplus -= u32::from(size > 1);
-        self.set_crowd(value, Crowd { size: size - 1, places: places ^ place as u32 });
+        self.crowds.set(value, Crowd { size: size - 1, places: places ^ place as u32 });
     }
 
-    fn violation(&self) -> u32 {
+    fn violation(&mut self) -> u32 {
         self.surplus
     }
 
     fn would_break(&self, _place: usize, value: i64) -> bool {
-        self.crowd(value).size > 0
+        self.crowds.get(value).size > 0
     }
 
     fn culprit(&mut self, random: u32) -> Option<usize> {
-        loop {
-            let at = (random as usize).checked_rem(self.suspects.len())?;
-            let place = self.suspects[at] as usize;
-            if self.crowd(self.values[place]).size > 1 {
-                return Some(place);
-            }
-            self.suspects.swap_remove(at);
-            self.is_suspect[place] = false;
-        }
+        self.suspects.pick(random, |place| self.crowds.get(self.values[place]).size > 1)
     }
 }

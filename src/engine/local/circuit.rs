@@ -8,6 +8,9 @@ use std::sync::Arc;
 
 use crate::model::{Arithmetic, Comparison, RegionSum, Scorer, SharedConstraint};
 
+/// Reading so many operands in a row costs about as much as passing on one change.
+const READS_IN_A_STEP: u64 = 2;
+
 /// `scale` times a gate's value, plus `offset`. It may wrap on the way to a value that fits.
 #[derive(Clone, Copy, Debug)]
 pub struct Term {
@@ -65,7 +68,9 @@ pub enum Op {
     /// The violation that the scorer with this index reports.
     Scored(u32),
     /// How far its operand is above zero: the violation of a rule. No gate reads it.
-    Rule,
+    Rule {
+        weight: f64,
+    },
     /// The same for how far a part of the objective is above its allowance.
     Aim,
 }
@@ -151,19 +156,29 @@ impl Circuit {
         }
     }
 
+    /// How many operands [`Self::evaluate`] reads, if that can be more than a few.
     #[inline]
-    pub fn operands_of(&self, gate: &Gate) -> &[Term] {
-        &self.operands[indices(&gate.operands)]
+    pub fn work_of(&self, gate: &Gate) -> u64 {
+        match gate.op {
+            Op::Scored(scorer) if self.scorers[scorer as usize].is_incremental() => 0,
+            Op::Scored(_) | Op::Min | Op::Max | Op::Holds(_) | Op::Region(_) => {
+                gate.operands.len() as u64 / READS_IN_A_STEP
+            }
+            _ => 0,
+        }
     }
 
-    /// A gate's value from scratch, but for scorers. `scope` is working space.
-    #[inline]
-    pub fn evaluate(&self, gate: &Gate, values: &[i64], scope: &mut Vec<i64>) -> i64 {
-        let operands = self.operands_of(gate);
+    /// A gate's value from its operands, or from its scorer. `scope` is working space.
+    #[inline(always)]
+    pub fn evaluate(&mut self, gate: u32, values: &[i64], scope: &mut Vec<i64>) -> i64 {
+        let gate = &self.gates[gate as usize];
+        let operands = &self.operands[indices(&gate.operands)];
         let value = |term: &Term| term.at(values[term.gate as usize]);
         let nth = |index: usize| value(&operands[index]);
         match &gate.op {
-            Op::Variable | Op::Rule | Op::Aim => unreachable!("these are set, not worked out"),
+            Op::Variable | Op::Rule { .. } | Op::Aim => {
+                unreachable!("these are set, not worked out")
+            }
             Op::Sum => operands.iter().map(value).fold(0, i64::wrapping_add),
             Op::Abs => nth(0).wrapping_abs(),
             Op::Min => operands.iter().map(value).min().unwrap_or(0),

@@ -9,6 +9,7 @@
 //! It finds solutions, and proves nothing: not that there is none, no other, or no better.
 
 mod circuit;
+mod lowered;
 mod moves;
 mod schedule;
 mod state;
@@ -18,10 +19,11 @@ mod wiring;
 
 use rand::{RngExt, SeedableRng};
 
+use self::lowered::Lowered;
 use self::moves::{Move, Moves};
 use self::schedule::Schedule;
 use self::state::State;
-use self::wiring::{Lowered, Wiring};
+use self::wiring::Wiring;
 use super::{Halt, Meter};
 use crate::model::{Expr, Model, Sense};
 
@@ -196,6 +198,10 @@ impl Local {
             state.undo();
         }
         schedule.advance(self.record.is_none() || !state.breaks_a_rule());
+        // A rule that a whole round left broken may only have been outweighed by greater numbers.
+        if schedule.is_between_rounds() && self.record.is_none() {
+            state.stress_broken_rules();
+        }
     }
 }
 

@@ -15,7 +15,7 @@ const MOST_VALUES_EACH: u64 = 4;
 /// How many values a variable tries at the start, for one that breaks nothing.
 const MOST_FIRST_TRIES: u64 = 256;
 
-/// The longest stretch of a permutation that one move reverses or rotates.
+/// The longest stretch of a permutation that one move reverses.
 const LONGEST_STRETCH: u64 = 64;
 
 const NO_ONE: u32 = u32::MAX;
@@ -166,6 +166,18 @@ impl Moves {
                 match permutation.holders[(target - permutation.first) as usize] {
                     RESERVED => {}
                     NO_ONE => change.push((var as u32, target)),
+                    holder if kind % 4 == 3 => {
+                        let third = another(target, bounds, false, random);
+                        let third_holder =
+                            permutation.holders[(third - permutation.first) as usize];
+                        if third != value && third_holder < RESERVED {
+                            change.extend([
+                                (var as u32, target),
+                                (holder, third),
+                                (third_holder, value),
+                            ]);
+                        }
+                    }
                     holder => change.extend([(var as u32, target), (holder, value)]),
                 }
             }

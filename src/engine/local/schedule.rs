@@ -1,15 +1,16 @@
 //! Which worsening moves to take: none at first, then by annealing, in ever longer rounds.
 //!
 //! The temperature has no scale of its own. It is steered so that a given share of worsening
-//! moves is taken, and that share falls from [`HOT`] to [`COLD`] during each round.
+//! moves is taken, and that share falls during each round.
 
 use rand::RngExt;
 
 use super::Random;
 use super::state::Change;
 
-const HOT: f64 = 0.1;
-const COLD: f64 = 0.001;
+/// The share at the start and at the end of a round. Rounds take these in turn, since some puzzles
+/// need a long time near freezing, and others a thorough shaking.
+const SWEEPS: [(f64, f64); 3] = [(0.1, 0.001), (0.02, 0.0001), (0.6, 0.005)];
 
 /// The temperature is steered once in this many moves.
 const STAGE: u64 = 256;
@@ -19,7 +20,7 @@ const DESCENT_PATIENCE: u64 = 10;
 
 /// Moves for each variable in the first round, and how much longer each later round is.
 const FIRST_ROUND: u64 = 200;
-const GROWTH: f64 = 1.5;
+const GROWTH: f64 = 1.25;
 
 /// At each stage, the weight of the rules against the objective rises or falls by this factor.
 const REWEIGHTING: f64 = 1.02;
@@ -27,8 +28,9 @@ const HEAVIEST: f64 = 1e20;
 
 pub struct Schedule {
     variables: u64,
-    /// `None` during the descent.
+    /// How many moves this round has, or `None` during the descent.
     round: Option<u64>,
+    sweep: usize,
     /// Moves since the round began, or in the descent, since the last gain.
     moves: u64,
     temperature: f64,
@@ -50,6 +52,7 @@ impl Schedule {
         Self {
             variables,
             round: None,
+            sweep: 0,
             moves: 0,
             temperature: 1.0,
             rule_weight: 1.0,
@@ -59,6 +62,10 @@ impl Schedule {
 
     pub fn is_descending(&self) -> bool {
         self.round.is_none()
+    }
+
+    pub fn is_between_rounds(&self) -> bool {
+        self.round.is_some() && self.moves == 0
     }
 
     pub fn accepts(&mut self, change: Change, random: &mut Random) -> bool {
@@ -86,6 +93,7 @@ impl Schedule {
             }
             Some(round) if self.moves >= round => {
                 (self.round, self.moves) = (Some((round as f64 * GROWTH) as u64), 0);
+                self.sweep = (self.sweep + 1) % SWEEPS.len();
             }
             Some(round) if self.moves.is_multiple_of(STAGE) => {
                 self.steer(self.moves as f64 / round as f64)
@@ -97,7 +105,8 @@ impl Schedule {
     fn steer(&mut self, progress: f64) {
         let Stage { worsening, chances, kept_the_rules } = std::mem::take(&mut self.stage);
         if worsening > 0.0 {
-            let wanted = HOT * (COLD / HOT).powf(progress);
+            let (hot, cold) = SWEEPS[self.sweep];
+            let wanted = hot * (cold / hot).powf(progress);
             let error = 1.0 - chances / worsening / wanted;
             self.temperature *= 1.0 + 0.1 * error.max(-2.0);
         }

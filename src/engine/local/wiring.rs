@@ -4,11 +4,12 @@
 //! further it is from that: `a - b` for `a <= b`, the sum of the parts for `and`, the least for
 //! `or`. It gives the search a slope where true and false would give it none.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::circuit::{Circuit, Op, Term};
-use crate::model::{Comparison, Draft, Expr, Exprs, Model, Node, Objective, Sense};
+use super::lowered::{Lowered, bounds_of};
+use crate::model::{Comparison, Expr, Exprs, Node, Objective, Sense};
 
 /// Two plain values with more possibilities than this are graded by their distance. With fewer,
 /// they are as likely to be colours, between which distance means nothing.
@@ -16,55 +17,6 @@ const MOST_LABELS: u64 = 256;
 
 const STACK_MARGIN: usize = 64 << 10;
 const STACK_GROWTH: usize = 4 << 20;
-
-/// A model's expressions, with those that its constraints offer in their own place.
-pub struct Lowered<'a> {
-    pub exprs: Draft<'a>,
-    replacements: FxHashMap<Expr, Expr>,
-}
-
-impl<'a> Lowered<'a> {
-    pub fn new(model: &'a Model) -> Self {
-        let mut lowered =
-            Self { exprs: Draft::new(&model.exprs), replacements: FxHashMap::default() };
-        let mut seen = 0;
-        while seen < lowered.exprs.count() {
-            let calls = lowered.exprs.iter().skip(seen).filter_map(|(expr, node)| match node {
-                Node::Holds(constraint, scope) => Some((expr, constraint.clone(), scope.clone())),
-                _ => None,
-            });
-            let calls: Vec<_> = calls.collect();
-            seen = lowered.exprs.count();
-            for (expr, constraint, scope) in calls {
-                if constraint.scorer(&bounds_of(&lowered.exprs, &scope)).is_none()
-                    && let Some(replacement) = constraint.lower(&scope, &mut lowered.exprs)
-                {
-                    lowered.replacements.insert(expr, replacement);
-                }
-            }
-        }
-        lowered
-    }
-
-    /// The model's rules, with each `and` taken apart.
-    pub fn conditions(&self, model: &Model) -> Vec<Expr> {
-        let mut pending: Vec<Expr> = model.rules.iter().rev().map(|rule| rule.condition).collect();
-        let (mut conditions, mut seen) = (Vec::new(), FxHashSet::default());
-        while let Some(condition) = pending.pop() {
-            match (self.replacements.get(&condition), self.exprs.node(condition)) {
-                _ if condition == Expr::TRUE || !seen.insert(condition) => {}
-                (Some(&replacement), _) => pending.push(replacement),
-                (_, Node::All(parts)) => pending.extend(parts.iter().rev()),
-                _ => conditions.push(condition),
-            }
-        }
-        conditions
-    }
-}
-
-fn bounds_of(exprs: &Exprs, scope: &[Expr]) -> Vec<(i64, i64)> {
-    scope.iter().map(|&expr| exprs.bounds(expr)).collect()
-}
 
 #[derive(Clone, Copy)]
 struct Grade {
@@ -97,7 +49,7 @@ impl<'a> Wiring<'a> {
 
     pub fn add_rule(&mut self, condition: Expr) {
         let grade = self.grade(condition, true);
-        self.circuit.add(Op::Rule, &[grade.term]);
+        self.circuit.add(Op::Rule { weight: 1.0 }, &[grade.term]);
     }
 
     /// Adds the parts whose greatest is to be made small: one for each term of a `max`, so that

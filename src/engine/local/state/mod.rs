@@ -3,9 +3,8 @@
 //! A trial sets some variables, then works out just the gates that read something that changed,
 //! level by level. It is then kept, or undone from a trail.
 
-use rand::RngExt;
+mod blame;
 
-use super::Random;
 use super::circuit::{Circuit, Op, Reader, Term, indices};
 
 /// How much the total violation of the rules and of the aims changed in a trial.
@@ -102,7 +101,7 @@ impl State {
         let gate = &circuit.gates[index as usize];
         match gate.op {
             Op::Variable => return,
-            Op::Rule | Op::Aim => {
+            Op::Rule { .. } | Op::Aim => {
                 self.aims.extend(matches!(gate.op, Op::Aim).then_some(index));
                 return self.regrade(index);
             }
@@ -116,7 +115,7 @@ impl State {
             }
             _ => {}
         }
-        self.values[index as usize] = circuit.evaluate(gate, &self.values, &mut self.scope);
+        self.values[index as usize] = circuit.evaluate(index, &self.values, &mut self.scope);
     }
 
     pub fn assignment(&self) -> &[i64] {
@@ -144,10 +143,21 @@ impl State {
         self.keep();
     }
 
+    /// Makes each rule that is now broken count twice as much as before.
+    pub fn stress_broken_rules(&mut self) {
+        for &gate in &self.broken {
+            if let Op::Rule { weight } = &mut self.circuit.gates[gate as usize].op {
+                *weight *= 2.0;
+            }
+        }
+    }
+
     /// Makes a trial of these new values. [`Self::keep`] or [`Self::undo`] must follow.
     pub fn try_values(&mut self, values: &[(u32, i64)]) -> Change {
         self.change = Change::default();
-        values.iter().for_each(|&(var, value)| self.set(var, value));
+        for &(var, value) in values {
+            self.set(var, value);
+        }
         let mut level = 1;
         while self.waiting_count > 0 {
             while let Some(index) = self.waiting[level].pop() {
@@ -155,11 +165,9 @@ impl State {
                 let gate = &self.circuit.gates[index as usize];
                 let value = match (self.pending[index as usize].take(), &gate.op) {
                     (Some(change), Op::Sum) => self.values[index as usize].wrapping_add(change),
-                    (_, op) => {
-                        if matches!(op, Op::Min | Op::Max | Op::Holds(_) | Op::Region(_)) {
-                            self.work += gate.operands.len() as u64;
-                        }
-                        self.circuit.evaluate(gate, &self.values, &mut self.scope)
+                    _ => {
+                        self.work += self.circuit.work_of(gate);
+                        self.circuit.evaluate(index, &self.values, &mut self.scope)
                     }
                 };
                 self.set(index, value);
@@ -175,10 +183,10 @@ impl State {
         for (gate, old) in self.trail.drain(..) {
             let op = &self.circuit.gates[gate as usize].op;
             let is_broken = self.values[gate as usize] > 0;
-            if !matches!(op, Op::Rule | Op::Aim) || is_broken == (old > 0) {
+            if !matches!(op, Op::Rule { .. } | Op::Aim) || is_broken == (old > 0) {
                 continue;
             }
-            let is_rule = usize::from(matches!(op, Op::Rule));
+            let is_rule = usize::from(matches!(op, Op::Rule { .. }));
             if is_broken {
                 self.place_in_broken[gate as usize] = self.broken.len() as u32;
                 self.broken.push(gate);
@@ -201,35 +209,8 @@ impl State {
         }
     }
 
-    /// A variable under a broken rule or aim, by a random walk down from it that follows the blame.
-    pub fn culprit(&mut self, random: &mut Random) -> Option<usize> {
-        let mut index = self.broken[random.random_range(0..self.broken.len())] as usize;
-        while index >= self.variables {
-            let gate = &self.circuit.gates[index];
-            let operands = &self.circuit.operands[indices(&gate.operands)];
-            let value = |at: usize| operands[at].at(self.values[operands[at].gate as usize]);
-            let any = random.random_range(0..operands.len().max(1));
-            let around = || (any..operands.len()).chain(0..any);
-            let blamed = match gate.op {
-                Op::Scored(scorer) => {
-                    self.circuit.scorers[scorer as usize].culprit(random.random())
-                }
-                Op::Element => Some(if random.random() { 0 } else { 1 + value(0) as usize }),
-                Op::Max if random.random() => around().find(|&at| value(at) == self.values[index]),
-                Op::Sum if operands.len() > 2 && random.random() => {
-                    around().find(|&at| value(at) != 0)
-                }
-                _ => None,
-            };
-            let mut choices = blamed.into_iter().chain(around()).map(|at| operands[at]);
-            index = choices.find(|term| !term.is_constant())?.gate as usize;
-            self.work += 1;
-        }
-        Some(index)
-    }
-
     /// Gives a gate its value for this trial, and tells its readers.
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, index: u32, new: i64) {
         let old = std::mem::replace(&mut self.values[index as usize], new);
         if old == new {
@@ -247,7 +228,7 @@ impl State {
             let (old, new) = (term.at(old), term.at(new));
             let current = self.values[reader.gate as usize];
             match gate.op {
-                Op::Rule | Op::Aim => {
+                Op::Rule { .. } | Op::Aim => {
                     self.regrade(reader.gate);
                     continue;
                 }
@@ -271,17 +252,17 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn regrade(&mut self, index: u32) {
         let grade = self.first_operand(index);
-        let (allowance, total) = match self.circuit.gates[index as usize].op {
-            Op::Aim => (self.allowance, &mut self.change.aims),
-            _ => (0, &mut self.change.rules),
+        let (allowance, weight, total) = match self.circuit.gates[index as usize].op {
+            Op::Rule { weight } => (0, weight, &mut self.change.rules),
+            _ => (self.allowance, 1.0, &mut self.change.aims),
         };
         let new = grade.saturating_sub(allowance).max(0);
         let old = std::mem::replace(&mut self.values[index as usize], new);
         if old != new {
-            *total += (new - old) as f64;
+            *total += weight * (new - old) as f64;
             self.trail.push((index, old));
         }
     }
