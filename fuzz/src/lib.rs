@@ -1,0 +1,120 @@
+//! What each fuzz target does with its bytes. An error is fine, so long as it prints; a panic is a finding.
+
+use std::io::Cursor;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use puzlang::base::{Diagnostic, Rectangle, Source, Sources, Value, text};
+use puzlang::compile::{CompileError, CompileOptions};
+use puzlang::data::{self, GridBlock, GridReader, GridSpec, JsonLines, JsonObject, ParamType};
+use puzlang::render::{JsonTemplate, Painter};
+use puzlang::search::{Found, solve_matrix};
+use puzlang::{Engine, Goal, Recipe, Request, Status};
+
+fn source(bytes: &[u8]) -> Arc<Source> {
+    Source::new("fuzz", text::decode(bytes))
+}
+
+fn printed<T>(result: Result<T, impl Into<Diagnostic>>) -> Option<T> {
+    result.map_err(|error| error.into().to_string()).ok()
+}
+
+fn soon() -> Option<Instant> {
+    Some(Instant::now() + Duration::from_millis(30))
+}
+
+pub fn parser(bytes: &[u8]) {
+    let source = source(bytes);
+    printed(puzlang::syntax::Reader::default().file(&source, Sources::default().add(source.clone())));
+}
+
+/// Compiles, draws, and has two engines count: they must agree, and each solution must pass the check.
+pub fn compiler(bytes: &[u8]) {
+    let text = text::decode(bytes);
+    // `use "path"` would read whatever file the fuzzer names.
+    if text.match_indices("use").any(|(at, _)| text[at + 3..].chars().take_while(|c| !c.is_alphanumeric()).any(|c| c == '"')) {
+        return;
+    }
+    let inputs = Recipe::text(&text).load().and_then(|loaded| Ok(loaded.one()?));
+    let puzzle = match inputs.and_then(|inputs| inputs.compile(CompileOptions { deadline: soon(), slot: None })) {
+        Ok(puzzle) if puzzle.model().exprs.size() < 2000 => puzzle,
+        other => return drop(other.map_err(|error: CompileError| error.to_string())),
+    };
+    let model = puzzle.model();
+    let painter = Painter::new(model);
+    painter.puzzle().text(false);
+    let counts = [Engine::Csp, Engine::Learn].map(|engine| {
+        let request = Request { engine, limit: Some(20), deadline: soon(), ..Request::new(Goal::All) };
+        let mut is_first = true;
+        let outcome = puzzle.search(&request, |solution| {
+            if std::mem::take(&mut is_first) {
+                painter.solution(solution.assignment()).svg();
+                JsonTemplate::new(model).write(solution.assignment(), &mut Vec::new());
+                let _ = puzzle.compiled().shows.evaluate(model, solution.assignment());
+            }
+            ControlFlow::Continue(())
+        });
+        Some(outcome.unwrap()).filter(|outcome| outcome.status != Status::Stopped).map(|outcome| (outcome.solutions, outcome.objective))
+    });
+    assert!(counts[0] == counts[1] || counts.contains(&None), "{counts:?}");
+}
+
+fn specs() -> [GridSpec; 5] {
+    let square = |side| Some(Rectangle { height: side, width: side });
+    let spec = |size, last: Option<i64>| GridSpec { size, values: last.map(|last| Value::range(1, last)) };
+    [spec(None, None), spec(None, Some(12)), spec(square(2), None), spec(square(4), Some(4)), spec(square(9), Some(9))]
+}
+
+pub fn grid(bytes: &[u8]) {
+    for spec in specs() {
+        let reader = || GridReader::new("fuzz", Cursor::new(bytes.to_vec()), &spec);
+        let grids: Vec<Option<Value>> = reader().map(|entry| printed(entry).map(|entry| entry.value)).collect();
+        if spec.has_codes() {
+            // The fast way must read what the plain way does.
+            let (mut reader, mut block, mut entries) = (reader(), GridBlock::default(), 0);
+            while reader.read_block(&mut block, 3) {
+                for (at, codes) in block.codes.chunks(block.codes.len() / block.lines.len()).enumerate() {
+                    let is_good = block.errors.iter().all(|(bad, _)| *bad != at);
+                    assert_eq!(is_good.then(|| spec.grid_of(codes)), grids[entries]);
+                    entries += 1;
+                }
+            }
+            assert_eq!(entries, grids.len());
+        }
+    }
+}
+
+pub fn graph(bytes: &[u8]) {
+    printed(data::read_graph(&source(bytes)));
+}
+
+pub fn list(bytes: &[u8]) {
+    printed(data::read_list(&source(bytes)));
+}
+
+pub fn nonogram(bytes: &[u8]) {
+    printed(data::read_nonogram(&source(bytes)));
+}
+
+pub fn json(bytes: &[u8]) {
+    let types = [ParamType::Any, ParamType::Int, ParamType::List, ParamType::Graph].into_iter().chain(specs().map(ParamType::Grid));
+    let lines = JsonLines::from(data::Lines::new("fuzz", Cursor::new(bytes.to_vec())));
+    for object in lines.chain([JsonObject::parse(&source(bytes))]).filter_map(printed) {
+        for field in object.fields {
+            types.clone().for_each(|wanted| drop(printed(field.value(&wanted))));
+        }
+    }
+}
+
+/// Reads a matrix; the plain engine and the tuned one must agree on its count.
+pub fn dlx(bytes: &[u8]) {
+    let Some((matrix, _)) = printed(data::dlx::read(&source(bytes))) else { return };
+    data::dlx::write(&matrix, &mut Vec::new()).unwrap();
+    let counts = [false, true].map(|plain| {
+        let request = Request { plain, deadline: soon(), ..Request::new(Goal::Count) };
+        let outcome = solve_matrix(&matrix, &request, &|_, _| (), &mut |_: Found| ControlFlow::Continue(())).unwrap();
+        (outcome.status != Status::Stopped).then_some(outcome.solutions)
+    });
+    assert!(counts[0] == counts[1] || counts.contains(&None), "{counts:?}");
+}
