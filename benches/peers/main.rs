@@ -8,6 +8,7 @@ mod pencil;
 mod queens;
 mod sudoku;
 mod timing;
+mod tools;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,6 +24,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("sudoku", sudoku::run),
     ("pencil", pencil::run),
     ("queens", queens::run),
+    ("tools", tools::run),
 ];
 
 fn main() -> ExitCode {

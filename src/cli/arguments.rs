@@ -9,9 +9,13 @@ use super::check::Check;
 use super::doc::Doc;
 use super::exit::Failure;
 use super::export::Export;
+use super::forced::Forced;
+use super::generate::Generate;
+use super::hint::Hint;
 use super::merge::Merge;
 use super::terminal;
 use super::trace::Trace;
+use super::why::Why;
 use crate::base::Diagnostic;
 use crate::compile::CompileOptions;
 use crate::constraints::Word;
@@ -58,6 +62,14 @@ pub struct Arguments {
 pub enum Command {
     /// Compile, warn of likely slips, and show the puzzle as it was read
     Check(Check),
+    /// For a puzzle with no solution, name a minimal set of rules and clues that conflict
+    Why(Why),
+    /// Give the easiest next deduction and its reason, or a whole path and a grade
+    Hint(Hint),
+    /// Show what all solutions share, and the candidates left elsewhere
+    Forced(Forced),
+    /// Make new puzzles with one solution and no spare clue
+    Generate(Generate),
     /// A table of engines and heuristics on this puzzle
     Compare(Options),
     /// The search step by step, as text or as one HTML page

@@ -9,6 +9,9 @@ mod doc;
 mod estimate;
 mod exit;
 mod export;
+mod forced;
+mod generate;
+mod hint;
 mod manual;
 mod matrix;
 mod merge;
@@ -16,7 +19,9 @@ mod printer;
 mod progress;
 mod single;
 mod terminal;
+mod tool;
 mod trace;
+mod why;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -62,6 +67,10 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Exit, Failure> {
             }
         }),
         Some(Command::Check(check)) => check.run(out),
+        Some(Command::Why(why)) => why.run(out),
+        Some(Command::Hint(hint)) => hint.run(out),
+        Some(Command::Forced(forced)) => forced.run(out),
+        Some(Command::Generate(generate)) => generate.run(out),
         Some(Command::Compare(options)) => compare::run(options, out),
         Some(Command::Trace(trace)) => trace.run(out),
         Some(Command::Estimate(options)) => estimate::run(options, out),

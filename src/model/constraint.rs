@@ -12,6 +12,7 @@ use super::{Boxed, Domains, Expr, Exprs, Scorer, Setup, View};
 /// A relation. It knows its constants, but not which unknowns it is applied to.
 ///
 /// `holds` is enough for every engine to run it and to negate it. The rest is for speed.
+/// Derive `Debug`: tools that compare models take two constraints that print alike to be the same.
 pub trait Constraint: Any + Debug + Send + Sync {
     /// Its definition: whether it holds when its scope has these values.
     fn holds(&self, values: &[i64]) -> bool;

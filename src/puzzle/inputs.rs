@@ -139,6 +139,11 @@ impl Inputs {
         self.data[param] = Some((Datum::Value(value), true));
     }
 
+    /// Whether any data gives this param a value.
+    pub fn is_supplied(&self, param: usize) -> bool {
+        self.data[param].is_some()
+    }
+
     /// The type of one of the program's params.
     pub fn param_type(&self, param: usize) -> Result<ParamType, CompileError> {
         self.program.param_type(param, &mut self.clone())

@@ -48,6 +48,16 @@ impl<'a> JsonTemplate<'a> {
         }
         out.extend_from_slice(&self.text[written..]);
     }
+
+    /// Appends an object of the same shape, with whatever `value` writes for each variable.
+    pub fn write_each(&self, out: &mut Vec<u8>, mut value: impl FnMut(Var, &mut Vec<u8>)) {
+        let mut written = 0;
+        for &(gap, var, _) in &self.gaps {
+            out.extend_from_slice(&self.text[std::mem::replace(&mut written, gap)..gap]);
+            value(var, out);
+        }
+        out.extend_from_slice(&self.text[written..]);
+    }
 }
 
 pub(super) fn is_single(value: &Value) -> bool {

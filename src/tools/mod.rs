@@ -1,7 +1,25 @@
 //! What `solve` can do with a puzzle besides solving it.
 
+pub mod answer;
+pub mod cite;
 pub mod compare;
+mod effort;
 pub mod export;
+pub mod forced;
+pub mod generate;
+mod graft;
+pub mod hint;
+pub mod models;
 pub mod reference;
+pub mod same_as;
 pub mod shards;
+mod shrink;
+pub mod slips;
+#[cfg(test)]
+mod tests;
 pub mod trace;
+mod trouble;
+pub mod why;
+
+pub use effort::Effort;
+pub use trouble::Trouble;

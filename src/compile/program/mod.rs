@@ -114,6 +114,11 @@ impl Param {
     pub fn is_defined(&self) -> bool {
         self.define.is_some()
     }
+
+    /// Whether the files give it a value, as a default or in a line of its own.
+    pub fn is_written(&self) -> bool {
+        self.setting.is_some() || self.declared.default.is_some()
+    }
 }
 
 impl Program {

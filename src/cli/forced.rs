@@ -1,0 +1,130 @@
+//! `solve forced`.
+
+use std::io::Write;
+
+use clap::{Arg, Args};
+
+use super::arguments::Options;
+use super::exit::{Exit, Failure};
+use super::tool;
+use crate::base::text::{counted, printable, with_commas};
+use crate::model::{Flat, Model, Snapshot, Var};
+use crate::render::{JsonTemplate, Painter, write_json};
+use crate::tools::forced::{MOST_LISTED, by_propagation, by_search};
+use crate::tools::models::{answer_vars, best_only};
+
+/// A picture has room for this many candidates. Longer lists are written below it.
+const MOST_DRAWN: u64 = 16;
+/// So many variables get such a line, each with so many runs of values.
+const MOST_WRITTEN: usize = 200;
+const MOST_RUNS: usize = 24;
+
+#[derive(Debug, Args)]
+#[command(mut_arg("propagate", as_flag))]
+pub struct Forced {
+    #[command(flatten)]
+    options: Options,
+}
+
+/// Here `--propagate` takes no value.
+fn as_flag(option: Arg) -> Arg {
+    let help = "Show the domains that propagation alone leaves, without any search";
+    option.num_args(0).default_missing_value("arc").help(help).help_heading(None)
+}
+
+impl Forced {
+    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+        let options = &self.options;
+        options.format.among(tool::FORMATS, "solve forced")?;
+        let mut effort = tool::effort(options);
+        let puzzle = options.compile(effort.deadline)?;
+        let model = puzzle.model();
+        let found = match options.propagate.is_some() {
+            true => by_propagation(model, &effort),
+            false => best_only(model, &mut effort).and_then(|best| by_search(&best, &mut effort)),
+        };
+        let found = match found {
+            Ok(found) => found,
+            Err(trouble) => return tool::give_up(trouble),
+        };
+        let left = &found.left;
+        let picture = || Painter::new(model).paint(&|var| tool::known(left, var), &[]);
+        let json = || json(model, left, found.is_complete);
+        tool::print(options.format, picture, &long_lists(model, left), json, out)?;
+
+        let fixed = answer_vars(model).filter(|&var| left.value(var).is_some()).count();
+        let share =
+            format!("{} of {}", with_commas(fixed), counted(answer_vars(model).count(), "unknown"));
+        let (word, detail) =
+            match (found.is_complete, options.propagate.is_some(), &model.objective) {
+                (false, ..) => {
+                    ("stopped", format!("{share} fixed so far; the candidates may not be minimal"))
+                }
+                (_, true, _) => ("forced", format!("propagation fixes {share}")),
+                (_, _, None) => ("forced", format!("all solutions agree on {share}")),
+                (_, _, Some(_)) => ("forced", format!("all the best solutions agree on {share}")),
+            };
+        tool::close(options, &effort, word, &detail);
+        Ok(if found.is_complete { Exit::Reached } else { Exit::Stopped })
+    }
+}
+
+fn json(model: &Model, left: &Flat, is_complete: bool) -> String {
+    let write = |var: Var, code: i64, out: &mut Vec<u8>| {
+        write_json(&model.variables[var.index()].domain.value(code), out);
+    };
+    let (template, mut text) = (JsonTemplate::new(model), br#"{"forced":"#.to_vec());
+    template.write_each(&mut text, |var, out| match left.value(var) {
+        Some(code) => write(var, code, out),
+        None => out.extend(b"null"),
+    });
+    text.extend(br#","candidates":"#);
+    template.write_each(&mut text, |var, out| {
+        if left.size(var) > MOST_LISTED {
+            out.extend(br#"{"from":"#);
+            write(var, left.min(var), out);
+            out.extend(br#","to":"#);
+            write(var, left.max(var), out);
+            return out.push(b'}');
+        }
+        for (count, code) in left.codes(var).enumerate() {
+            out.push(if count == 0 { b'[' } else { b',' });
+            write(var, code, out);
+        }
+        out.push(b']');
+    });
+    format!(r#"{},"complete":{is_complete}}}"#, String::from_utf8_lossy(&text))
+}
+
+/// A line for each variable whose candidates are too many to draw.
+fn long_lists(model: &Model, left: &Flat) -> String {
+    let line = |var: Var| {
+        let value = |code: i64| model.variables[var.index()].domain.value(code);
+        let name = model.name_of(var);
+        if left.size(var) > MOST_LISTED {
+            return format!(
+                "{name} is between {} and {}\n",
+                value(left.min(var)),
+                value(left.max(var))
+            );
+        }
+        let values: Vec<_> = left.codes(var).map(value).collect();
+        let follows = |a: &crate::Value, b: &crate::Value| {
+            a.as_int().and_then(|it| it.checked_add(1)).is_some_and(|next| Some(next) == b.as_int())
+        };
+        let runs = values.chunk_by(follows).map(|run| match run {
+            [first, .., last] => format!("{first}..{last}"),
+            _ => run[0].to_string(),
+        });
+        match runs.collect::<Vec<_>>() {
+            runs if runs.len() > MOST_RUNS => format!("{name} has {} values left\n", values.len()),
+            runs => format!("{name} is one of {}\n", runs.join(", ")),
+        }
+    };
+    let mut long = answer_vars(model).filter(|&var| left.size(var) > MOST_DRAWN);
+    let mut text: String = long.by_ref().take(MOST_WRITTEN).map(line).collect();
+    if let more @ 1.. = long.count() {
+        text += &format!("and {} more, which `--format json` lists\n", with_commas(more));
+    }
+    printable(&text).into_owned()
+}

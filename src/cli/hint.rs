@@ -1,0 +1,152 @@
+//! `solve hint`.
+
+use std::io::Write;
+
+use clap::Args;
+use indexmap::IndexMap;
+use serde_json::json;
+
+use super::arguments::Options;
+use super::exit::{Exit, Failure};
+use super::tool;
+use crate::base::Value;
+use crate::base::text::{counted, printable};
+use crate::model::{Fact, Model, Relation, Snapshot, Var};
+use crate::render::{Known, Painter, json_line};
+use crate::tools::cite::{Citation, and_list, json_value, listing, summary};
+use crate::tools::hint::{Ending, Grade, Method, Path, Step, path};
+use crate::tools::models::best_only;
+
+#[derive(Debug, Args)]
+pub struct Hint {
+    /// Go on to the end, and grade the puzzle by its hardest steps
+    #[arg(long)]
+    steps: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Hint {
+    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+        let options = &self.options;
+        options.format.among(tool::FORMATS, "solve hint")?;
+        let mut effort = tool::effort(options);
+        let puzzle = options.compile(effort.deadline)?;
+        let walked = best_only(puzzle.model(), &mut effort)
+            .and_then(|model| Ok((path(&model, &mut effort, |_| self.steps)?, model)));
+        let (Path { steps, known, ending }, model) = match walked {
+            Ok(walked) => walked,
+            Err(trouble) => return tool::give_up(trouble),
+        };
+        let model = &*model;
+        let grade = (self.steps && ending == Ending::Solved).then(|| Grade::of(&steps));
+
+        let mut words = String::new();
+        for (number, step) in (1..).zip(&steps) {
+            let (claim, cited) =
+                (printable(&claim(model, step)).into_owned(), citations(model, step));
+            if self.steps {
+                words += &format!("{number:>3}. {claim}\n");
+                summary(&cited).iter().for_each(|line| words += &format!("       {line}\n"));
+            } else {
+                words +=
+                    &format!("{claim}\n{}", listing(cited.iter().map(|it| (it, String::new()))));
+            }
+        }
+        grade.iter().for_each(|grade| words += &format!("Grade: {grade}\n"));
+        let picture = || {
+            let facts = steps.iter().filter(|_| !self.steps).flat_map(|step| &step.facts);
+            let marked: Vec<Var> = facts.map(|fact| fact.var).collect();
+            Painter::new(model)
+                .paint(&|var| known.value(var).map_or(Known::Nothing, Known::Code), &marked)
+        };
+        let json = || {
+            let mut object =
+                json!({"steps": steps.iter().map(|it| step_json(model, it)).collect::<Vec<_>>()});
+            if let Some(grade) = grade {
+                (object["grade"], object["level"]) =
+                    (grade.score().into(), grade.level().name().into());
+            }
+            json_line(&object)
+        };
+        tool::print(options.format, picture, &words, json, out)?;
+
+        let taken = counted(steps.len(), "step");
+        let (exit, word, detail) = match ending {
+            Ending::Enough => return Ok(Exit::Reached),
+            Ending::Solved if steps.is_empty() => {
+                (Exit::Reached, "solved", "nothing is left to find".into())
+            }
+            Ending::Solved => (Exit::Reached, "solved", format!("in {taken}")),
+            Ending::Multiple => (
+                Exit::Multiple,
+                "multiple",
+                "nothing more follows, since there are several solutions".into(),
+            ),
+            Ending::Stopped => (
+                Exit::Stopped,
+                "stopped",
+                format!(
+                    "after {taken}; the path is unfinished, and its reasons may not be minimal"
+                ),
+            ),
+        };
+        tool::close(options, &effort, word, &detail);
+        Ok(exit)
+    }
+}
+
+fn citations<'a>(model: &'a Model, step: &Step) -> Vec<Citation<'a>> {
+    step.rules.iter().map(|&rule| Citation::new(model, rule)).collect()
+}
+
+fn value(model: &Model, fact: &Fact) -> Value {
+    model.variables[fact.var.index()].domain.value(fact.value)
+}
+
+/// A step as the start of a sentence that its rules finish.
+fn claim(model: &Model, step: &Step) -> String {
+    let mut alike: IndexMap<String, Vec<String>> = IndexMap::new();
+    for fact in &step.facts {
+        let not = if fact.relation == Relation::Equal { "" } else { "not " };
+        alike
+            .entry(format!("{not}{}", value(model, fact)))
+            .or_default()
+            .push(model.name_of(fact.var));
+    }
+    let clause = |(value, names): (String, Vec<String>)| {
+        let verb = if names.len() == 1 { "is" } else { "are" };
+        format!("{} {verb} {value}", and_list(names))
+    };
+    let facts = alike.into_iter().map(clause).collect::<Vec<_>>().join("; ");
+    match step.method {
+        _ if step.rules.is_empty() => format!("{facts}, as no other value is left"),
+        Method::Direct => format!("{facts}, because:"),
+        Method::Contradiction => format!("{facts}, or else these could not all hold:"),
+        Method::Search(dead_ends) => {
+            let tried = counted(dead_ends as usize + 1, "case");
+            format!("{facts}, or else these fail in each of {tried}:")
+        }
+    }
+}
+
+fn step_json(model: &Model, step: &Step) -> serde_json::Value {
+    let fact = |fact: &Fact| {
+        let declaration = model.declaration_of(fact.var);
+        let mut object = json!({"var": declaration.name});
+        declaration.key(fact.var).iter().for_each(|key| object["key"] = json_value(key));
+        let field = if fact.relation == Relation::Equal { "value" } else { "not" };
+        object[field] = json_value(&value(model, fact));
+        object
+    };
+    json!({
+        "facts": step.facts.iter().map(fact).collect::<Vec<_>>(),
+        "method": match step.method {
+            Method::Direct => "direct",
+            Method::Contradiction => "contradiction",
+            Method::Search(_) => "search",
+        },
+        "cost": step.cost(),
+        "reason": citations(model, step).iter().map(Citation::json).collect::<Vec<_>>(),
+    })
+}

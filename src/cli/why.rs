@@ -1,0 +1,89 @@
+//! `solve why`.
+
+use std::io::Write;
+
+use clap::Args;
+use serde_json::json;
+
+use super::arguments::Options;
+use super::exit::{Exit, Failure};
+use super::tool;
+use crate::base::text::counted;
+use crate::model::Var;
+use crate::render::{Painter, Picture, json_line};
+use crate::tools::cite::{Citation, and_list, listing};
+use crate::tools::why::conflict;
+
+#[derive(Debug, Args)]
+pub struct Why {
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Why {
+    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+        let options = &self.options;
+        options.format.among(tool::FORMATS, "solve why")?;
+        let mut effort = tool::effort(options);
+        let puzzle = options.compile(effort.deadline)?;
+        let model = puzzle.model();
+        let Some(conflict) = conflict(model, &mut effort).map_err(|_| Failure::Stopped)? else {
+            let json = || json!({"conflict": []}).to_string();
+            tool::print(options.format, Picture::default, "", json, out)?;
+            tool::close(
+                options,
+                &effort,
+                "solved",
+                "the puzzle has a solution, so nothing conflicts",
+            );
+            return Ok(Exit::No);
+        };
+
+        let cited: Vec<Citation> =
+            conflict.rules.iter().map(|&it| Citation::new(model, it)).collect();
+        let (clues, rules): (Vec<&Citation>, Vec<_>) =
+            cited.iter().partition(|it| it.clue.is_some());
+        let counts = [(clues.len(), "clue"), (rules.len(), "rule")];
+        let members =
+            and_list(counts.iter().filter(|it| it.0 > 0).map(|&(n, noun)| counted(n, noun)));
+        let heading = match cited.len() {
+            1 => "This can never hold:".to_owned(),
+            2 => format!("These cannot both hold ({members}):"),
+            _ => format!("These cannot all hold ({members}):"),
+        };
+        let words = format!("{heading}\n{}", listing(cited.iter().map(|it| (it, String::new()))));
+
+        // A rule over a whole array would mark everything, and so nothing.
+        let is_local = |it: &&&Citation| {
+            it.scope.first().is_some_and(|&var| {
+                it.scope.len() == 1 || it.scope.len() < model.declaration_of(var).variables.len()
+            })
+        };
+        let pointed = if clues.iter().any(|it| is_local(&it)) { &clues } else { &rules };
+        let marked: Vec<Var> =
+            pointed.iter().filter(is_local).flat_map(|it| it.scope.clone()).collect();
+        let json = || {
+            let members: Vec<_> = cited.iter().map(Citation::json).collect();
+            json_line(&json!({"conflict": members, "minimal": conflict.is_minimal}))
+        };
+        tool::print(
+            options.format,
+            || Painter::new(model).puzzle_marking(&marked),
+            &words,
+            json,
+            out,
+        )?;
+        if conflict.is_minimal {
+            tool::close(options, &effort, "none", "without any one of these, the others can hold");
+            Ok(Exit::Reached)
+        } else {
+            tool::close(
+                options,
+                &effort,
+                "stopped",
+                "these conflict, but the set may not be minimal",
+            );
+            Ok(Exit::Stopped)
+        }
+    }
+}

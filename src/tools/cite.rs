@@ -1,0 +1,232 @@
+//! Names a rule in the author's terms: its label, its line, its loop values and its cells.
+
+use indexmap::IndexMap;
+use serde_json::{Map, json};
+
+use super::models::json_of;
+use crate::base::text::{printable, with_commas};
+use crate::base::{Location, Position, Span, Value};
+use crate::model::{Clue, Model, Rule, Step, Var};
+
+/// A longer loop value is left out, and the rule's cells stand for it.
+const LONGEST_VALUE: usize = 32;
+const LONGEST_SOURCE: usize = 72;
+const MOST_NAMES: usize = 6;
+
+pub struct Citation<'a> {
+    model: &'a Model,
+    rule: &'a Rule,
+    /// The clue that it states, by `given` or from within a loop over a grid param.
+    pub clue: Option<Clue>,
+    /// The other loop values, outermost first.
+    bindings: Vec<(&'a str, &'a Value)>,
+    /// The calls that led to it, outermost first.
+    calls: Vec<Span>,
+    pub scope: Vec<Var>,
+}
+
+/// Splits a rule's loop values, outermost first, into the clue of a grid param and the rest.
+pub(super) fn loop_values<'a>(
+    model: &Model,
+    rule: &'a Rule,
+) -> (Option<Clue>, Vec<(Span, &'a Value)>) {
+    let binding = |step: &'a Step| match step {
+        Step::Binding(span, value) => Some((*span, value)),
+        _ => None,
+    };
+    let mut bindings: Vec<_> = rule.origin.context.steps().filter_map(binding).collect();
+    bindings.reverse();
+    if let Some(clue) = &rule.origin.clue {
+        return (Some(Clue::clone(clue)), bindings);
+    }
+    let is_clue = |pair: &[(Span, &Value)]| {
+        let (value, key) = (pair[0].1, pair[1].1);
+        let grids = model.params.values().filter_map(Value::as_array);
+        key.as_position().is_some()
+            && grids.filter(|it| it.rectangle().is_some()).any(|grid| grid.get(key) == Some(value))
+    };
+    let clue = bindings.windows(2).position(is_clue).map(|at| {
+        let (value, key) = (bindings.remove(at).1, bindings.remove(at).1);
+        Clue { key: key.clone(), value: value.clone() }
+    });
+    (clue, bindings)
+}
+
+impl<'a> Citation<'a> {
+    pub fn new(model: &'a Model, rule: usize) -> Self {
+        let rule = &model.rules[rule];
+        let (clue, bindings) = loop_values(model, rule);
+        let call = |step: &Step| if let Step::Call(span) = step { Some(*span) } else { None };
+        let mut calls: Vec<Span> = rule.origin.context.steps().filter_map(call).collect();
+        calls.reverse();
+        let bindings = bindings.into_iter().map(|(span, value)| (model.sources.text(span), value));
+        let scope = model.exprs.variables(rule.condition);
+        Self { model, rule, clue, bindings: bindings.collect(), calls, scope }
+    }
+
+    fn location(&self) -> Location {
+        self.model.sources.locate(self.rule.origin.span)
+    }
+
+    /// Its label, or else its source.
+    pub fn title(&self) -> String {
+        let source = || excerpt(self.model.sources.text(self.rule.origin.span));
+        self.rule.origin.label().map_or_else(source, str::to_owned)
+    }
+
+    /// What tells it from the other rules of its line. It is empty if nothing needs to.
+    pub fn instance(&self) -> String {
+        let is_short = |value: &Value| {
+            !value.has_unknowns()
+                && value.extent().0 <= LONGEST_VALUE
+                && value.quoted().to_string().len() <= LONGEST_VALUE
+        };
+        let short = self.bindings.iter().filter(|(_, value)| is_short(value));
+        let values: Vec<String> =
+            short.map(|(name, value)| format!("{name} = {}", value.quoted())).collect();
+        let has_left_out = values.len() < self.bindings.len();
+        let place = match &self.clue {
+            Some(Clue { key, value }) => Some(format!("the clue {value} at {}", key.quoted())),
+            None if has_left_out && values.is_empty() => Some(self.cells()),
+            None if has_left_out || values.is_empty() => self.shape(),
+            None => None,
+        };
+        let call = self.calls.first().map(|&span| {
+            let call = self.model.sources.locate(span);
+            format!("from {} at {}", excerpt(call.text()), file_and_line(&call))
+        });
+        let parts = place.into_iter().chain(values).chain(call);
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(", ")
+    }
+
+    fn cells(&self) -> String {
+        self.shape().unwrap_or_else(|| names(self.model, &self.scope))
+    }
+
+    /// The scope as a line or a box, if it fills one and is not a whole array.
+    fn shape(&self) -> Option<String> {
+        let declaration = self.model.declaration_of(*self.scope.first()?);
+        let position = |var: usize| declaration.key(Var(var as u32))?.as_position();
+        let own = |var: &Var| Some(var.index()).filter(|it| declaration.variables.contains(it));
+        let cells: Vec<Position> =
+            self.scope.iter().map(|var| position(own(var)?)).collect::<Option<_>>()?;
+        let span = |of: fn(&Position) -> i32| {
+            cells.iter().map(of).fold((i32::MAX, i32::MIN), |(a, b), it| (a.min(it), b.max(it)))
+        };
+        let ((top, bottom), (left, right)) = (span(|it| it.row), span(|it| it.column));
+        let area = (i64::from(bottom) - i64::from(top) + 1)
+            .checked_mul(i64::from(right) - i64::from(left) + 1)?;
+        if area != cells.len() as i64 || area == 1 || cells.len() == declaration.variables.len() {
+            return None;
+        }
+        let is_all = |is_in_line: &dyn Fn(&Position) -> bool| {
+            declaration.variables.clone().filter_map(position).filter(is_in_line).count()
+                == cells.len()
+        };
+        Some(match (top == bottom, left == right) {
+            (true, _) if is_all(&|it| it.row == top) => format!("row {top}"),
+            (true, _) => format!("row {top}, columns {left}-{right}"),
+            (_, true) if is_all(&|it| it.column == left) => format!("column {left}"),
+            (_, true) => format!("column {left}, rows {top}-{bottom}"),
+            _ => format!("the box at rows {top}-{bottom}, columns {left}-{right}"),
+        })
+    }
+
+    pub fn json(&self) -> Map<String, serde_json::Value> {
+        let location = self.location();
+        let place = |at: &Location| [("file", json!(at.source.name)), ("line", json!(at.line()))];
+        let mut fields = place(&location).to_vec();
+        if let Some(Clue { key, value }) = &self.clue {
+            fields.extend([("clue", json_value(key)), ("value", json_value(value))]);
+        }
+        fields.extend(self.rule.origin.label().map(|label| ("label", json!(label))));
+        fields.push(("source", json!(excerpt(location.text()))));
+        let instance = self.instance();
+        fields.extend((!instance.is_empty()).then(|| ("where", json!(instance))));
+        let known = self.bindings.iter().filter(|(_, value)| !value.has_unknowns());
+        let bindings = object(known.map(|(name, value)| (*name, json_value(value))));
+        fields.extend((!bindings.is_empty()).then(|| ("bindings", bindings.into())));
+        let calls = self.calls.iter().map(|&span| object(place(&self.model.sources.locate(span))));
+        fields.extend((!self.calls.is_empty()).then(|| ("calls", calls.collect())));
+        object(fields)
+    }
+}
+
+fn object<'a>(
+    fields: impl IntoIterator<Item = (&'a str, serde_json::Value)>,
+) -> Map<String, serde_json::Value> {
+    fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
+}
+
+pub fn json_value(value: &Value) -> serde_json::Value {
+    // Only a value too deep for the JSON reader fails, and its text will do.
+    let text = json_of(value);
+    serde_json::from_str(&text).unwrap_or(text.into())
+}
+
+fn file_and_line(location: &Location) -> String {
+    format!("{}:{}", location.source.name, location.line())
+}
+
+/// Source text on one line, cut short.
+fn excerpt(source: &str) -> String {
+    let line = source.split_whitespace().take(LONGEST_SOURCE).collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(LONGEST_SOURCE) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
+}
+
+/// `a`, `a and b`, or `a, b, c, d, e, f and 3 more`.
+pub fn names(model: &Model, vars: &[Var]) -> String {
+    let shown = if vars.len() > MOST_NAMES + 1 { MOST_NAMES } else { vars.len() };
+    let more = (shown < vars.len()).then(|| format!("{} more", with_commas(vars.len() - shown)));
+    and_list(vars[..shown].iter().map(|&var| model.name_of(var)).chain(more))
+}
+
+pub fn and_list(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// A heading for each line of source, and under it each of its rules with a remark, if any.
+pub fn listing<'a>(cited: impl IntoIterator<Item = (&'a Citation<'a>, String)>) -> String {
+    let mut groups: IndexMap<(Span, String), (&Citation, Vec<String>)> = IndexMap::new();
+    for (citation, remark) in cited {
+        let key = (citation.rule.origin.span, citation.title());
+        let parts = [citation.instance(), remark];
+        let parts: Vec<String> = parts.into_iter().filter(|it| !it.is_empty()).collect();
+        let (_, lines) = groups.entry(key).or_insert((citation, Vec::new()));
+        lines.extend((!parts.is_empty()).then(|| parts.join(": ")));
+    }
+    let mut text = String::new();
+    for ((_, title), (first, lines)) in groups {
+        let location = first.location();
+        text += &match first.rule.origin.label() {
+            Some(_) => {
+                format!("  {title}  ({}: {})\n", file_and_line(&location), excerpt(location.text()))
+            }
+            None => format!("  {title}  ({})\n", file_and_line(&location)),
+        };
+        lines.iter().for_each(|line| text += &format!("    {line}\n"));
+    }
+    printable(&text).into_owned()
+}
+
+/// The same without the source: `label: this; that`, a line to a label.
+pub fn summary(cited: &[Citation]) -> Vec<String> {
+    let mut groups: IndexMap<String, Vec<String>> = IndexMap::new();
+    for citation in cited {
+        let instance = Some(citation.instance()).filter(|it| !it.is_empty());
+        groups.entry(citation.title()).or_default().extend(instance);
+    }
+    let line = |(title, instances): (String, Vec<String>)| match instances.len() {
+        0 => title,
+        1..=MOST_NAMES => format!("{title}: {}", instances.join("; ")),
+        many => format!("{title}: in {} places", with_commas(many)),
+    };
+    groups.into_iter().map(line).map(|line| printable(&line).into_owned()).collect()
+}

@@ -1,0 +1,87 @@
+//! The limits that all of a tool's questions share.
+
+use std::time::Instant;
+
+use crate::engine::learn::Session;
+use crate::engine::{Budget, Halt, Meter};
+use crate::model::{Fact, Goal, Past};
+use crate::search::Request;
+
+/// What a search with few nodes to spend found out.
+pub enum Verdict {
+    Solved(Vec<i64>),
+    Refuted,
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Effort {
+    pub deadline: Option<Instant>,
+    pub max_nodes: Option<u64>,
+    /// How many have been spent.
+    pub nodes: u64,
+}
+
+impl Effort {
+    fn nodes_left(&self) -> Option<u64> {
+        self.max_nodes.map(|most| most.saturating_sub(self.nodes))
+    }
+
+    pub fn budget(&self) -> Budget {
+        Budget::new(self.deadline, self.nodes_left())
+    }
+
+    /// A search of a whole model within what is left.
+    pub fn request(&self, goal: Goal) -> Request {
+        Request { deadline: self.deadline, max_nodes: self.nodes_left(), ..Request::new(goal) }
+    }
+
+    /// A solution in which the assumptions hold. Without one, the session has a core.
+    pub fn solve(
+        &mut self,
+        session: &mut Session,
+        assumptions: &[Fact],
+    ) -> Result<Option<Vec<i64>>, Halt> {
+        self.solve_within(session, assumptions, &self.budget())
+    }
+
+    /// As [`Self::solve`], but gives up after so many nodes.
+    pub fn attempt(
+        &mut self,
+        session: &mut Session,
+        assumptions: &[Fact],
+        nodes: u64,
+    ) -> Result<Verdict, Halt> {
+        let left = self.nodes_left().unwrap_or(u64::MAX);
+        let budget = Budget::new(self.deadline, Some(nodes.min(left)));
+        match self.solve_within(session, assumptions, &budget) {
+            Ok(solution) => Ok(solution.map_or(Verdict::Refuted, Verdict::Solved)),
+            Err(Halt::NodeLimit) if nodes < left => Ok(Verdict::Unknown),
+            Err(halt) => Err(halt),
+        }
+    }
+
+    fn solve_within(
+        &mut self,
+        session: &mut Session,
+        assumptions: &[Fact],
+        budget: &Budget,
+    ) -> Result<Option<Vec<i64>>, Halt> {
+        budget.check()?;
+        let mut meter = Meter::new(budget);
+        let solution = session.solve(assumptions, &mut meter).map(|it| it.map(<[i64]>::to_vec));
+        self.nodes += meter.nodes;
+        solution
+    }
+
+    /// The domains that the assumptions leave without search. On a conflict the session has a core.
+    pub fn propagate<'s>(
+        &self,
+        session: &'s mut Session,
+        assumptions: &[Fact],
+    ) -> Result<Option<Past<'s>>, Halt> {
+        let budget = self.budget();
+        budget.check()?;
+        session.propagate(assumptions, &mut Meter::new(&budget))
+    }
+}

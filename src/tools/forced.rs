@@ -1,0 +1,146 @@
+//! What all solutions share, and the values that are left elsewhere.
+//!
+//! Each value that no solution has shown yet is put to the solver. A solution settles many such
+//! questions at once, and a refutation narrows the domains for the rest.
+
+use rustc_hash::FxHashSet;
+
+use super::models::{answer_vars, whole};
+use super::{Effort, Trouble};
+use crate::engine::learn::Session;
+use crate::engine::{Halt, csp};
+use crate::model::{Fact, Flat, Model, Snapshot, Var};
+
+/// Of a variable with more values left than this, only the least and the greatest are found.
+pub const MOST_LISTED: u64 = 1024;
+
+/// While answers take no more conflicts than this, each search starts afresh, to see new values.
+const EASY_CONFLICTS: u64 = 100;
+
+pub struct Forced {
+    /// Its domains are the result.
+    pub left: Flat,
+    /// False if a limit was reached first, so that some values left may be in no solution.
+    pub is_complete: bool,
+}
+
+/// The domains that propagation alone leaves.
+pub fn by_propagation(model: &Model, effort: &Effort) -> Result<Forced, Trouble> {
+    let flat = whole(model);
+    let forced = match csp::propagated(&flat, &[], &effort.budget()) {
+        Ok(left) => Forced { left, is_complete: true },
+        Err(_) => Forced { left: flat, is_complete: false },
+    };
+    if forced.left.is_refuted { Err(Trouble::NoSolution) } else { Ok(forced) }
+}
+
+/// The values that some solution has.
+pub fn by_search(model: &Model, effort: &mut Effort) -> Result<Forced, Trouble> {
+    let flat = by_propagation(model, effort)?.left;
+    let mut survey = Survey::new(model, &flat);
+    let surveyed = survey
+        .shared(effort)
+        .and_then(|first| first.map(|first| survey.candidates(&first, effort)).transpose());
+    match surveyed {
+        Ok(None) => Err(Trouble::NoSolution),
+        _ => Ok(Forced { left: survey.left, is_complete: surveyed.is_ok() }),
+    }
+}
+
+/// One solution, and the answer variables that are the same in all.
+pub fn backbone(model: &Model, effort: &mut Effort) -> Result<(Vec<i64>, Vec<Var>), Trouble> {
+    let flat = whole(model);
+    let mut survey = Survey::new(model, &flat);
+    let solution = survey.shared(effort)?.ok_or(Trouble::NoSolution)?;
+    let is_shared = |var: &Var| survey.left.value(*var).is_some();
+    Ok((solution, answer_vars(model).filter(is_shared).collect()))
+}
+
+struct Survey<'a> {
+    vars: Vec<Var>,
+    session: Session<'a>,
+    left: Flat,
+    seen: FxHashSet<(Var, i64)>,
+    /// By variable, the least and the greatest code seen.
+    extremes: Vec<(i64, i64)>,
+    solutions: u64,
+}
+
+impl<'a> Survey<'a> {
+    fn new(model: &Model, flat: &'a Flat) -> Self {
+        Self {
+            vars: answer_vars(model).collect(),
+            session: Session::new(flat, &[]),
+            left: Flat { variables: flat.variables.clone(), ..Flat::default() },
+            seen: FxHashSet::default(),
+            extremes: vec![(i64::MAX, i64::MIN); flat.written],
+            solutions: 0,
+        }
+    }
+
+    /// Seeks a solution with this fact. Without one, the opposite is proved.
+    fn ask(&mut self, fact: Fact, effort: &mut Effort) -> Result<Option<Vec<i64>>, Halt> {
+        let before = self.session.conflicts();
+        let Some(solution) = effort.solve(&mut self.session, &[fact])? else {
+            self.session.add_clause(&[!fact]);
+            self.left.cut(!fact);
+            return Ok(None);
+        };
+        for var in &self.vars {
+            let (code, (least, most)) = (solution[var.index()], &mut self.extremes[var.index()]);
+            (*least, *most) = (code.min(*least), code.max(*most));
+            if self.left.size(*var) <= MOST_LISTED {
+                self.seen.insert((*var, code));
+            }
+        }
+        self.solutions += 1;
+        if self.session.conflicts() - before <= EASY_CONFLICTS {
+            self.session.shuffle(self.solutions);
+        }
+        Ok(Some(solution))
+    }
+
+    /// Fixes the variables that have one value in all solutions, and returns a solution.
+    fn shared(&mut self, effort: &mut Effort) -> Result<Option<Vec<i64>>, Halt> {
+        let Some(first) = self.ask(Fact::TRUE, effort)? else { return Ok(None) };
+        for var in self.vars.clone() {
+            let (least, most) = self.extremes[var.index()];
+            if least == most && self.left.value(var).is_none() {
+                self.ask(Fact::unequal(var, least), effort)?;
+            }
+        }
+        Ok(Some(first))
+    }
+
+    fn candidates(&mut self, first: &[i64], effort: &mut Effort) -> Result<(), Halt> {
+        for var in self.vars.clone() {
+            if self.left.size(var) > MOST_LISTED {
+                self.find_bounds(var, effort)?;
+            }
+            if self.left.size(var) <= MOST_LISTED {
+                for code in self.left.codes(var).collect::<Vec<_>>() {
+                    if code != first[var.index()] && !self.seen.contains(&(var, code)) {
+                        self.ask(Fact::equal(var, code), effort)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Halves the gap between each bound and the nearest code that was seen.
+    fn find_bounds(&mut self, var: Var, effort: &mut Effort) -> Result<(), Halt> {
+        loop {
+            let ((least, most), min, max) =
+                (self.extremes[var.index()], self.left.min(var), self.left.max(var));
+            let question = if min < least {
+                Fact::at_most(var, min.midpoint(least).min(least - 1))
+            } else if most < max {
+                Fact::at_least(var, most.midpoint(max).max(most + 1))
+            } else {
+                return Ok(());
+            };
+            self.ask(question, effort)?;
+        }
+    }
+}

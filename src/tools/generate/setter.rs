@@ -1,0 +1,154 @@
+//! Sets a puzzle for any rules whose clues follow from a solution: picks a random solution, writes
+//! down all its clues, and takes out those that are not needed to rule out every other.
+
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, RngExt};
+use rand_pcg::Pcg64Mcg;
+
+use super::catalogue::Catalogue;
+use super::{Clues, Draft};
+use crate::base::Value;
+use crate::engine::learn::Session;
+use crate::model::{Evaluation, Expr, Fact, Flat, Snapshot};
+use crate::tools::effort::Verdict;
+use crate::tools::models::{answer_vars, other_than, require_on_demand, whole};
+use crate::tools::{Effort, Trouble};
+
+/// How often a solution may give way to another that its clues cannot tell from it.
+const MOST_RIVALS: usize = 8;
+/// How many nodes, beyond a few descents, a wish for some random values is worth.
+const WISH_NODES: u64 = 1000;
+
+pub struct Setter {
+    catalogue: Catalogue,
+    flat: Flat,
+}
+
+/// The clues of one orbit, and what they say together.
+type Group = Vec<(usize, Value, Expr)>;
+
+impl Setter {
+    pub fn new(catalogue: Catalogue) -> Self {
+        Self { flat: whole(&catalogue.model), catalogue }
+    }
+
+    /// A puzzle, or `None` if even all the clues of the chosen solution leave another.
+    pub fn draft(
+        &self,
+        orbits: &[Vec<usize>],
+        rng: &mut Pcg64Mcg,
+        effort: &mut Effort,
+    ) -> Result<Option<Draft>, Trouble> {
+        let mut solution = self.random_solution(rng, effort)?;
+        let mut most = 0;
+        for _ in 0..MOST_RIVALS {
+            let mut groups = self.clues_of(&solution, orbits, rng);
+            if groups.len() <= most {
+                break;
+            }
+            most = groups.len();
+            groups.shuffle(rng);
+            let mut model = self.catalogue.model.clone();
+            let switches: Vec<Fact> = (groups.iter())
+                .map(|group| {
+                    let condition = model.exprs.all(group.iter().map(|clue| clue.2));
+                    require_on_demand(&mut model, condition)
+                })
+                .collect();
+            let flat = whole(&model);
+            let mut session = Session::new(&flat, &[]);
+            session.add_clause(&other_than(&solution, answer_vars(&model)));
+            match effort.solve(&mut session, &switches)? {
+                // It has all these clues, and perhaps more.
+                Some(rival) => solution = rival,
+                None => return Ok(Some(self.thin(&groups, &switches, session, effort))),
+            }
+        }
+        Ok(None)
+    }
+
+    /// A solution with as many of some random values as can be had. Left to itself the solver
+    /// would find a dull one, such as a loop around one cell.
+    fn random_solution(
+        &self,
+        rng: &mut Pcg64Mcg,
+        effort: &mut Effort,
+    ) -> Result<Vec<i64>, Trouble> {
+        let flat = &self.flat;
+        let mut wishes: Vec<Fact> = answer_vars(&self.catalogue.model)
+            .map(|var| Fact::equal(var, rng.random_range(flat.min(var)..=flat.max(var))))
+            .collect();
+        wishes.shuffle(rng);
+        wishes.truncate(wishes.len().div_ceil(2));
+        let mut session = Session::new(flat, &[]);
+        session.shuffle(rng.next_u64());
+        while !wishes.is_empty() {
+            match effort.attempt(
+                &mut session,
+                &wishes,
+                WISH_NODES + 3 * flat.variables.len() as u64,
+            )? {
+                Verdict::Solved(solution) => return Ok(solution),
+                Verdict::Refuted => {
+                    wishes.remove(*session.core().last().ok_or(Trouble::NoSolution)?);
+                }
+                Verdict::Unknown => wishes.truncate(wishes.len() * 3 / 4),
+            }
+        }
+        effort.solve(&mut session, &[])?.ok_or(Trouble::NoSolution)
+    }
+
+    /// A clue for each cell of the orbits in which every cell has one.
+    fn clues_of(&self, solution: &[i64], orbits: &[Vec<usize>], rng: &mut Pcg64Mcg) -> Vec<Group> {
+        let mut evaluation = Evaluation::default();
+        evaluation.run(&self.catalogue.model.exprs, solution);
+        let mut clue = |&cell: &usize| {
+            let clues = self.catalogue.clues[cell].iter();
+            let true_ones: Vec<_> = clues.filter(|it| evaluation.value(it.1) != 0).collect();
+            true_ones.choose(rng).map(|(value, condition)| (cell, value.clone(), *condition))
+        };
+        orbits.iter().filter_map(|orbit| orbit.iter().map(&mut clue).collect()).collect()
+    }
+
+    /// Takes out groups, the last first. The session has just refuted a rival under all of them.
+    fn thin(
+        &self,
+        groups: &[Group],
+        switches: &[Fact],
+        mut session: Session,
+        effort: &mut Effort,
+    ) -> Draft {
+        let mut is_kept = vec![true; groups.len()];
+        let mut core = session.core().to_vec();
+        let mut is_minimal = true;
+        for tested in (0..groups.len()).rev() {
+            // The latest refutation may have done without it.
+            if core.contains(&tested) {
+                let mut assumptions = switches[..=tested].to_vec();
+                assumptions[tested] = !switches[tested];
+                match effort.solve(&mut session, &assumptions) {
+                    Ok(Some(_)) => {
+                        session.add_clause(&[switches[tested]]);
+                        continue;
+                    }
+                    Ok(None) => core = session.core().to_vec(),
+                    Err(_) => {
+                        is_minimal = false;
+                        break;
+                    }
+                }
+            }
+            is_kept[tested] = false;
+            session.add_clause(&[!switches[tested]]);
+        }
+        let mut full: Clues = vec![None; self.catalogue.clues.len()];
+        let mut clues = full.clone();
+        for (group, is_kept) in groups.iter().zip(is_kept) {
+            for (cell, value, _) in group {
+                full[*cell] = Some(value.clone());
+                clues[*cell] = is_kept.then(|| value.clone());
+            }
+        }
+        Draft { clues, full, is_minimal }
+    }
+}

@@ -1,0 +1,61 @@
+//! Symmetries of the pattern of clues.
+
+use crate::base::{Diagnostic, Rectangle};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Symmetry {
+    #[default]
+    None,
+    /// The same after a half turn
+    #[value(aliases = ["180", "rotational", "rotate", "rotation"])]
+    Rotate180,
+    /// The same after a quarter turn
+    #[value(alias = "90")]
+    Rotate90,
+    /// Left mirrors right
+    Mirror,
+    /// Top mirrors bottom
+    Flip,
+    /// Rows mirror columns
+    Diagonal,
+    /// Every turn and mirror that the grid has
+    #[value(alias = "dihedral")]
+    Full,
+}
+
+impl Symmetry {
+    /// The sets of cells, by index in reading order, that have clues all or none.
+    pub fn orbits(self, size: Rectangle) -> Result<Vec<Vec<usize>>, Diagnostic> {
+        let Rectangle { height, width } = size;
+        if matches!(self, Symmetry::Rotate90 | Symmetry::Diagonal) && height != width {
+            return Err(format!("this symmetry needs a square grid, not {height}x{width}").into());
+        }
+        let images = |cell: usize| {
+            let (row, column) = (cell / width, cell % width);
+            let (other_row, other_column) = (height - 1 - row, width - 1 - column);
+            let images = match self {
+                Symmetry::None => vec![],
+                Symmetry::Rotate180 => vec![(other_row, other_column)],
+                Symmetry::Rotate90 => vec![(column, other_row)],
+                Symmetry::Mirror => vec![(row, other_column)],
+                Symmetry::Flip => vec![(other_row, column)],
+                Symmetry::Diagonal => vec![(column, row)],
+                Symmetry::Full if height == width => vec![(column, row), (row, other_column)],
+                Symmetry::Full => vec![(other_row, column), (row, other_column)],
+            };
+            images.into_iter().map(|(row, column)| row * width + column)
+        };
+        let (mut orbits, mut is_taken) = (Vec::new(), vec![false; size.area()]);
+        for first in 0..size.area() {
+            let (mut orbit, mut pending) = (Vec::new(), vec![first]);
+            while let Some(cell) = pending.pop() {
+                if !std::mem::replace(&mut is_taken[cell], true) {
+                    orbit.push(cell);
+                    pending.extend(images(cell));
+                }
+            }
+            orbits.extend((!orbit.is_empty()).then_some(orbit));
+        }
+        Ok(orbits)
+    }
+}

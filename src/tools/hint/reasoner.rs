@@ -1,0 +1,145 @@
+//! Asks which rules prove a fact, given what is known.
+
+use super::{Method, SHORTLIST, Step};
+use crate::engine::Halt;
+use crate::engine::learn::Session;
+use crate::model::{Fact, Flat, Snapshot, Var};
+use crate::tools::Effort;
+
+/// Rules that refute the opposite of a fact by propagation.
+pub struct Reason {
+    fact: Fact,
+    pub rules: Vec<usize>,
+    /// Known once the rules have been made minimal.
+    pub method: Option<Method>,
+}
+
+pub struct Reasoner<'a> {
+    flat: &'a Flat,
+    /// Has only the rules that are assumed. It never searches, so it learns no short cuts.
+    chosen: Session<'a>,
+    /// Has every rule, which makes it quick to tell whether any reason exists.
+    all: Session<'a>,
+    facts: Vec<Fact>,
+}
+
+impl<'a> Reasoner<'a> {
+    /// The rules in `clues` are known from the start, and are part of no reason.
+    pub fn new(flat: &'a Flat, clues: &[usize]) -> Self {
+        let facts: Vec<Fact> = clues.iter().map(|&rule| flat.selectors[rule]).collect();
+        let (chosen, all) = (Session::new(flat, &facts), Session::new(flat, &flat.selectors));
+        Self { flat, chosen, all, facts }
+    }
+
+    pub fn learn(&mut self, fact: Fact) {
+        self.chosen.add_clause(&[fact]);
+        self.all.add_clause(&[fact]);
+        self.facts.push(fact);
+    }
+
+    fn assuming(&self, fact: Fact, rules: &[usize]) -> Vec<Fact> {
+        [fact].into_iter().chain(rules.iter().map(|&rule| self.flat.selectors[rule])).collect()
+    }
+
+    /// The values that these rules give any of these variables.
+    pub fn fixed_by(
+        &mut self,
+        rules: &[usize],
+        vars: impl Iterator<Item = Var>,
+        effort: &Effort,
+    ) -> Result<Vec<Fact>, Halt> {
+        let assumptions = self.assuming(Fact::TRUE, rules);
+        let left = effort.propagate(&mut self.chosen, &assumptions)?;
+        Ok(vars.filter_map(|var| Some(Fact::equal(var, left.as_ref()?.value(var)?))).collect())
+    }
+
+    /// The values that all the rules leave, for the variables that have at most `most`.
+    pub fn candidates(
+        &mut self,
+        vars: impl Iterator<Item = Var>,
+        most: u64,
+        effort: &Effort,
+    ) -> Result<Vec<Fact>, Halt> {
+        let Some(left) = effort.propagate(&mut self.all, &[])? else { return Ok(Vec::new()) };
+        let narrow = vars.filter(|&var| left.size(var) <= most);
+        Ok(narrow.flat_map(|var| left.codes(var).map(move |code| Fact::equal(var, code))).collect())
+    }
+
+    pub fn is_provable(&mut self, fact: Fact, effort: &Effort) -> Result<bool, Halt> {
+        Ok(effort.propagate(&mut self.all, &[!fact])?.is_none())
+    }
+
+    /// A reason among these rules. It draws on the earlier ones if it can.
+    pub fn reason(
+        &mut self,
+        fact: Fact,
+        rules: &[usize],
+        effort: &Effort,
+    ) -> Result<Option<Reason>, Halt> {
+        let assumptions = self.assuming(!fact, rules);
+        let is_refuted = effort.propagate(&mut self.chosen, &assumptions)?.is_none();
+        Ok(is_refuted.then(|| Reason { fact, rules: used(&self.chosen, rules), method: None }))
+    }
+
+    /// The step with the least cost, among the shortest reasons.
+    pub fn easiest(
+        &mut self,
+        mut reasons: Vec<&mut Reason>,
+        effort: &Effort,
+    ) -> Result<Option<Step>, Halt> {
+        reasons.sort_by_key(|reason| reason.rules.len());
+        let mut steps = Vec::new();
+        for reason in reasons {
+            if reason.method.is_none() && steps.len() < SHORTLIST {
+                self.minimise(reason, effort)?;
+            }
+            let step =
+                |method| Step { facts: vec![reason.fact], rules: reason.rules.clone(), method };
+            steps.extend(reason.method.map(step));
+        }
+        Ok(steps.into_iter().min_by_key(Step::cost))
+    }
+
+    fn minimise(&mut self, reason: &mut Reason, effort: &Effort) -> Result<(), Halt> {
+        for tested in reason.rules.clone().into_iter().rev() {
+            let rest: Vec<usize> =
+                reason.rules.iter().copied().filter(|&it| it != tested).collect();
+            if rest.len() < reason.rules.len()
+                && let Some(smaller) = self.reason(reason.fact, &rest, effort)?
+            {
+                *reason = smaller;
+            }
+        }
+        let assumptions = self.assuming(Fact::TRUE, &reason.rules);
+        let left = effort.propagate(&mut self.chosen, &assumptions)?;
+        let is_direct = left.is_some_and(|left| left.is_true(reason.fact));
+        reason.method = Some(if is_direct { Method::Direct } else { Method::Contradiction });
+        Ok(())
+    }
+
+    /// The fact whose opposite fixes the most variables, and so is likely to fail soonest.
+    pub fn most_telling(&mut self, facts: &[Fact], effort: &Effort) -> Result<Option<Fact>, Halt> {
+        let mut best = None;
+        for &fact in facts {
+            let left = effort.propagate(&mut self.all, &[!fact])?;
+            let is_open = |var: &Var| left.as_ref().is_some_and(|left| left.value(*var).is_none());
+            let open = self.flat.vars().take(self.flat.written).filter(is_open).count();
+            best = best.into_iter().chain([(open, fact)]).min();
+        }
+        Ok(best.map(|(_, fact)| fact))
+    }
+
+    /// Proves a fact that holds in every solution, by a search that starts from nothing learnt.
+    pub fn search(&self, fact: Fact, rules: &[usize], effort: &mut Effort) -> Result<Step, Halt> {
+        let mut session = Session::new(self.flat, &self.facts);
+        let rival = effort.solve(&mut session, &self.assuming(!fact, rules))?;
+        assert!(rival.is_none(), "a hint must hold in every solution");
+        let method = Method::Search(session.conflicts());
+        Ok(Step { facts: vec![fact], rules: used(&session, rules), method })
+    }
+}
+
+/// The rules in the core of a refutation under [`Reasoner::assuming`].
+fn used(session: &Session, rules: &[usize]) -> Vec<usize> {
+    session.core().iter().filter_map(|at| Some(rules[at.checked_sub(1)?])).collect()
+}

@@ -1,0 +1,83 @@
+//! Small things that several tools do with a model.
+
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+use super::{Effort, Trouble};
+use crate::analyse::{Flattening, flatten};
+use crate::base::Value;
+use crate::model::{
+    Comparison, Domain, Expr, Fact, Flat, Goal, Model, Origin, Role, Rule, Var, Variable,
+};
+use crate::render::write_json;
+use crate::search::{self, Found, Status};
+
+/// The variables that make up a solution.
+pub fn answer_vars(model: &Model) -> impl Iterator<Item = Var> + Clone {
+    model.answers().flat_map(|it| it.variables.clone()).map(|index| Var(index as u32))
+}
+
+pub fn whole(model: &Model) -> Flat {
+    flatten(model, Flattening::default())
+}
+
+/// The flat model in which each rule holds only if its selector is assumed.
+pub fn switched(model: &Model) -> Flat {
+    flatten(model, Flattening { selectors: true, ..Flattening::default() })
+}
+
+/// A clause that rules out these values of these variables.
+pub fn other_than(assignment: &[i64], vars: impl Iterator<Item = Var>) -> Vec<Fact> {
+    vars.map(|var| Fact::unequal(var, assignment[var.index()])).collect()
+}
+
+pub fn require(model: &mut Model, condition: Expr) {
+    model.rules.push(Rule { condition, origin: Origin::default() });
+}
+
+/// Requires a condition only where the returned fact is assumed.
+pub fn require_on_demand(model: &mut Model, condition: Expr) -> Fact {
+    let switch = Var(model.variables.len() as u32);
+    model.variables.push(Variable { domain: Domain::Bool, role: Role::Helper });
+    let is_on = model.exprs.variable(switch, (0, 1));
+    let guarded = model.exprs.implies(is_on, condition);
+    require(model, guarded);
+    Fact::is_true(switch)
+}
+
+/// The model whose solutions are the best ones of this: its objective becomes a last rule.
+pub fn best_only<'a>(model: &'a Model, effort: &mut Effort) -> Result<Cow<'a, Model>, Trouble> {
+    let Some(objective) = &model.objective else { return Ok(Cow::Borrowed(model)) };
+    let mut ignore = |_: Found| ControlFlow::Continue(());
+    let outcome = search::solve(model, &effort.request(Goal::One), &|_, _| (), &mut ignore)?;
+    effort.nodes += outcome.stats.nodes;
+    if outcome.status == Status::Stopped {
+        return Err(Trouble::Stopped);
+    }
+    let mut narrowed = Model { objective: None, ..model.clone() };
+    if let Some(best) = outcome.objective {
+        let best = narrowed.exprs.constant(best);
+        let condition = narrowed.exprs.compare(Comparison::Equal, objective.value, best);
+        narrowed.rules.push(Rule { condition, origin: objective.origin.clone() });
+    }
+    Ok(Cow::Owned(narrowed))
+}
+
+pub fn json_of(value: &Value) -> String {
+    let mut text = Vec::new();
+    write_json(value, &mut text);
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+/// What a value is known by outside its own program: a name is its spelling, and `true` is 1.
+pub fn spelling(value: &Value) -> String {
+    value.as_int().map_or_else(|| json_of(value), |number| number.to_string())
+}
+
+/// The code of the value that is spelt like this one.
+pub fn code_by_spelling(domain: &Domain, value: &Value) -> Option<i64> {
+    domain.code(value).or_else(|| {
+        let (Domain::Listed(values), wanted) = (domain, spelling(value)) else { return None };
+        values.iter().position(|own| spelling(own) == wanted).map(|at| at as i64)
+    })
+}

@@ -1,0 +1,124 @@
+//! A minimal set of rules and clues that conflict.
+//!
+//! Each rule gets a selector, and a refutation names the selectors that it used. A puzzle has many
+//! minimal conflicts and people want a small one, so the shallowest refutations are tried first:
+//! one rule against the clues in it, then propagation, and only then search.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64Mcg;
+
+use super::Effort;
+use super::models::switched;
+use super::shrink::Shrinking;
+use crate::engine::Halt;
+use crate::engine::learn::Session;
+use crate::model::{Expr, Fact, Flat, Model, Var};
+
+/// In how many orders the rules are propagated, for the sake of a small core.
+const ORDERS: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    /// Indices into the model's rules, in increasing order.
+    pub rules: Vec<usize>,
+    /// False if a limit was reached first, so that some of them may be spare.
+    pub is_minimal: bool,
+}
+
+/// A conflict, or `None` if the model has a solution.
+pub fn conflict(model: &Model, effort: &mut Effort) -> Result<Option<Conflict>, Halt> {
+    if let Some(rule) = model.rules.iter().position(|rule| rule.condition == Expr::FALSE) {
+        return Ok(Some(Conflict { rules: vec![rule], is_minimal: true }));
+    }
+    let Some(suspects) = suspects(model, effort)? else { return Ok(None) };
+    let rules = suspects.iter().map(|&rule| model.rules[rule].clone()).collect();
+    let flat = switched(&Model { rules, objective: None, ..model.clone() });
+    let mut kept: Vec<usize> = (0..suspects.len()).collect();
+    let shrinking = Shrinking {
+        background: &[],
+        members: &flat.selectors,
+        are_selectors: true,
+        variables: flat.variables.len(),
+        rounds: u32::MAX,
+    };
+    let is_minimal = shrinking.run(&mut kept, &mut Session::new(&flat, &[]), effort).is_ok();
+    let mut rules: Vec<usize> = kept.into_iter().map(|at| suspects[at]).collect();
+    rules.sort_unstable();
+    Ok(Some(Conflict { rules, is_minimal }))
+}
+
+/// Some rules that conflict, those with the fewest variables first.
+fn suspects(model: &Model, effort: &mut Effort) -> Result<Option<Vec<usize>>, Halt> {
+    let flat = switched(model);
+    let scopes: Vec<Vec<Var>> =
+        model.rules.iter().map(|rule| model.exprs.variables(rule.condition)).collect();
+    let mut rules: Vec<usize> = (0..scopes.len()).filter(|&it| !scopes[it].is_empty()).collect();
+    rules.sort_by_key(|&rule| scopes[rule].len());
+
+    let mut refuter = Refuter { session: Session::new(&flat, &[]), flat: &flat, smallest: None };
+    if refuter.propagate(&rules, effort)? {
+        // A limit here costs only smallness.
+        let _ = refuter.seek_smaller(&rules, &scopes, effort);
+    } else if effort.solve(&mut refuter.session, &selectors(&flat, &rules))?.is_none() {
+        refuter.keep_core(&rules);
+    }
+    let mut suspects = refuter.smallest;
+    suspects.iter_mut().for_each(|rules| rules.sort_by_key(|&rule| scopes[rule].len()));
+    Ok(suspects)
+}
+
+fn selectors(flat: &Flat, rules: &[usize]) -> Vec<Fact> {
+    rules.iter().map(|&rule| flat.selectors[rule]).collect()
+}
+
+struct Refuter<'a> {
+    session: Session<'a>,
+    flat: &'a Flat,
+    smallest: Option<Vec<usize>>,
+}
+
+impl Refuter<'_> {
+    /// Whether propagation refutes these rules.
+    fn propagate(&mut self, rules: &[usize], effort: &Effort) -> Result<bool, Halt> {
+        let assumptions = selectors(self.flat, rules);
+        let is_refuted = effort.propagate(&mut self.session, &assumptions)?.is_none();
+        if is_refuted {
+            self.keep_core(rules);
+        }
+        Ok(is_refuted)
+    }
+
+    fn keep_core(&mut self, rules: &[usize]) {
+        let core = self.session.core();
+        if self.smallest.as_ref().is_none_or(|smallest| core.len() < smallest.len()) {
+            self.smallest = Some(core.iter().map(|&at| rules[at]).collect());
+        }
+    }
+
+    fn seek_smaller(
+        &mut self,
+        rules: &[usize],
+        scopes: &[Vec<Var>],
+        effort: &Effort,
+    ) -> Result<(), Halt> {
+        let clues = rules.partition_point(|&rule| scopes[rule].len() == 1);
+        let mut clues_on = vec![Vec::new(); self.flat.written];
+        rules[..clues].iter().for_each(|&rule| clues_on[scopes[rule][0].index()].push(rule));
+        for &rule in &rules[clues..] {
+            let inside = scopes[rule].iter().flat_map(|var| &clues_on[var.index()]);
+            let with_clues: Vec<usize> = inside.copied().chain([rule]).collect();
+            if self.propagate(&with_clues, effort)? {
+                self.smallest = None;
+                self.keep_core(&with_clues);
+                return Ok(());
+            }
+        }
+        let (mut order, mut rng) = (rules.to_vec(), Pcg64Mcg::seed_from_u64(0));
+        for _ in 0..ORDERS {
+            order.shuffle(&mut rng);
+            self.propagate(&order, effort)?;
+        }
+        Ok(())
+    }
+}
