@@ -26,18 +26,24 @@ fn soon() -> Option<Instant> {
 
 pub fn parser(bytes: &[u8]) {
     let source = source(bytes);
-    printed(puzlang::syntax::Reader::default().file(&source, Sources::default().add(source.clone())));
+    printed(
+        puzlang::syntax::Reader::default().file(&source, Sources::default().add(source.clone())),
+    );
 }
 
 /// Compiles, draws, and has two engines count: they must agree, and each solution must pass the check.
 pub fn compiler(bytes: &[u8]) {
     let text = text::decode(bytes);
     // `use "path"` would read whatever file the fuzzer names.
-    if text.match_indices("use").any(|(at, _)| text[at + 3..].chars().take_while(|c| !c.is_alphanumeric()).any(|c| c == '"')) {
+    if text.match_indices("use").any(|(at, _)| {
+        text[at + 3..].chars().take_while(|c| !c.is_alphanumeric()).any(|c| c == '"')
+    }) {
         return;
     }
     let inputs = Recipe::text(&text).load().and_then(|loaded| Ok(loaded.one()?));
-    let puzzle = match inputs.and_then(|inputs| inputs.compile(CompileOptions { deadline: soon(), slot: None })) {
+    let puzzle = match inputs
+        .and_then(|inputs| inputs.compile(CompileOptions { deadline: soon(), slot: None }))
+    {
         Ok(puzzle) if puzzle.model().exprs.size() < 2000 => puzzle,
         other => return drop(other.map_err(|error: CompileError| error.to_string())),
     };
@@ -45,7 +51,8 @@ pub fn compiler(bytes: &[u8]) {
     let painter = Painter::new(model);
     painter.puzzle().text(false);
     let counts = [Engine::Csp, Engine::Learn].map(|engine| {
-        let request = Request { engine, limit: Some(20), deadline: soon(), ..Request::new(Goal::All) };
+        let request =
+            Request { engine, limit: Some(20), deadline: soon(), ..Request::new(Goal::All) };
         let mut is_first = true;
         let outcome = puzzle.search(&request, |solution| {
             if std::mem::take(&mut is_first) {
@@ -55,26 +62,38 @@ pub fn compiler(bytes: &[u8]) {
             }
             ControlFlow::Continue(())
         });
-        Some(outcome.unwrap()).filter(|outcome| outcome.status != Status::Stopped).map(|outcome| (outcome.solutions, outcome.objective))
+        Some(outcome.unwrap())
+            .filter(|outcome| outcome.status != Status::Stopped)
+            .map(|outcome| (outcome.solutions, outcome.objective))
     });
     assert!(counts[0] == counts[1] || counts.contains(&None), "{counts:?}");
 }
 
 fn specs() -> [GridSpec; 5] {
     let square = |side| Some(Rectangle { height: side, width: side });
-    let spec = |size, last: Option<i64>| GridSpec { size, values: last.map(|last| Value::range(1, last)) };
-    [spec(None, None), spec(None, Some(12)), spec(square(2), None), spec(square(4), Some(4)), spec(square(9), Some(9))]
+    let spec =
+        |size, last: Option<i64>| GridSpec { size, values: last.map(|last| Value::range(1, last)) };
+    [
+        spec(None, None),
+        spec(None, Some(12)),
+        spec(square(2), None),
+        spec(square(4), Some(4)),
+        spec(square(9), Some(9)),
+    ]
 }
 
 pub fn grid(bytes: &[u8]) {
     for spec in specs() {
         let reader = || GridReader::new("fuzz", Cursor::new(bytes.to_vec()), &spec);
-        let grids: Vec<Option<Value>> = reader().map(|entry| printed(entry).map(|entry| entry.value)).collect();
+        let grids: Vec<Option<Value>> =
+            reader().map(|entry| printed(entry).map(|entry| entry.value)).collect();
         if spec.has_codes() {
             // The fast way must read what the plain way does.
             let (mut reader, mut block, mut entries) = (reader(), GridBlock::default(), 0);
             while reader.read_block(&mut block, 3) {
-                for (at, codes) in block.codes.chunks(block.codes.len() / block.lines.len()).enumerate() {
+                for (at, codes) in
+                    block.codes.chunks(block.codes.len() / block.lines.len()).enumerate()
+                {
                     let is_good = block.errors.iter().all(|(bad, _)| *bad != at);
                     assert_eq!(is_good.then(|| spec.grid_of(codes)), grids[entries]);
                     entries += 1;
@@ -85,20 +104,14 @@ pub fn grid(bytes: &[u8]) {
     }
 }
 
-pub fn graph(bytes: &[u8]) {
+/// Graphs, lists, nonograms and JSON.
+pub fn readers(bytes: &[u8]) {
     printed(data::read_graph(&source(bytes)));
-}
-
-pub fn list(bytes: &[u8]) {
     printed(data::read_list(&source(bytes)));
-}
-
-pub fn nonogram(bytes: &[u8]) {
     printed(data::read_nonogram(&source(bytes)));
-}
-
-pub fn json(bytes: &[u8]) {
-    let types = [ParamType::Any, ParamType::Int, ParamType::List, ParamType::Graph].into_iter().chain(specs().map(ParamType::Grid));
+    let types = [ParamType::Any, ParamType::Int, ParamType::List, ParamType::Graph]
+        .into_iter()
+        .chain(specs().map(ParamType::Grid));
     let lines = JsonLines::from(data::Lines::new("fuzz", Cursor::new(bytes.to_vec())));
     for object in lines.chain([JsonObject::parse(&source(bytes))]).filter_map(printed) {
         for field in object.fields {
@@ -113,7 +126,9 @@ pub fn dlx(bytes: &[u8]) {
     data::dlx::write(&matrix, &mut Vec::new()).unwrap();
     let counts = [false, true].map(|plain| {
         let request = Request { plain, deadline: soon(), ..Request::new(Goal::Count) };
-        let outcome = solve_matrix(&matrix, &request, &|_, _| (), &mut |_: Found| ControlFlow::Continue(())).unwrap();
+        let outcome =
+            solve_matrix(&matrix, &request, &|_, _| (), &mut |_: Found| ControlFlow::Continue(()))
+                .unwrap();
         (outcome.status != Status::Stopped).then_some(outcome.solutions)
     });
     assert!(counts[0] == counts[1] || counts.contains(&None), "{counts:?}");
