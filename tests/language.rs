@@ -104,6 +104,10 @@ fn functions_of_unknowns() {
         ("enum C { r, g, b }\nvar x[3] in C\nmax(x) == g", 7),
         ("var a, b in 0..2\n(a, b) != (1, 1) and [a, b] != [0, 0]", 7),
         ("var x in [1, \"a\", 2]\nx != \"a\"", 2),
+        (
+            "var b[1..4, 1..4] in bool\nfor line in rows(b) ++ columns(b) ++ boxes(b, 2, 2) { count(line) == height(b) / 4 }",
+            16,
+        ),
         ("var a, b, x in 1..3\nx in a..b", 10),
         ("var x[3] in 1..3\nlen(distinct(x)) == 2", 18),
         ("var x[2, 2] in bool\ncount(p == (1, 1) for p in region(x, (0, 0))) == 1", 6),

@@ -11,8 +11,8 @@ use crate::compile::Compiler;
 use crate::compile::fault::Outcome;
 
 pub(super) const ALL: &[Builtin] = &[
-    Builtin::new("height(g)", "The number of rows.", |c, args| Ok(extent(&*c.grid(&args[0])?).height.into())).remembered(),
-    Builtin::new("width(g)", "The number of columns.", |c, args| Ok(extent(&*c.grid(&args[0])?).width.into())).remembered(),
+    Builtin::new("height(g)", "The number of rows.", |c, args| Ok(bounds(&*c.grid(&args[0])?).1.height.into())).remembered(),
+    Builtin::new("width(g)", "The number of columns.", |c, args| Ok(bounds(&*c.grid(&args[0])?).1.width.into())).remembered(),
     Builtin::new("rows(g)", "The list of values in each row.", |c, args| lines(c, &args[0], true)).remembered(),
     Builtin::new("columns(g)", "The list of values in each column.", |c, args| lines(c, &args[0], false)).remembered(),
     Builtin::new("diagonals(g)", "The list of values on each diagonal: those that run down to the right, then those that run down to the left.", diagonals)
@@ -33,14 +33,18 @@ pub(super) const ALL: &[Builtin] = &[
     .on_constants(&[1]),
 ];
 
-/// Its rectangle, or the least one that holds its cells.
-fn extent(grid: &Array) -> Rectangle {
-    grid.rectangle().unwrap_or_else(|| {
-        let past = |along: fn(Position) -> i32| {
-            cells_of(grid).map(|(at, _)| i64::from(along(at)) + 1).max().unwrap_or(0).max(0)
-                as usize
-        };
-        Rectangle { height: past(|at| at.row), width: past(|at| at.column) }
+/// The top left corner and the size of its rectangle, or of the least one that holds its cells.
+fn bounds(grid: &Array) -> (Position, Rectangle) {
+    let span = |along: fn(Position) -> i32| {
+        let places = || cells_of(grid).map(|(at, _)| along(at));
+        places()
+            .min()
+            .zip(places().max())
+            .map_or((0, 0), |(least, most)| (least, most.abs_diff(least) as usize + 1))
+    };
+    grid.rectangle().map(|whole| (Position::new(0, 0), whole)).unwrap_or_else(|| {
+        let ((top, height), (left, width)) = (span(|at| at.row), span(|at| at.column));
+        (Position::new(top, left), Rectangle { height, width })
     })
 }
 
@@ -65,8 +69,8 @@ fn grouped<L: Ord>(
 
 fn lines(compiler: &mut Compiler, grid: &Value, across: bool) -> Outcome<Value> {
     let grid = compiler.grid(grid)?;
-    let Rectangle { height, width } = extent(&grid);
-    let count = if across { height } else { width };
+    // A drawn grid has its blank rows too.
+    let count = grid.rectangle().map_or(0, |whole| if across { whole.height } else { whole.width });
     compiler.reserve(count + grid.len())?;
     Ok(Value::list(grouped(&grid, 0..count as i32, |at| if across { at.row } else { at.column })))
 }
@@ -82,8 +86,8 @@ fn diagonals(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
 
 fn boxes(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
     let grid = compiler.grid(&args[0])?;
-    let (whole, height, width) =
-        (extent(&grid), size(compiler, &args[1])?, size(compiler, &args[2])?);
+    let ((corner, whole), height, width) =
+        (bounds(&grid), size(compiler, &args[1])?, size(compiler, &args[2])?);
     if whole.height % height != 0 || whole.width % width != 0 {
         return Err(format!(
             "boxes of {height}x{width} do not fill a grid of {}x{}",
@@ -92,11 +96,14 @@ fn boxes(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
         .into());
     }
     let layout = Rectangle { height: whole.height / height, width: whole.width / width };
-    compiler.reserve(layout.area() + grid.len())?;
+    let always = grid.rectangle().map_or(0, |_| layout.area());
+    compiler.reserve(always + grid.len())?;
     let label = |at: Position| {
-        Position::new(at.row.div_euclid(height as i32), at.column.div_euclid(width as i32))
+        let (down, across) =
+            (at.row.abs_diff(corner.row) as usize, at.column.abs_diff(corner.column) as usize);
+        down / height * layout.width + across / width
     };
-    Ok(Value::list(grouped(&grid, layout.positions(), label)))
+    Ok(Value::list(grouped(&grid, 0..always, label)))
 }
 
 pub(super) fn windows(
