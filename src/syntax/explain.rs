@@ -31,13 +31,22 @@ pub(super) struct Stop<'a> {
 pub(super) fn failure(source: &Arc<Source>, error: &Error<Rule>) -> Diagnostic {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     let at = |token: &Token, message: String| {
-        Diagnostic::error(message).at(source.at(token.bytes.clone()))
+        let end = if token.rule == Rule::line_break { token.bytes.start } else { token.bytes.end };
+        Diagnostic::error(message).at(source.at(token.bytes.start..end))
     };
     let ErrorVariant::ParsingError { positives: expected, .. } = &error.variant else {
         return Diagnostic::error(NESTING.message()).at(source.at(offset..offset));
     };
     let tokens = tokens(&source.text);
     let index = tokens.partition_point(|token| token.bytes.end <= offset).min(tokens.len() - 1);
+    // Where the parser looked past line breaks in vain, the fault is at the end of the line before.
+    let looked_ahead = expected
+        .iter()
+        .all(|rule| matches!(rule, Rule::else_word | Rule::block | Rule::block_open));
+    let breaks =
+        tokens[..index].iter().rev().take_while(|token| token.rule == Rule::line_break).count();
+    let is_at_end = tokens[index].rule == Rule::EOI;
+    let index = if looked_ahead || is_at_end { index - breaks } else { index };
     let found = &tokens[index];
     let line_start =
         tokens[..index].iter().rposition(|t| t.rule == Rule::line_break).map_or(0, |at| at + 1);
@@ -75,12 +84,12 @@ pub(super) fn failure(source: &Arc<Source>, error: &Error<Rule>) -> Diagnostic {
     let (unclosed, stray) = brackets(&tokens);
     let unclosed = unclosed.into_iter().rfind(|token| token.bytes.start < found.bytes.start);
     let is_drawing = |brace: &Token| source.text[..brace.bytes.start].trim_end().ends_with("grid");
-    if let Some(brace) = open.iter().rfind(|token| token.text == "{" && is_drawing(token)) {
+    if let Some(brace) = Some(found).filter(|token| token.text == "{" && is_drawing(token)) {
         return at(brace, "this drawing is never closed".into())
             .help("a drawing ends at a line that starts with `}`");
     }
     // A missing `}` shows only at the end, but a missing `)` spoils the very next line.
-    let unclosed = unclosed.filter(|token| token.text != "{" || found.rule == Rule::EOI);
+    let unclosed = unclosed.filter(|token| token.text != "{" || is_at_end);
     let on_earlier_line =
         unclosed.is_some_and(|token| token.bytes.start < tokens[line_start].bytes.start);
     if let Some((token, habit)) = habits::recognise(&stop).filter(|_| !on_earlier_line) {

@@ -105,7 +105,7 @@ fn in_context(stop: &Stop) -> Option<(&'static str, &'static str)> {
         {
             ("only a name can be called", "to multiply, write `*`")
         }
-        _ if expects(Rule::else_word) && expects(Rule::infix) && has("then") => (
+        _ if expects(Rule::else_word) && has("then") => (
             "`if … then …` needs an `else`",
             "for a rule that applies only sometimes, write `if condition { … }` or `condition -> …`",
         ),
@@ -123,7 +123,7 @@ fn in_context(stop: &Stop) -> Option<(&'static str, &'static str)> {
             if stop.before.is_empty() =>
         {
             (
-                "a line does not go on by starting with this",
+                "a line cannot start with this, even to go on from the line before",
                 "move it to the end of the line before, or put the whole in parentheses",
             )
         }
