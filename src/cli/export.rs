@@ -46,9 +46,11 @@ impl Export {
             Target::Model => {
                 let puzzle = options.compile(options.deadline())?;
                 match options.format {
-                    super::arguments::Format::Json => {
-                        writeln!(out, "{}", export::model_json(puzzle.model()))?
-                    }
+                    super::arguments::Format::Json => writeln!(
+                        out,
+                        "{}",
+                        crate::render::json_line(&export::model_json(puzzle.model()))
+                    )?,
                     _ => export::write_model(puzzle.model(), out)?,
                 }
             }

@@ -7,8 +7,8 @@ use clap::Args;
 use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
 use super::matrix;
-use crate::analyse::lower::{Lowering, lower};
-use crate::analyse::{Flattening, flatten};
+use crate::analyse::lower::{Lowering, flatten_for_cover, lower};
+
 use crate::base::Diagnostic;
 use crate::engine::Budget;
 use crate::engine::textbook::{Method, Propagation, VarOrder};
@@ -50,8 +50,7 @@ impl Trace {
             let model = puzzle.model();
             let extent = extent(if model.objective.is_some() { Goal::All } else { model.goal });
             if options.engine == Engine::Dlx {
-                let flat =
-                    flatten(model, Flattening { plain: options.plain, ..Flattening::default() });
+                let flat = flatten_for_cover(model, options.plain);
                 let lowered = lower(&flat, Lowering { names: Some(model), ..Lowering::default() });
                 let lowered = lowered.map_err(|obstacle| obstacle.explain(model))?;
                 trace::covering(Subject::Model(model, &lowered), extent, &budget)

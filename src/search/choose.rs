@@ -7,7 +7,7 @@ use crate::analyse::lower::{Lowering, lower};
 use crate::analyse::queens::QueensBoard;
 use crate::analyse::representatives::keep_representatives;
 use crate::analyse::sudoku::SudokuBoard;
-use crate::analyse::{Flattening, flatten};
+
 use crate::base::Diagnostic;
 use crate::engine::csp::{self, Csp, Seeker, Step};
 use crate::engine::kernels::queens::Queens;
@@ -69,7 +69,7 @@ pub(super) fn with_plan(
             return Ok(());
         }
     }
-    let mut flat = flatten(model, Flattening { plain: request.plain, selectors: false });
+    let mut flat = request.flatten(model);
     if let Some(fact) =
         flat.objective.as_ref().zip(objective).map(|(goal, value)| goal.equal_to(value))
     {

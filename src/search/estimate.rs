@@ -13,7 +13,7 @@ use rand::{RngExt, SeedableRng};
 use super::choose::{self, Plan, Refusal};
 use super::{Engine, Request, cover};
 use crate::analyse::lower::{Lowering, lower};
-use crate::analyse::{Flattening, flatten};
+
 use crate::base::Diagnostic;
 use crate::data::matrix::Matrix;
 use crate::engine::cover::{Purpose, Settings, sampler};
@@ -55,7 +55,7 @@ pub fn estimate(
         None => choose::with_plan(model, request, budget, None, run),
     })?;
     Ok(by_tasks.or_else(|| {
-        let flat = flatten(model, Flattening { plain: request.plain, ..Flattening::default() });
+        let flat = request.flatten(model);
         let is_cover = matches!(request.engine, Engine::Auto | Engine::Dlx) && !flat.has_helpers();
         let how = Lowering { direct_only: request.engine == Engine::Auto, names: None };
         match is_cover.then(|| lower(&flat, how)) {

@@ -8,7 +8,7 @@ use super::temper::Temper;
 use super::{Engine, Shard};
 use crate::analyse::lower::{Lowering, lower};
 use crate::analyse::representatives::keep_representatives;
-use crate::analyse::{Flattening, flatten};
+
 use crate::engine::cover::{self, Cover};
 use crate::engine::csp::{Seeker, Step};
 use crate::engine::learn::{Optimiser, Outcome};
@@ -38,7 +38,7 @@ pub(super) fn best(
     search: &mut Search,
 ) -> Result<Option<Best>, Refusal> {
     let (request, budget) = (search.request, search.budget());
-    let mut flat = flatten(model, Flattening { plain: request.plain, selectors: false });
+    let mut flat = request.flatten(model);
     if !request.plain && request.engine != Engine::Dlx {
         keep_representatives(&mut flat);
     }

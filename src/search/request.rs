@@ -6,8 +6,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
+use crate::analyse::lower::flatten_for_cover;
+use crate::analyse::{Flattening, flatten};
 use crate::engine::textbook::Method;
-use crate::model::Goal;
+use crate::model::{Flat, Goal, Model};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Engine {
@@ -135,6 +137,14 @@ impl Request {
             shard: Shard::WHOLE,
             seed: 0,
             progress: Arc::default(),
+        }
+    }
+
+    /// The flat model that suits the engine.
+    pub(super) fn flatten(&self, model: &Model) -> Flat {
+        match self.engine {
+            Engine::Dlx => flatten_for_cover(model, self.plain),
+            _ => flatten(model, Flattening { plain: self.plain, ..Flattening::default() }),
         }
     }
 

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use crate::analyse::lower::{Lowering, lower};
-use crate::analyse::{Flattening, flatten};
+use crate::analyse::lower::{Lowering, flatten_for_cover, lower};
+
 use crate::base::text::printable;
 use crate::base::{Diagnostic, Span, Value};
 use crate::data::matrix::Matrix;
@@ -21,7 +21,7 @@ const LONGEST_NESTED: usize = 2000;
 
 /// The exact-cover matrix, and the ways in which its covers differ from the puzzle's solutions.
 pub fn matrix(model: &Model, plain: bool) -> Result<(Matrix, Vec<&'static str>), Diagnostic> {
-    let flat = flatten(model, Flattening { plain, ..Flattening::default() });
+    let flat = flatten_for_cover(model, plain);
     let lowered = lower(&flat, Lowering { names: Some(model), ..Lowering::default() })
         .map_err(|obstacle| obstacle.explain(model))?;
     let caveats = [

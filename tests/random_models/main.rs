@@ -11,7 +11,6 @@ use clap::ValueEnum;
 use generate::{Sample, sample};
 use puzlang::engine::textbook::{Method, Propagation, ValueOrder, VarOrder};
 use puzlang::{Engine, Goal, Puzzle, Request, Status};
-use std::time::*;
 
 /// A solution as the place of each answer's value in its domain, which is also what `--sorted` goes by.
 type Places = Vec<usize>;
@@ -128,12 +127,7 @@ fn agrees_with_brute_force(settings: impl Fn(u64) -> Request) {
             }
         };
         let expected = brute_force(&sample);
-        let base = |goal| Request {
-            goal,
-            threads: 1 + seed as usize % 2,
-            deadline: Some(Instant::now() + Duration::from_secs(3)),
-            ..settings(seed)
-        };
+        let base = |goal| Request { goal, threads: 1 + seed as usize % 2, ..settings(seed) };
         let sorted =
             Request { sorted: true, limit: (seed % 3 == 0).then_some(3), ..base(Goal::All) };
         for request in

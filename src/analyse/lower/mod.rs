@@ -6,6 +6,7 @@
 
 mod direct;
 mod tabled;
+mod tabulate;
 
 use std::ops::Range;
 
@@ -14,6 +15,8 @@ use rustc_hash::FxHashMap;
 use crate::base::Diagnostic;
 use crate::data::matrix::{Entry, Item, Matrix};
 use crate::model::{Flat, Model, Posted, Snapshot, Var, View};
+
+pub use tabulate::flatten_for_cover;
 
 /// The most entries that a lowering may have.
 const MOST_ENTRIES: u64 = 40_000_000;

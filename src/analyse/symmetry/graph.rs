@@ -83,7 +83,9 @@ pub(super) fn draw(flat: &Flat) -> Result<Drawn, Obstacle> {
         }
         let is_answer = flat.role(var) == FlatRole::Answer;
         drawing.literals[var.index()] = (flat.codes(var).collect(), drawing.colours.len() as u32);
-        (0..flat.size(var)).for_each(|_| drop(drawing.vertex(Meaning::Literal { is_answer }, [])));
+        for _ in 0..flat.size(var) {
+            drawing.vertex(Meaning::Literal { is_answer }, []);
+        }
         points = if is_answer { drawing.colours.len() } else { points };
     }
     for &var in answers.iter().chain(&others) {
