@@ -132,7 +132,10 @@ impl Array {
 
     /// An array of these entries, or the first key that stands twice.
     pub fn from_entries(entries: impl IntoIterator<Item = (Value, Value)>) -> Result<Self, Value> {
-        let (mut keys, mut items) = (IndexSet::default(), Vec::new());
+        let entries = entries.into_iter();
+        let count = entries.size_hint().0;
+        let mut keys = IndexSet::with_capacity_and_hasher(count, FxBuildHasher);
+        let mut items = Vec::with_capacity(count);
         for (key, item) in entries {
             if let Some(repeated) = keys.replace(key) {
                 return Err(repeated);

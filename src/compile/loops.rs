@@ -7,7 +7,7 @@ use super::evaluate::deeper;
 use super::fault::{Fault, Outcome};
 use super::members::Members;
 use super::program::Binding;
-use super::region::{Placed, Region};
+use super::region::{Mapped, Placed, Region};
 use super::term::Term;
 use crate::base::Value;
 use crate::base::limits::{LIST_SIZE, LOOP_WORK};
@@ -175,8 +175,12 @@ impl<'a> Compiler<'a> {
             return Ok(None);
         }
         let memo = (comprehension.item.span, Arc::as_ptr(placed));
-        if let Some((_, mapped)) = self.regions.mapped.get(&memo) {
-            return Ok(Some(mapped.clone()));
+        let slots = self.program.outer_reads.get(&memo.0);
+        let read = slots.map(|slots| slots.iter().map(|&slot| self.slots[slot].clone()).collect());
+        if let Some(last) =
+            self.regions.mapped.get(&memo).filter(|m| Some(&m.read) == read.as_ref())
+        {
+            return Ok(Some(last.result.clone()));
         }
         self.spend(placed.cells.len())?;
         let (mut cells, mut items) = (Vec::new(), Vec::new());
@@ -202,8 +206,9 @@ impl<'a> Compiler<'a> {
             }
         }
         let mapped = placed.with(cells, items);
-        if self.program.self_contained.contains(&memo.0) {
-            self.regions.mapped.insert(memo, (placed.clone(), mapped.clone()));
+        if let Some(read) = read {
+            let last = Mapped { _source: placed.clone(), read, result: mapped.clone() };
+            self.regions.mapped.insert(memo, last);
         }
         Ok(Some(mapped))
     }

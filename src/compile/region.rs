@@ -49,8 +49,16 @@ struct Weights {
 pub(super) struct Regions {
     /// Each array's positions, by the array's cells and keys, however often it is written out.
     boards: FxHashMap<(Vec<Expr>, Vec<Value>), Arc<Placed>>,
-    /// The result of a self-contained comprehension over a list, which is kept alive beside it.
-    pub mapped: FxHashMap<(Span, *const Placed), (Arc<Placed>, Arc<Placed>)>,
+    /// The last result of each comprehension over each list.
+    pub mapped: FxHashMap<(Span, *const Placed), Mapped>,
+}
+
+pub(super) struct Mapped {
+    /// Holding the list keeps its address from being reused.
+    pub _source: Arc<Placed>,
+    /// The values of the outer names that the comprehension read.
+    pub read: Vec<Option<Value>>,
+    pub result: Arc<Placed>,
 }
 
 impl Placed {

@@ -34,6 +34,7 @@ pub const BUNDLED: &[Word] = &[
     exact_cover::WORD,
     circuit::WORD,
     lex_less::WORD,
+    graph::apart::WORD,
     graph::connected::WORD,
     graph::single_loop::WORD,
     graph::single_path::WORD,

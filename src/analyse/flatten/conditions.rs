@@ -167,6 +167,9 @@ impl Flattener<'_> {
         truth: bool,
         guard: Fact,
     ) {
+        if truth && self.require_exclusions(&constraint, scope, guard) {
+            return;
+        }
         let negated = (!truth).then(|| constraint.negated(scope, &mut self.exprs)).flatten();
         if let Some(negated) = negated {
             return self.require(negated, true, guard);

@@ -7,6 +7,7 @@
 mod anchors;
 mod cliques;
 mod conditions;
+mod exclusions;
 mod region;
 mod sums;
 mod tables;

@@ -14,7 +14,7 @@ use crate::syntax::ast::{
     self, Def, Expression, ExpressionKind, Identifier, ParamKind, Pattern, Statement,
 };
 pub use load::{RULE_SETS, rule_set};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// Everything about a puzzle that does not depend on its params. A batch shares one.
 #[derive(Debug, Default)]
@@ -29,8 +29,9 @@ pub struct Program {
     pub(super) params: Vec<Param>,
     /// The file that the `use` statement at each span loads.
     pub(super) uses: FxHashMap<Span, usize>,
-    /// Comprehensions, by the span of their item, that read no local name outside their first source.
-    pub(super) self_contained: FxHashSet<Span>,
+    /// For a comprehension, by the span of its item, the outer local slots that all but its first
+    /// source read. One that calls a local `def` has no entry.
+    pub(super) outer_reads: FxHashMap<Span, Vec<usize>>,
     pub(super) words: Vec<Word>,
     /// Every enum's members, by spelling.
     pub(super) names: FxHashMap<Box<str>, Value>,

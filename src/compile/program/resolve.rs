@@ -22,8 +22,8 @@ struct Resolver<'a, 'p> {
     within: Vec<usize>,
     /// Inside a loop or a `def`.
     repeats: bool,
-    /// The least local slot read since this was last reset.
-    least_local: usize,
+    /// The local slots read since this was last reset, and `None` for each call of a local `def`.
+    locals_read: Vec<Option<usize>>,
 }
 
 /// Resolves each file, and returns the names that the puzzle's own file sees.
@@ -90,7 +90,7 @@ impl<'a, 'p> Resolver<'a, 'p> {
             file,
             within: Vec::new(),
             repeats: false,
-            least_local: 0,
+            locals_read: Vec::new(),
         }
     }
 
@@ -361,7 +361,7 @@ impl<'a, 'p> Resolver<'a, 'p> {
                 if let Binding::Slot(slot) = binding {
                     self.program.slots[slot].readers += 1;
                     if matches!(self.program.slots[slot].kind, SlotKind::Local) {
-                        self.least_local = self.least_local.min(slot);
+                        self.locals_read.push(Some(slot));
                     }
                 }
                 self.program.bindings[name.number as usize] = binding;
@@ -384,16 +384,13 @@ impl<'a, 'p> Resolver<'a, 'p> {
             If(parts) => self.each(&**parts),
             Comprehension(comprehension) => self.scoped(|this| {
                 this.expression(&comprehension.generators[0].source)?;
-                let (first_slot, outer) = (
-                    this.program.slots.len(),
-                    std::mem::replace(&mut this.least_local, usize::MAX),
-                );
+                let (first_slot, before) = (this.program.slots.len(), this.locals_read.len());
                 this.generators(&comprehension.generators)?;
                 this.each(comprehension.key.iter().chain([&comprehension.item]))?;
-                if this.least_local >= first_slot {
-                    this.program.self_contained.insert(comprehension.item.span);
+                let outer = this.locals_read[before..].iter().filter(|&&s| s < Some(first_slot));
+                if let Some(slots) = outer.copied().collect() {
+                    this.program.outer_reads.insert(comprehension.item.span, slots);
                 }
-                this.least_local = this.least_local.min(outer);
                 Ok(())
             }),
         }
@@ -404,7 +401,7 @@ impl<'a, 'p> Resolver<'a, 'p> {
         let (takes, signature) = match binding {
             Binding::Def(function) => {
                 if self.scopes.blocks.iter().any(|block| block.contains_key(&*name.text)) {
-                    self.least_local = 0;
+                    self.locals_read.push(None);
                 }
                 let callee = &mut self.program.defs[function];
                 callee.is_recursive |= self.within.contains(&function);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Network;
 use super::joining::Joining;
+use crate::base::Value;
 use crate::constraints::{Call, Reading, Word};
 use crate::model::{Boxed, Constraint, Domains, Setup, SharedConstraint, View};
 
@@ -24,15 +25,13 @@ pub enum Connected {
 fn build(call: &mut dyn Call) -> Result<SharedConstraint, String> {
     let keys = call.keys(0)?;
     call.list(0, Reading::Conditions)?;
-    let graph = (call.arguments() > 1).then(|| call.constant(1)).transpose()?;
-    let graph = graph.as_ref().map(|g| g.as_graph().ok_or("`g` must be a graph")).transpose()?;
-    let has_edges = keys.first().is_some_and(|key| {
-        key.as_edge().is_some() && graph.is_none_or(|graph| graph.neighbours(key).is_none())
-    });
-    Ok(match graph {
-        _ if has_edges => Connected::Edges(Network::of_edges(&keys)?.0.into()),
-        Some(graph) => Connected::Nodes(Network::of_nodes(&keys, graph)?.into()),
-        None => Connected::Nodes(Network::of_cells(&keys)?.into()),
+    let are_nodes =
+        |graph: Value| graph.as_graph().is_none_or(|g| g.neighbours(&keys[0]).is_some());
+    let has_edges = keys.first().is_some_and(|key| key.as_edge().is_some())
+        && (call.arguments() == 1 || !are_nodes(call.constant(1)?));
+    Ok(match has_edges {
+        true => Connected::Edges(Network::of_edges(&keys)?.0.into()),
+        false => Connected::Nodes(Network::of_arguments(call, &keys)?.into()),
     }
     .into())
 }

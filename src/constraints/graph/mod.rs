@@ -1,5 +1,6 @@
 //! Constraints on the shape that true cells, nodes or edges make.
 
+pub mod apart;
 pub mod connected;
 mod flood;
 mod joining;

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::{Graph, Value};
+use crate::constraints::Call;
 
 type Names = IndexSet<Value, FxBuildHasher>;
 
@@ -69,8 +70,7 @@ impl Network {
                 .filter(|cell| cells.first().is_none_or(|first| first.len() == cell.len()));
             cells.insert(cell.ok_or_else(|| {
                 format!(
-                    "the key {} is not a position or an edge; \
-                     for the nodes of a graph, write `connected(on, g)`",
+                    "the key {} is not a position; for the nodes of a graph, give the graph too",
                     key.quoted()
                 )
             })?);
@@ -86,8 +86,16 @@ impl Network {
         Ok(Self::new(keys.len(), ends))
     }
 
+    /// The network among the keys of a call such as `connected(on)` or `connected(on, g)`.
+    pub fn of_arguments(call: &dyn Call, keys: &[Value]) -> Result<Self, String> {
+        match call.arguments() {
+            1 => Self::of_cells(keys),
+            _ => Self::of_nodes(keys, call.constant(1)?.as_graph().ok_or("`g` must be a graph")?),
+        }
+    }
+
     /// The part of `graph` among these of its nodes.
-    pub fn of_nodes(keys: &[Value], graph: &Graph) -> Result<Self, String> {
+    fn of_nodes(keys: &[Value], graph: &Graph) -> Result<Self, String> {
         let nodes: Names = keys.iter().cloned().collect();
         let mut ends = Vec::new();
         for (index, key) in keys.iter().enumerate() {
@@ -114,6 +122,10 @@ impl Network {
 
     pub fn edges(&self) -> usize {
         self.ends.len()
+    }
+
+    pub fn all_ends(&self) -> &[[u32; 2]] {
+        &self.ends
     }
 
     #[inline]

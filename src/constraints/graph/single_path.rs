@@ -52,7 +52,7 @@ impl Constraint for SinglePath {
         let network = &self.0;
         let nodes = network.nodes() as u32;
         let (line, path_ends) = scope.split_at(network.edges());
-        let mut ends: Vec<_> = (0..network.edges() as u32).map(|edge| network.ends(edge)).collect();
+        let mut ends = network.all_ends().to_vec();
         let mut line = line.to_vec();
         ends.push([nodes, nodes + 1]);
         line.push(Expr::TRUE);
