@@ -19,6 +19,8 @@ pub(super) struct Anchors {
     pub cells: Vec<View>,
     /// The most cells that each one's region can have.
     limits: Vec<usize>,
+    /// The fewest.
+    least: Vec<u32>,
     is_anchor: Vec<bool>,
     /// For an anchor, the cells that may be in its region. For another cell, the anchors that may.
     companions: Vec<Vec<(u32, Fact)>>,
@@ -31,6 +33,11 @@ impl Anchors {
     pub fn limit(&mut self, cell: u32, most: i64) {
         let limit = &mut self.limits[cell as usize];
         *limit = most.clamp(1, *limit as i64) as usize;
+    }
+
+    pub fn need(&mut self, cell: u32, least: i64) {
+        let needed = &mut self.least[cell as usize];
+        *needed = least.clamp((*needed).into(), u32::MAX.into()) as u32;
     }
 
     pub fn has(&self, cell: u32) -> bool {
@@ -82,6 +89,7 @@ impl Flattener<'_> {
             cells: board.cells.iter().map(|&cell| self.view(cell)).collect(),
             board,
             limits: vec![count; count],
+            least: vec![1; count],
             is_anchor: vec![false; count],
             companions: vec![Vec::new(); count],
             near: Flood::new(count),
@@ -122,14 +130,15 @@ impl Flattener<'_> {
             near.iter().copied().zip(members.iter().copied()).collect();
 
         let network = Arc::new(Network::new(near.len(), sides));
-        let scope = members.into_iter().map(View::from).collect();
-        match anchors.limits[anchor as usize] {
-            // The cells near enough are all beside the anchor.
-            ..=2 => {}
-            most if most < near.len() => {
-                self.post(Patch { network, most: most as u32 }, scope, Fact::TRUE)
-            }
-            _ => self.post(Connected::Nodes(network), scope, Fact::TRUE),
+        let scope: Vec<View> = members.into_iter().map(View::from).collect();
+        let (least, most) = (anchors.least[anchor as usize], anchors.limits[anchor as usize]);
+        // With two cells at most, all that are near enough are beside the anchor.
+        if most > 2 && most < near.len() {
+            let patch = Patch { network: network.clone(), most: most as u32 };
+            self.post(patch, scope.clone(), Fact::TRUE);
+        }
+        if most > 3 || most >= near.len() {
+            self.post(Connected::Rooted(network, least), scope, Fact::TRUE);
         }
     }
 

@@ -177,6 +177,9 @@ impl Flattener<'_> {
         if let Some(lowered) = constraint.lower(scope, &mut self.exprs) {
             return self.require(lowered, truth, guard);
         }
+        if let Some(single) = constraint.downcast().filter(|_| truth && guard == Fact::TRUE) {
+            self.add_sides(single, scope);
+        }
         let is_all_different = constraint.downcast::<AllDifferent>().is_some();
         if let (true, true, &[a, b]) = (is_all_different, truth, scope) {
             return self.require_comparison(Comparison::Unequal, a, b, guard);

@@ -8,6 +8,7 @@ mod anchors;
 mod cliques;
 mod conditions;
 mod exclusions;
+mod loops;
 mod region;
 mod sums;
 mod tables;

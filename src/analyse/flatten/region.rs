@@ -87,16 +87,21 @@ impl Flattener<'_> {
     }
 
     fn note_size_limits(&self, anchors: &mut Anchors, claims: &[Claim]) {
-        if claims[0].sum.weights.iter().all(|&weight| weight >= 1) {
-            for claim in claims.iter().filter(|claim| self.flat.is_true(claim.guard)) {
-                let max = claim.other.max(&self.flat);
-                match (claim.comparison, claim.sign) {
-                    (Comparison::Equal, _) | (Comparison::AtMost, 1) => {
-                        anchors.limit(claim.sum.start, max)
-                    }
-                    (Comparison::Less, 1) => anchors.limit(claim.sum.start, max.saturating_sub(1)),
-                    _ => {}
-                }
+        if claims[0].sum.weights.iter().any(|&weight| weight != 1) {
+            return;
+        }
+        for claim in claims.iter().filter(|claim| self.flat.is_true(claim.guard)) {
+            let (min, max) = claim.other.bounds(&self.flat);
+            let is_equal = claim.comparison == Comparison::Equal;
+            let margin = match claim.comparison {
+                Comparison::Unequal => continue,
+                comparison => (comparison == Comparison::Less).into(),
+            };
+            if is_equal || claim.sign > 0 {
+                anchors.limit(claim.sum.start, max.saturating_sub(margin));
+            }
+            if is_equal || claim.sign < 0 {
+                anchors.need(claim.sum.start, min.saturating_add(margin));
             }
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Network;
 use super::joining::Joining;
 use crate::base::Value;
+use super::splits::Splits;
 use crate::constraints::{Call, Reading, Word};
 use crate::model::{Boxed, Constraint, Domains, Setup, SharedConstraint, View};
 
@@ -19,7 +20,12 @@ pub const WORD: Word = Word {
 #[derive(Debug)]
 pub enum Connected {
     Nodes(Arc<Network>),
+    /// Node 0 is true, and so are at least this many in all.
+    Rooted(Arc<Network>, u32),
     Edges(Arc<Network>),
+    /// The edges of a loop in the plane, and its faces. No edge of a loop is a bridge, so it is
+    /// enough to look again when the network falls apart, which the faces show.
+    Loop(Arc<Network>, Arc<Network>),
 }
 
 fn build(call: &mut dyn Call) -> Result<SharedConstraint, String> {
@@ -39,7 +45,14 @@ fn build(call: &mut dyn Call) -> Result<SharedConstraint, String> {
 impl Constraint for Connected {
     fn holds(&self, values: &[i64]) -> bool {
         match self {
-            Connected::Edges(network) => network.edges_are_joined(values),
+            Connected::Rooted(network, least) => {
+                values[0] != 0
+                    && values.iter().sum::<i64>() >= (*least).into()
+                    && Connected::Nodes(network.clone()).holds(values)
+            }
+            Connected::Edges(network) | Connected::Loop(network, _) => {
+                network.edges_are_joined(values)
+            }
             Connected::Nodes(network) => {
                 values.iter().position(|&on| on != 0).is_none_or(|start| {
                     let reached =
@@ -51,10 +64,15 @@ impl Constraint for Connected {
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
-        let network = match self {
-            Connected::Nodes(network) => network.clone(),
-            Connected::Edges(network) => network.subdivided().into(),
+        let (network, splits) = match self {
+            Connected::Nodes(network) | Connected::Rooted(network, _) => (network.clone(), None),
+            Connected::Edges(network) => (network.subdivided().into(), None),
+            Connected::Loop(network, faces) => (
+                network.subdivided().into(),
+                Some(Splits::new(network.clone(), faces.clone(), setup)),
+            ),
         };
-        Some(Box::new(Joining::new(network, scope, setup)?))
+        let least = if let Connected::Rooted(_, least) = self { *least } else { 0 };
+        Some(Box::new(Joining::new(network, least, splits, scope, setup)?))
     }
 }

@@ -2,10 +2,12 @@
 //!
 //! One depth-first search from a true node finds what cannot be reached, which must be false, and
 //! by Tarjan's low links the cut nodes between true ones, which must be true. The reason for
-//! either is two nodes and a minimal wall of false nodes between them.
+//! either is two nodes and a minimal wall of false nodes between them. Where the group has a least
+//! size, a cut node is true too if it would be too small without what lies behind.
 
 use std::sync::Arc;
 
+use super::splits::Splits;
 use super::{Flood, Network, Switches};
 use crate::model::{Domains, Fact, Narrowed, Priority, Propagator, Reason, Setup, Snapshot, View};
 
@@ -23,10 +25,16 @@ pub struct Joining {
     /// Nodes past the conditions are junctions: free to pass through, and never required.
     network: Arc<Network>,
     switches: Switches,
+    /// If positive, node 0 is true and so are this many nodes in all.
+    least: u32,
+    /// If present, it searches only when this says that it may find something cut off.
+    splits: Option<Splits>,
     /// When the search came to each node, or 0.
     order: Vec<u32>,
     stack: Vec<Visit>,
     cuts: Vec<u32>,
+    /// Each open cut node, and how many nodes it and one part that hangs on it have.
+    behind: Vec<[u32; 2]>,
     near: Flood,
     far: Flood,
 }
@@ -35,12 +43,22 @@ pub struct Joining {
 const WALL: u32 = u32::MAX;
 
 impl Joining {
-    pub fn new(network: Arc<Network>, scope: &[View], setup: &mut Setup) -> Option<Self> {
+    pub fn new(
+        network: Arc<Network>,
+        least: u32,
+        splits: Option<Splits>,
+        scope: &[View],
+        setup: &mut Setup,
+    ) -> Option<Self> {
         let nodes = network.nodes();
-        setup.priority = Priority::Costly;
+        setup.priority =
+            if splits.is_some() || least > 0 { Priority::Medium } else { Priority::Costly };
         Some(Self {
             switches: Switches::new(scope, nodes, setup)?,
             network,
+            least,
+            splits,
+            behind: Vec::new(),
             order: Vec::new(),
             stack: Vec::new(),
             cuts: Vec::new(),
@@ -49,13 +67,15 @@ impl Joining {
         })
     }
 
-    /// Fills `order`, and `cuts` with the open nodes that alone join true ones to `root`.
-    fn search(&mut self, root: u32) {
-        let Self { network, switches, order, stack, cuts, .. } = self;
+    /// Fills `order`, and `cuts` with the open nodes that alone join true ones to `root`, or
+    /// enough others. Returns how many nodes it reached.
+    fn search(&mut self, root: u32) -> u32 {
+        let Self { network, switches, order, stack, cuts, behind, .. } = self;
         order.clear();
         order.resize(network.nodes(), 0);
         switches.all(false).for_each(|node| order[node as usize] = WALL);
         cuts.clear();
+        behind.clear();
         let mut clock = 1;
         order[root as usize] = clock;
         let mut top = Visit { node: root, links_done: 0, low: clock, has_true: true };
@@ -73,13 +93,41 @@ impl Joining {
                 }
                 top.low = top.low.min(*seen);
             }
-            let Some(parent) = stack.pop() else { return };
-            if top.has_true && top.low >= order[parent.node as usize] {
-                cuts.extend(Some(parent.node).filter(|&node| switches.is_open(node)));
+            let Some(parent) = stack.pop() else { break };
+            if top.low >= order[parent.node as usize] && switches.is_open(parent.node) {
+                match top.has_true {
+                    true => cuts.push(parent.node),
+                    false => behind.push([parent.node, clock - order[top.node as usize] + 2]),
+                }
             }
             let (low, has_true) = (parent.low.min(top.low), parent.has_true | top.has_true);
             top = Visit { low, has_true, ..parent };
         }
+        let needed = behind.iter().filter(|[_, lost]| clock - lost < self.least);
+        cuts.extend(needed.map(|[node, _]| node));
+        clock
+    }
+
+    /// If the root has too little room without `shut`, writes the walls around it.
+    fn explain_cramped(
+        &mut self,
+        then: &impl Snapshot,
+        shut: Option<u32>,
+        why: &mut Reason,
+    ) -> bool {
+        let Self { network, switches, near, .. } = self;
+        let (before, mut room) = (why.facts.len(), 1);
+        near.fill_until(network, 0, |node| {
+            let is_wall = Some(node) != shut && then.is_false(switches.fact(node));
+            why.extend(is_wall.then(|| !switches.fact(node)));
+            let is_room = !is_wall && Some(node) != shut;
+            room += u32::from(is_room);
+            (room < self.least).then_some(is_room)
+        });
+        if room >= self.least {
+            why.facts.truncate(before);
+        }
+        room < self.least
     }
 
     /// Why `node` cannot have this truth: there would be two true nodes with a wall between them.
@@ -125,16 +173,30 @@ impl Joining {
 impl<D: Domains> Propagator<D> for Joining {
     fn propagate(&mut self, d: &mut D, changed: &[u32]) -> Narrowed {
         self.switches.load(d);
-        let mut is_due = false;
+        let mut is_due = self.switches.all(true).next().is_none();
+        if self.least > 0 {
+            d.post(self.switches.fact(0), |_, _| {})?;
+            self.switches.read(d, 0);
+        }
         for &node in changed {
-            // A true node beside another is cut off by nothing that does not cut off that one.
-            let links = self.network.links(node);
-            is_due |= self.switches.read(d, node).is_some_and(|truth| {
-                is_due || !truth || !links.iter().any(|link| self.switches.is(link.node, true))
-            });
+            let Some(truth) = self.switches.read(d, node) else { continue };
+            is_due |= match &self.splits {
+                Some(splits) => !truth && splits.remove(d, node, &self.switches),
+                // A true node beside another is cut off by nothing that does not cut off that one.
+                None => {
+                    !truth
+                        || !self
+                            .network
+                            .links(node)
+                            .iter()
+                            .any(|link| self.switches.is(link.node, true))
+                }
+            };
         }
         let Some(root) = self.switches.all(true).next().filter(|_| is_due) else { return Ok(()) };
-        self.search(root);
+        if self.search(root) < self.least {
+            return Err(d.fail(|d, why| _ = self.explain_cramped(d, None, why)));
+        }
         let is_cut_off = |node: &u32| self.order[*node as usize] == 0;
         let stranded = self.switches.all(true).find(is_cut_off);
         if let Some(node) = stranded {
@@ -149,6 +211,9 @@ impl<D: Domains> Propagator<D> for Joining {
     }
 
     fn explain(&mut self, token: u32, _: Fact, then: &D::Past<'_>, reason: &mut Reason) {
-        self.explain_split(then, token / 2, token % 2 == 0, reason);
+        let (node, is_true) = (token / 2, token % 2 == 1);
+        if !(is_true && self.least > 0 && self.explain_cramped(then, Some(node), reason)) {
+            self.explain_split(then, node, !is_true, reason);
+        }
     }
 }

@@ -137,12 +137,13 @@ impl<D: Domains> Propagator<D> for Looping {
     fn explain(&mut self, token: u32, _: Fact, then: &D::Past<'_>, reason: &mut Reason) {
         let edges = self.switches.len();
         let is_on = |edge: u32| then.is_true(self.switches.fact(edge));
-        let mut whole = self.around(token % edges, is_on);
+        let whole = self.around(token % edges, is_on);
         let is_closed = token >= edges;
         reason.extend(whole[usize::from(!is_closed)..].iter().map(|&e| self.switches.fact(e)));
         if !is_closed {
-            whole.sort_unstable();
-            let other = (0..edges).find(|&edge| is_on(edge) && whole.binary_search(&edge).is_err());
+            let mut is_on_loop = vec![false; edges as usize];
+            whole.iter().for_each(|&edge| is_on_loop[edge as usize] = true);
+            let other = (0..edges).find(|&edge| !is_on_loop[edge as usize] && is_on(edge));
             reason.extend(other.map(|edge| self.switches.fact(edge)));
         }
     }

@@ -1,6 +1,8 @@
 //! A small connected group around one node: the members of a region whose size has a bound.
 //!
-//! A node may join only if the way to it takes no more new nodes than the group has room for.
+//! A node may join only if the way to it takes no more new nodes than the group has room for. While
+//! some member is still apart from the root, the way must take that in too: a tree on three nodes
+//! is at least half as long as the three ways between them.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -34,7 +36,8 @@ impl Constraint for Patch {
             most: self.most.into(),
             known: Vec::new(),
             from_root: Costs::default(),
-            from_node: Costs::default(),
+            from_other: Costs::default(),
+            unwalled: Costs::default(),
         }))
     }
 }
@@ -81,6 +84,21 @@ impl Costs {
             }
         }
     }
+
+    /// The false nodes that keep the cost of a way up to `cost`, given the costs from its other
+    /// end if no node were false.
+    fn walls<'a>(
+        &'a self,
+        unwalled: &'a Costs,
+        cost: i64,
+        known: &'a [Option<bool>],
+    ) -> impl Iterator<Item = u32> {
+        let through = self.of.iter().zip(&unwalled.of).map(|(before, after)| before + after - 1);
+        let nodes = (0..).zip(through.zip(known));
+        nodes
+            .filter(move |(_, (through, truth))| *through < cost && **truth == Some(false))
+            .map(|(node, _)| node)
+    }
 }
 
 struct Reaching {
@@ -90,29 +108,65 @@ struct Reaching {
     /// What a reason may use of each node.
     known: Vec<Option<bool>>,
     from_root: Costs,
-    from_node: Costs,
+    from_other: Costs,
+    unwalled: Costs,
 }
 
 impl Reaching {
-    /// If `known`, where `node` is true, leaves no way to it, writes the facts that this needs.
-    fn explain_too_far(&mut self, node: u32, why: &mut Reason) -> bool {
-        let Self { network, known, from_root, from_node, switches, .. } = self;
-        let room = self.most - known.iter().filter(|truth| **truth == Some(true)).count() as i64;
-        from_root.fill(network, 0, room, |other| known[other as usize]);
-        if room >= 0 && from_root.of[node as usize] <= room {
+    fn fill_known(&mut self, node: u32, then: &impl Snapshot) {
+        self.known.clear();
+        self.known
+            .extend((0..self.switches.len()).map(|other| then.truth(self.switches.fact(other))));
+        for member in [0, node] {
+            self.known[member as usize] = Some(true);
+        }
+    }
+
+    /// Why `node` is too far from the root, were there no other members.
+    fn explain_alone(&mut self, node: u32, why: &mut Reason) -> bool {
+        let Self { network, known, from_root, unwalled, switches, .. } = self;
+        let room = self.most - 2;
+        let walls = |other: u32| known[other as usize].filter(|&on| !on || other == node);
+        from_root.fill(network, 0, room, walls);
+        if from_root.of[node as usize] != FAR {
             return false;
         }
-        // A false node matters only if a short way could pass it, were no other node false.
-        from_node.fill(network, node, room, |other| known[other as usize].filter(|&truth| truth));
-        for (other, truth) in (0..).zip(known.iter()).filter(|(other, _)| *other != node) {
-            let through = from_root.of[other as usize] + from_node.of[other as usize] - 1;
-            match *truth {
-                Some(true) => why.push(switches.fact(other)),
-                Some(false) if through <= room => why.push(!switches.fact(other)),
-                _ => {}
+        unwalled.fill(network, node, room, |other| (other == 0).then_some(true));
+        why.extend(from_root.walls(unwalled, room + 1, known).map(|wall| !switches.fact(wall)));
+        true
+    }
+
+    /// Why `node` is too far, given the room that the other members take.
+    fn explain_crowded(&mut self, node: u32, why: &mut Reason) {
+        let Self { network, known, from_root, from_other, unwalled, switches, .. } = self;
+        let members = || (0..switches.len()).filter(|&other| known[other as usize] == Some(true));
+        let room = self.most - members().count() as i64;
+        why.extend(members().filter(|&other| other != node).map(|other| switches.fact(other)));
+        let mut explain_cost = |from: &Costs, to: u32| {
+            let cost = from.of[to as usize].min(room + 1);
+            unwalled.fill(network, to, cost - 1, |other| known[other as usize].filter(|&on| on));
+            why.extend(from.walls(unwalled, cost, known).map(|wall| !switches.fact(wall)));
+        };
+        from_root.fill(network, 0, room, |other| known[other as usize]);
+        let direct = from_root.of[node as usize];
+        if direct > room {
+            return explain_cost(from_root, node);
+        }
+        from_other.fill(network, node, room, |other| known[other as usize]);
+        let around =
+            |other: u32| direct + from_root.of[other as usize] + from_other.of[other as usize];
+        match members().find(|&other| around(other) / 2 > room) {
+            Some(third) => {
+                explain_cost(from_root, node);
+                explain_cost(from_root, third);
+                explain_cost(from_other, third);
+            }
+            // Conditions that share a variable can have settled more than the inference saw.
+            None => {
+                let walls = (0..switches.len()).filter(|&wall| known[wall as usize] == Some(false));
+                why.extend(walls.map(|wall| !switches.fact(wall)));
             }
         }
-        true
     }
 }
 
@@ -124,31 +178,37 @@ impl<D: Domains> Propagator<D> for Reaching {
         if news.count() == 0 {
             return Ok(());
         }
-        let switches = &self.switches;
+        let Self { network, switches, from_root, from_other, .. } = self;
         let room = self.most - i64::from(switches.count(true));
         if room < 0 {
             return Err(d.fail(|_, why| why.extend(switches.all(true).map(|n| switches.fact(n)))));
         }
-        self.from_root.fill(&self.network, 0, room, |node| switches.truth(node));
-        for node in 0..self.switches.len() {
-            if self.from_root.of[node as usize] == FAR && !self.switches.is(node, false) {
-                self.switches.set(d, node, false, node)?;
+        from_root.fill(network, 0, room, |node| switches.truth(node));
+        let farthest =
+            switches.all(true).max_by_key(|&node| from_root.of[node as usize]).unwrap_or(0);
+        let gap = from_root.of[farthest as usize];
+        if gap > room {
+            return switches.set(d, farthest, false, farthest);
+        }
+        if gap > 0 {
+            from_other.fill(network, farthest, room, |node| switches.truth(node));
+        }
+        for node in 0..switches.len() {
+            let direct = from_root.of[node as usize];
+            let cost =
+                if gap > 0 { (gap + direct + from_other.of[node as usize]) / 2 } else { direct };
+            if cost > room && !switches.is(node, false) {
+                switches.set(d, node, false, node)?;
             }
         }
         Ok(())
     }
 
     fn explain(&mut self, node: u32, _: Fact, then: &D::Past<'_>, reason: &mut Reason) {
-        // The other members take up room, but a reason that does without them serves more often.
-        for needs_members in [false, true] {
-            self.known.clear();
-            self.known.extend((0..self.switches.len()).map(|other| match other {
-                _ if other == 0 || other == node => Some(true),
-                _ => then.truth(self.switches.fact(other)).filter(|&on| !on || needs_members),
-            }));
-            if self.explain_too_far(node, reason) {
-                return;
-            }
+        self.fill_known(node, then);
+        // A reason that does without the other members serves more often.
+        if !self.explain_alone(node, reason) {
+            self.explain_crowded(node, reason);
         }
     }
 }

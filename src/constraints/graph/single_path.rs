@@ -64,7 +64,8 @@ impl Constraint for SinglePath {
                 line.push(exprs.compare(Comparison::Equal, end, number));
             }
         }
-        let closed = SingleLoop(Network::new(nodes as usize + 2, ends).into());
+        let closed =
+            SingleLoop { network: Network::new(nodes as usize + 2, ends).into(), faces: None };
         Some(exprs.holds(closed.into(), line))
     }
 }

@@ -5,113 +5,17 @@
 //! a change are looked at, and a search for room stops as soon as it has found enough, so the work
 //! for a change is about the size of a region, not of the board.
 
-use std::ops::Range;
-use std::sync::Arc;
-
+use super::Flood;
+use super::board::{Board, Claim};
 use super::region_sums::RegionSums;
-use super::{Flood, Network};
 use crate::model::{
-    Domains, Event, Fact, Narrowed, Priority, Propagator, Reason, Relation, Setup, Snapshot, View,
+    Domains, Event, Fact, Narrowed, Priority, Propagator, Reason, Relation, Setup, View,
 };
 
-struct Claim {
-    cell: u32,
-    condition: Fact,
-    total: View,
-}
-
-struct Board {
-    network: Arc<Network>,
-    cells: Vec<View>,
-    weights: Arc<[i64]>,
-    claims: Vec<Claim>,
-    /// The claims of cell `c` are `claims[first[c]..first[c + 1]]`.
-    first: Vec<usize>,
-}
-
-impl Board {
-    #[inline]
-    fn value(&self, d: &impl Snapshot, cell: u32) -> Option<i64> {
-        self.cells[cell as usize].value(d)
-    }
-
-    fn claims_of(&self, cell: u32) -> Range<usize> {
-        self.first[cell as usize]..self.first[cell as usize + 1]
-    }
-
-    fn weight(&self, cells: &[u32]) -> i64 {
-        cells.iter().map(|&cell| self.weights[cell as usize]).sum()
-    }
-
-    /// Fills `flood` with the cells that are `value` and joined to `start`, as if it were too.
-    fn core(&self, d: &impl Snapshot, flood: &mut Flood, start: u32, value: i64) -> i64 {
-        flood.fill(&self.network, start, |cell| self.value(d, cell) == Some(value));
-        self.weight(flood.reached())
-    }
-
-    /// The weight that could join `start` through cells that `may_join`, unless it reaches `enough`.
-    #[inline]
-    fn room(
-        &self,
-        flood: &mut Flood,
-        start: u32,
-        enough: i64,
-        mut may_join: impl FnMut(u32) -> bool,
-    ) -> Option<i64> {
-        let mut weight = self.weights[start as usize];
-        flood.fill_until(&self.network, start, |cell| {
-            let joins = (weight < enough).then(|| may_join(cell))?;
-            weight += if joins { self.weights[cell as usize] } else { 0 };
-            Some(joins)
-        });
-        (weight < enough).then_some(weight)
-    }
-
-    /// Whether two cells plainly differ. If so, `because` hears why.
-    #[inline]
-    fn differ(
-        &self,
-        d: &impl Snapshot,
-        [own, other]: [u32; 2],
-        mut because: impl FnMut(&View, Relation, i64),
-    ) -> bool {
-        let [own, other] = [own, other].map(|cell| &self.cells[cell as usize]);
-        let (min, max) = own.bounds(d);
-        let (relation, value, [yes, no]) = match other.bounds(d) {
-            _ if min == max && other.contains(d, min) => return false,
-            _ if min == max => (Relation::Equal, min, [own, other]),
-            (_, other_max) if other_max < min => (Relation::AtLeast, min, [own, other]),
-            (low, high) if low == high && !own.contains(d, low) => {
-                (Relation::Equal, low, [other, own])
-            }
-            _ => return false,
-        };
-        because(yes, relation, value);
-        because(no, !relation, value);
-        true
-    }
-
-    /// Writes the cells that wall `start` in, apart from `shut`, and returns the weight inside.
-    fn explain_room(
-        &self,
-        d: &impl Snapshot,
-        flood: &mut Flood,
-        start: u32,
-        shut: Option<u32>,
-        why: &mut Reason,
-    ) -> i64 {
-        flood.fill(&self.network, start, |cell| {
-            let because = |view: &View, relation, value| why.compare(view, relation, value);
-            Some(cell) != shut && !self.differ(d, [start, cell], because)
-        });
-        self.weight(flood.reached())
-    }
-
-    /// Writes that the cells are `value`.
-    fn explain_core(&self, cells: impl IntoIterator<Item = u32>, value: i64, why: &mut Reason) {
-        cells.into_iter().for_each(|cell| why.equal(&self.cells[cell as usize], value));
-    }
-}
+/// Each try costs a search, and a core with many ways out seldom needs one of them.
+const MOST_EXITS_TRIED: usize = 4;
+/// A cell with more values is watched for its bounds only, which spares a literal for each value.
+const MOST_WATCHED: u64 = 16;
 
 /// A bound on a core's region, and the claim that sets it.
 #[derive(Clone, Copy)]
@@ -140,7 +44,11 @@ impl Summing {
     pub fn new(sums: &RegionSums, scope: &[View], setup: &mut Setup) -> Option<Self> {
         let nodes = sums.network.nodes();
         let (cells, claimed) = scope.split_at(nodes);
-        (0..).zip(cells).for_each(|(cell, view)| setup.track(view, Event::Any, cell));
+        for (cell, view) in (0..).zip(cells) {
+            let (min, max) = view.bounds(setup.flat);
+            let event = if max.abs_diff(min) < MOST_WATCHED { Event::Any } else { Event::Bounds };
+            setup.track(view, event, cell);
+        }
         let mut claims = Vec::with_capacity(sums.claims.len());
         for (&cell, pair) in sums.claims.iter().zip(claimed.chunks(2)) {
             let (condition, total) = (pair[0].as_fact()?, pair[1].clone());
@@ -148,7 +56,7 @@ impl Summing {
                 setup.track_fact(condition, cell);
             }
             if total.var().is_some() && total != cells[cell as usize] {
-                setup.track(&total, Event::Any, cell);
+                setup.track(&total, Event::Bounds, cell);
             }
             claims.push(Claim { cell, condition, total });
         }
@@ -205,7 +113,14 @@ impl Summing {
         frontier.clear();
         self.core.fill(&board.network, start, |cell| {
             let view = &board.cells[cell as usize];
-            view.contains(d, value) && (view.value(d).is_some() || frontier.add(cell) & false)
+            if !view.contains(d, value) {
+                return false;
+            }
+            let is_fixed = view.value(d).is_some();
+            if !is_fixed {
+                frontier.add(cell);
+            }
+            is_fixed
         });
         let weight = board.weight(self.core.reached());
         self.core.reached().iter().for_each(|&cell| _ = self.done.add(cell));
@@ -219,7 +134,7 @@ impl Summing {
                 least = least.filter(|b| b.value >= min).or(Some(Bound { value: min, claim }));
                 most = most.filter(|b| b.value <= max).or(Some(Bound { value: max, claim }));
             }
-            if min < weight || max < weight {
+            if min < weight {
                 self.bound(d, claim, AT_LEAST_CORE, weight)?;
             }
             if self.frontier.reached().is_empty() && max > weight {
@@ -283,26 +198,20 @@ impl Summing {
     }
 }
 
-/// Each try costs a search, and a core with many ways out seldom needs one of them.
-const MOST_EXITS_TRIED: usize = 4;
-
 impl<D: Domains> Propagator<D> for Summing {
     fn propagate(&mut self, d: &mut D, changed: &[u32]) -> Narrowed {
         self.due.clear();
         self.done.clear();
         changed.iter().for_each(|&cell| _ = self.due.add(cell));
-        let changed = self.due.reached().len();
-        for at in 0..changed {
-            let links = self.board.network.links(self.due.reached()[at]);
-            links.iter().for_each(|link| _ = self.due.add(link.node));
+        for &cell in changed {
+            self.board.network.links(cell).iter().for_each(|link| _ = self.due.add(link.node));
         }
         for at in 0..self.due.reached().len() {
             let cell = self.due.reached()[at];
             match self.board.value(d, cell) {
                 _ if self.done.has(cell) => {}
                 Some(value) => self.look_at_core(d, cell, value)?,
-                None if at < changed => self.look_at_open(d, cell)?,
-                None => {}
+                None => self.look_at_open(d, cell)?,
             }
         }
         Ok(())

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use super::Network;
 use super::connected::Connected;
+use super::faces::faces;
 use super::patch::Patch;
 use super::region_sums::RegionSums;
 use super::single_loop::SingleLoop;
@@ -44,10 +45,19 @@ fn connected_agrees_with_its_definition() {
 #[test]
 fn single_loop_agrees_with_its_definition() {
     for network in [grid(2, 4), tangle(), grid(1, 1)] {
-        check(SingleLoop(network.clone()), &switches(network.edges())).unwrap();
+        let single = || SingleLoop { network: network.clone(), faces: None };
+        check(single(), &switches(network.edges())).unwrap();
         let scope = entangled(network.edges());
-        check_views(SingleLoop(network), &switches(5), &scope).unwrap();
+        check_views(single(), &switches(5), &scope).unwrap();
     }
+}
+
+#[test]
+fn the_faces_show_when_a_network_falls_apart() {
+    let places: Vec<_> = Rectangle { height: 2, width: 4 }.positions().collect();
+    let faces = faces(&grid(2, 4), &places).unwrap();
+    assert_eq!(faces.nodes(), 4);
+    check(Connected::Loop(grid(2, 4), faces.into()), &switches(10)).unwrap();
 }
 
 #[test]
@@ -60,7 +70,10 @@ fn single_path_agrees_with_its_definition() {
 fn a_patch_agrees_with_its_definition() {
     for most in [3, 5] {
         check(Patch { network: grid(3, 3), most }, &switches(9)).unwrap();
+        check_views(Patch { network: grid(3, 3), most }, &switches(5), &entangled(9)).unwrap();
+        check(Connected::Rooted(grid(3, 3), most), &switches(9)).unwrap();
     }
+    check(Connected::Rooted(tangle(), 4), &switches(8)).unwrap();
 }
 
 #[test]
