@@ -10,6 +10,7 @@ mod conditions;
 mod exclusions;
 mod loops;
 mod region;
+mod sight;
 mod sums;
 mod tables;
 mod values;

@@ -92,7 +92,9 @@ impl Flattener<'_> {
     pub(super) fn gather_terms(&mut self, sum: &mut Sum, sign: i128, linear: Expr) {
         let Node::Linear { terms, offset } = self.exprs.node(linear) else { return };
         sum.constant = sum.constant.wrapping_add(sign * i128::from(*offset));
-        for (scale, term) in SmallVec::<[(i64, Expr); 8]>::from(&terms[..]) {
+        let mut terms = SmallVec::from(&terms[..]);
+        self.gather_sight(sum, sign, &mut terms);
+        for (scale, term) in terms {
             let view = self.view(term);
             sum.add(sign * i128::from(scale), view, &self.flat);
         }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Network;
 use super::joining::Joining;
-use crate::base::Value;
 use super::splits::Splits;
+use crate::base::Value;
 use crate::constraints::{Call, Reading, Word};
 use crate::model::{Boxed, Constraint, Domains, Setup, SharedConstraint, View};
 

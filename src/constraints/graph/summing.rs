@@ -14,7 +14,7 @@ use crate::model::{
 
 /// Each try costs a search, and a core with many ways out seldom needs one of them.
 const MOST_EXITS_TRIED: usize = 4;
-/// A cell with more values is watched for its bounds only, which spares a literal for each value.
+/// A cell with more values is watched for its bounds only, so a search tries small values first.
 const MOST_WATCHED: u64 = 16;
 
 /// A bound on a core's region, and the claim that sets it.
