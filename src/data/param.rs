@@ -99,7 +99,8 @@ pub(super) fn grid_from(value: &Value, spec: &GridSpec) -> Result<Value, Misfit>
     if let Some(text) = value.as_text() {
         return drawn(text.into());
     }
-    if let Some(array) = value.as_array().filter(|it| it.rectangle().is_some() || !it.is_list()) {
+    let is_keyed = |it: &Array| !it.is_list() || it.is_empty() && spec.size.is_some();
+    if let Some(array) = value.as_array().filter(|it| it.rectangle().is_some() || is_keyed(it)) {
         let size = array.rectangle().or_else(|| extent(array, spec.size)).ok_or_else(no_grid)?;
         LIST_SIZE.check(size.area()).map_err(whole)?;
         let cell =
