@@ -13,9 +13,6 @@ use self::join::Join;
 use crate::analyse::queens::QueensBoard;
 use crate::engine::{Count, Found, Halt, Meter, Tree, Walker};
 
-/// A split of the join costs about as much as this many nodes, even when it yields nothing.
-const NODES_IN_A_SPLIT: f64 = 10.0;
-
 /// The search of a [`QueensBoard`]. Its solutions are assignments of the model that it came from.
 pub struct Queens {
     board: QueensBoard,
@@ -30,10 +27,7 @@ impl Queens {
         let open = board.open();
         let root = Position::root(open);
         let nodes = root.estimate_nodes();
-        if will_count
-            && open.len() <= join::LARGEST
-            && nodes > NODES_IN_A_SPLIT * join::splits(open)
-        {
+        if will_count && open.len() <= join::LARGEST && nodes > join::overhead(open) {
             Self { join: Some(Join::new(open)), positions: vec![root], board }
         } else {
             Self { join: None, positions: root.into_tasks(nodes), board }

@@ -23,7 +23,7 @@ use fearless_simd_macros::simd;
 
 use self::disjoint::Matcher;
 use self::plan::{Plan, Split};
-use self::quadrant::{EAST, NORTH, Quadrants, SOUTH, WEST};
+use self::quadrant::{EAST, MOST_LINES_KEPT, NORTH, Quadrants, SOUTH, WEST};
 use self::word::{Word, Words};
 use crate::engine::{Count, Halt, Meter};
 use crate::model::ones;
@@ -34,13 +34,15 @@ pub const LARGEST: usize = 25;
 /// The largest board whose diagonals fit 32 bits.
 const LARGEST_NARROW: usize = 17;
 
-/// Roughly how many splits a board has, before symmetry.
-pub fn splits(open: &[u64]) -> f64 {
+/// Roughly what looking at every split costs, in nodes of backtracking, even if none has a half.
+pub fn overhead(open: &[u64]) -> f64 {
     let (n, half) = (open.len(), open.len() / 2);
     let west = (1 << half) - 1;
     let undecided = open.iter().filter(|&&row| row & west != 0 && row >> half != 0).count();
     let middle_queens = if n % 2 == 1 { half } else { 1 };
-    2_f64.powi(undecided as i32) / (undecided as f64 + 1.0).sqrt() * middle_queens as f64
+    let splits = 2_f64.powi(undecided as i32) / (undecided as f64 + 1.0).sqrt();
+    let nodes_each = if half <= MOST_LINES_KEPT { 10.0 } else { 200.0 };
+    splits * middle_queens as f64 * nodes_each
 }
 
 pub struct Join {

@@ -20,7 +20,7 @@ pub const WEST: usize = 0;
 pub const EAST: usize = 1;
 
 /// With more lines than this, placements are too many to keep, and cheap beside their join.
-const MOST_LINES_KEPT: usize = 9;
+pub const MOST_LINES_KEPT: usize = 9;
 
 /// A set of lines.
 pub type Lines = u16;
