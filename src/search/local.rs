@@ -12,6 +12,9 @@ use crate::model::{Evaluation, Goal, Model};
 /// With more values than this in all its domains, a model is big enough for a first try.
 const MOST_VALUES_OF_A_SMALL_MODEL: u64 = 4096;
 
+/// In a denser model each move is so slow that a short try seldom gets anywhere.
+const MOST_TERMS_FOR_EACH_VARIABLE: usize = 256;
+
 /// The first try has a fixed amount of work, and some for each term of the model, so that it costs
 /// little beside compiling.
 const FIRST_TRY: Effort = Effort { fixed: 50_000, for_each_term: 32 };
@@ -41,6 +44,7 @@ pub(super) fn suits(model: &Model, request: &Request) -> bool {
         && model.objective.is_none()
         && obstacle(request).is_none()
         && values.fold(0, u64::saturating_add) > MOST_VALUES_OF_A_SMALL_MODEL
+        && model.exprs.size() <= MOST_TERMS_FOR_EACH_VARIABLE * model.variables.len()
 }
 
 /// Reports a solution, if a short search finds one, and says whether it did.
