@@ -162,12 +162,12 @@ const SPELLINGS: &[Spelling] = &[
         ..BY_SQUARES
     },
     Spelling {
-        variables: "var b[n, n] in 0..1",
+        variables: "var b[1..n, 1..n] in 0..1",
         rules: &[
             "for line in rows(b) ++ columns(b) { sum(line) == 1 }",
             "for line in diagonals(b) { sum(line) <= 1 }",
         ],
-        clues: &["b[R, C] == 0", "b[R, C] == 1"],
+        clues: &["b[R + 1, C + 1] == 0", "b[R + 1, C + 1] == 1"],
         strays: &["b[1, 2] <= b[2, 4]"],
     },
     Spelling {
