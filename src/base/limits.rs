@@ -26,17 +26,17 @@ impl Limit {
     }
 }
 
-pub const SOURCE_SIZE: Limit = Limit::new("source size", 16 << 20, "bytes");
+pub const SOURCE_SIZE: Limit = Limit::new("source size", 4 << 20, "bytes");
 pub const FILE_SIZE: Limit = Limit::new("file size", 256 << 20, "bytes");
-pub const ENTRY_SIZE: Limit = Limit::new("the size of a batch entry", 16 << 20, "bytes");
+pub const ENTRY_SIZE: Limit = Limit::new("batch entry size", 16 << 20, "bytes");
 pub const NESTING: Limit = Limit::new("nesting", 500, "levels");
 pub const RECURSION: Limit = Limit::new("recursion", 5_000, "calls within calls");
 pub const EXPRESSION_DEPTH: Limit = Limit::new("expression depth", 20_000, "operations deep");
-pub const LOOP_WORK: Limit = Limit::new("loop work", 50_000_000, "steps");
+pub const LOOP_WORK: Limit = Limit::new("loop work", 40_000_000, "steps");
 pub const LIST_SIZE: Limit = Limit::new("list size", 10_000_000, "items");
 pub const VARIABLES: Limit = Limit::new("variables", 4_000_000, "unknowns");
-pub const MODEL_SIZE: Limit = Limit::new("model size", 20_000_000, "terms");
-pub const LINE_LENGTH: Limit = Limit::new("a line of runs", 20_000, "cells");
+pub const MODEL_SIZE: Limit = Limit::new("model size", 18_000_000, "terms");
+pub const LINE_LENGTH: Limit = Limit::new("line length for runs", 20_000, "cells");
 pub const PATTERN_SIZE: Limit = Limit::new("pattern size", 100_000, "states and moves");
 pub const SYMMETRY_WORK: Limit = Limit::new("symmetry work", 1_000_000_000, "steps");
 pub const TEXTBOOK_SIZE: Limit = Limit::new("textbook search", 3_000_000, "values and pairs");

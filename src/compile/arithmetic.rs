@@ -169,7 +169,7 @@ impl Compiler<'_> {
                 });
             }
         };
-        Ok(Value::tuple(&parts?))
+        self.measured(Value::tuple(&parts?))
     }
 
     fn range(&mut self, operator: Operator, first: &Value, end: &Value) -> Outcome<Value> {

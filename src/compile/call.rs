@@ -3,6 +3,7 @@
 use super::Compiler;
 use super::builtins::{BUILTINS, Builtin};
 use super::cases::leaves;
+use super::compiler::OVERHEAD;
 use super::evaluate::Values;
 use super::fault::Outcome;
 use super::program::{Binding, Function};
@@ -71,7 +72,7 @@ impl<'a> Compiler<'a> {
         RECURSION.check(self.calls).map_err(|message| {
             super::fault::Fault::with_help(message, "does the recursion have a base case?")
         })?;
-        self.spend(1)?;
+        self.spend(OVERHEAD)?;
         let saved: smallvec::SmallVec<[Option<Value>; 6]> =
             self.slots[function.slots.clone()].iter_mut().map(Option::take).collect();
         let outer = self.conditional_call;

@@ -20,6 +20,9 @@ use crate::model::{Context, Evaluation, Expr, Model, Step};
 /// The clock and the model's size are looked at once in this many steps.
 const STEPS_BETWEEN_CHECKS: usize = 4096;
 
+/// What making a tuple or a list, declaring a variable or calling a def counts for. A list's item counts for 1.
+pub(super) const OVERHEAD: usize = 5;
+
 /// At most this many results of work on an array are remembered.
 const MOST_REMEMBERED: usize = 256;
 
@@ -136,9 +139,13 @@ impl<'a> Compiler<'a> {
     #[cold]
     pub fn check_limits(&mut self) -> Outcome<()> {
         self.next_check = self.work.saturating_add(STEPS_BETWEEN_CHECKS);
-        LOOP_WORK.check(self.work)?;
-        MODEL_SIZE
-            .check(self.model.exprs.size() + self.terms.len() / 4 + 2 * self.model.rules.len())?;
+        let size = self.model.exprs.size() + self.terms.len() / 4 + 2 * self.model.rules.len();
+        // Either can fill the memory, so what one takes of its limit the other loses.
+        let [work, size] = [(self.work, LOOP_WORK), (size, MODEL_SIZE)]
+            .map(|(used, limit)| used as f64 / limit.most as f64);
+        if work + size > 1.0 {
+            return Err(if work > size { LOOP_WORK } else { MODEL_SIZE }.message().into());
+        }
         EXPRESSION_DEPTH.check(self.model.exprs.deepest())?;
         let is_late = self.options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_late || interrupt::requested() { Err(Fault::Stopped) } else { Ok(()) }
@@ -151,8 +158,9 @@ impl<'a> Compiler<'a> {
     }
 
     /// Checks the size of a new collection. Sharing can make one far larger than the work it took.
-    pub fn measured(&self, value: Value) -> Outcome<Value> {
+    pub fn measured(&mut self, value: Value) -> Outcome<Value> {
         let (size, depth) = value.extent();
+        self.spend(if depth > 0 { OVERHEAD } else { 0 })?;
         LIST_SIZE.check(size / 8)?;
         NESTING.check(depth)?;
         Ok(value)

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::Compiler;
+use super::compiler::OVERHEAD;
 use super::fault::{Fault, Outcome};
 use super::program::Binding;
 use super::term::{Number, Term};
@@ -189,7 +190,8 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn insert_key(&self, keys: &mut KeySet, key: Value) -> Outcome<()> {
+    fn insert_key(&mut self, keys: &mut KeySet, key: Value) -> Outcome<()> {
+        self.spend(2 + key.as_array().map_or(0, |parts| OVERHEAD + parts.len()))?;
         keys.replace(key).map_or(Ok(()), |key| {
             Err(Fault::with_help(
                 format!("the key {} stands twice", self.brief(&key)),
@@ -207,7 +209,7 @@ impl<'a> Compiler<'a> {
             return Ok(Template { domain, values: Decoding::Itself });
         }
         let list = self.array(&values).map_err(|fault| self.place(fault, written.span))?;
-        self.spend(list.len())?;
+        self.spend(OVERHEAD + 2 * list.len())?;
         let distinct: Vec<Value> =
             list.items().iter().cloned().collect::<KeySet>().into_iter().collect();
         let as_integer =
@@ -243,7 +245,7 @@ impl<'a> Compiler<'a> {
         guard: Expr,
     ) -> Outcome<Value> {
         VARIABLES.check(self.model.variables.len() + 1)?;
-        self.spend(1)?;
+        self.spend(OVERHEAD)?;
         let var = Var(self.model.variables.len() as u32);
         self.model.variables.push(Variable { domain: template.domain.clone(), role });
         let code = self.model.exprs.variable(var, template.domain.bounds());

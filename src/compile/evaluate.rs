@@ -243,7 +243,8 @@ impl<'a> Compiler<'a> {
         Ok(found)
     }
 
-    pub(super) fn keyed(&self, entries: Vec<(Value, Value)>) -> Outcome<Value> {
+    pub(super) fn keyed(&mut self, entries: Vec<(Value, Value)>) -> Outcome<Value> {
+        self.spend(2 * entries.len())?;
         let array = Array::from_entries(entries)
             .map_err(|key| format!("the key {} stands twice", self.brief(&key)))?;
         self.measured(array.into())

@@ -8,6 +8,7 @@ use super::Builtin;
 use crate::base::Value;
 use crate::compile::Compiler;
 use crate::compile::arithmetic::Sum;
+use crate::compile::compiler::OVERHEAD;
 use crate::compile::fault::{Fault, Outcome};
 use crate::compile::members::Members;
 use crate::compile::term::{Number, Term};
@@ -151,7 +152,7 @@ fn distinct(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
 /// Accounts for `count` tuples or lists of `each` items, which cost more than bare items do.
 pub(super) fn reserve_groups(compiler: &mut Compiler, count: usize, each: usize) -> Outcome<()> {
     compiler.reserve(count.saturating_mul(each))?;
-    compiler.spend(count.saturating_mul(4))
+    compiler.spend(count.saturating_mul(OVERHEAD))
 }
 
 fn zip(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
