@@ -7,14 +7,15 @@ use clap::{Arg, Args};
 use super::arguments::Options;
 use super::exit::{Exit, Failure};
 use super::tool;
+use crate::base::Value;
 use crate::base::text::{counted, printable, with_commas};
-use crate::model::{Flat, Model, Snapshot, Var};
-use crate::render::{JsonTemplate, Painter, write_json};
-use crate::tools::forced::{MOST_LISTED, by_propagation, by_search};
+use crate::model::{Model, Var};
+use crate::render::{JsonTemplate, Known, Painter, write_json};
+use crate::tools::forced::{self, by_propagation, by_search};
 use crate::tools::models::{answer_vars, best_only};
 
 /// A picture has room for this many candidates. Longer lists are written below it.
-const MOST_DRAWN: u64 = 16;
+const MOST_DRAWN: usize = 16;
 /// So many variables get such a line, each with so many runs of values.
 const MOST_WRITTEN: usize = 200;
 const MOST_RUNS: usize = 24;
@@ -47,12 +48,20 @@ impl Forced {
             Ok(found) => found,
             Err(trouble) => return tool::give_up(trouble),
         };
-        let left = &found.left;
-        let picture = || Painter::new(model).paint(&|var| tool::known(left, var), &[]);
-        let json = || json(model, left, found.is_complete);
-        tool::print(options.format, picture, &long_lists(model, left), json, out)?;
+        let known = |var: Var| match found.value(var) {
+            Some(code) => Known::Code(code),
+            None => found.codes(var).map_or(Known::Nothing, Known::Among),
+        };
+        let picture = || Painter::new(model).paint(&known, &[]);
+        tool::print(
+            options.format,
+            picture,
+            &long_lists(model, &found),
+            || json(model, &found),
+            out,
+        )?;
 
-        let fixed = answer_vars(model).filter(|&var| left.value(var).is_some()).count();
+        let fixed = answer_vars(model).filter(|&var| found.value(var).is_some()).count();
         let share =
             format!("{} of {}", with_commas(fixed), counted(answer_vars(model).count(), "unknown"));
         let (word, detail) =
@@ -69,47 +78,45 @@ impl Forced {
     }
 }
 
-fn json(model: &Model, left: &Flat, is_complete: bool) -> String {
+fn json(model: &Model, found: &forced::Forced) -> String {
     let write = |var: Var, code: i64, out: &mut Vec<u8>| {
         write_json(&model.variables[var.index()].domain.value(code), out);
     };
     let (template, mut text) = (JsonTemplate::new(model), br#"{"forced":"#.to_vec());
-    template.write_each(&mut text, |var, out| match left.value(var) {
+    template.write_each(&mut text, |var, out| match found.value(var) {
         Some(code) => write(var, code, out),
         None => out.extend(b"null"),
     });
     text.extend(br#","candidates":"#);
     template.write_each(&mut text, |var, out| {
-        if left.size(var) > MOST_LISTED {
+        let Some(codes) = found.codes(var) else {
+            let (min, max) = found.bounds(var);
             out.extend(br#"{"from":"#);
-            write(var, left.min(var), out);
+            write(var, min, out);
             out.extend(br#","to":"#);
-            write(var, left.max(var), out);
+            write(var, max, out);
             return out.push(b'}');
-        }
-        for (count, code) in left.codes(var).enumerate() {
+        };
+        for (count, code) in codes.into_iter().enumerate() {
             out.push(if count == 0 { b'[' } else { b',' });
             write(var, code, out);
         }
         out.push(b']');
     });
-    format!(r#"{},"complete":{is_complete}}}"#, String::from_utf8_lossy(&text))
+    format!(r#"{},"complete":{}}}"#, String::from_utf8_lossy(&text), found.is_complete)
 }
 
 /// A line for each variable whose candidates are too many to draw.
-fn long_lists(model: &Model, left: &Flat) -> String {
+fn long_lists(model: &Model, found: &forced::Forced) -> String {
     let line = |var: Var| {
         let value = |code: i64| model.variables[var.index()].domain.value(code);
         let name = model.name_of(var);
-        if left.size(var) > MOST_LISTED {
-            return format!(
-                "{name} is between {} and {}\n",
-                value(left.min(var)),
-                value(left.max(var))
-            );
-        }
-        let values: Vec<_> = left.codes(var).map(value).collect();
-        let follows = |a: &crate::Value, b: &crate::Value| {
+        let Some(codes) = found.codes(var) else {
+            let (min, max) = found.bounds(var);
+            return format!("{name} is between {} and {}\n", value(min), value(max));
+        };
+        let values: Vec<_> = codes.into_iter().map(value).collect();
+        let follows = |a: &Value, b: &Value| {
             a.as_int().and_then(|it| it.checked_add(1)).is_some_and(|next| Some(next) == b.as_int())
         };
         let runs = values.chunk_by(follows).map(|run| match run {
@@ -121,7 +128,8 @@ fn long_lists(model: &Model, left: &Flat) -> String {
             runs => format!("{name} is one of {}\n", runs.join(", ")),
         }
     };
-    let mut long = answer_vars(model).filter(|&var| left.size(var) > MOST_DRAWN);
+    let mut long = answer_vars(model)
+        .filter(|&var| found.codes(var).is_none_or(|codes| codes.len() > MOST_DRAWN));
     let mut text: String = long.by_ref().take(MOST_WRITTEN).map(line).collect();
     if let more @ 1.. = long.count() {
         text += &format!("and {} more, which `--format json` lists\n", with_commas(more));

@@ -3,17 +3,16 @@
 use std::io::Write;
 
 use clap::Args;
-use indexmap::IndexMap;
 use serde_json::json;
 
-use super::arguments::Options;
+use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
 use super::tool;
 use crate::base::Value;
 use crate::base::text::{counted, printable};
 use crate::model::{Fact, Model, Relation, Snapshot, Var};
 use crate::render::{Known, Painter, json_line};
-use crate::tools::cite::{Citation, and_list, json_value, listing, summary};
+use crate::tools::cite::{Citation, json_value, listing, statement, summary};
 use crate::tools::hint::{Ending, Grade, Method, Path, Step, path};
 use crate::tools::models::best_only;
 
@@ -52,6 +51,10 @@ impl Hint {
                 words +=
                     &format!("{claim}\n{}", listing(cited.iter().map(|it| (it, String::new()))));
             }
+        }
+        if self.steps && options.format == Format::Text && !steps.is_empty() {
+            // The board is where the steps lead, so it comes after them.
+            writeln!(out, "{}", std::mem::take(&mut words))?;
         }
         grade.iter().for_each(|grade| words += &format!("Grade: {grade}\n"));
         let picture = || {
@@ -106,19 +109,11 @@ fn value(model: &Model, fact: &Fact) -> Value {
 
 /// A step as the start of a sentence that its rules finish.
 fn claim(model: &Model, step: &Step) -> String {
-    let mut alike: IndexMap<String, Vec<String>> = IndexMap::new();
-    for fact in &step.facts {
+    let said = |fact: &Fact| {
         let not = if fact.relation == Relation::Equal { "" } else { "not " };
-        alike
-            .entry(format!("{not}{}", value(model, fact)))
-            .or_default()
-            .push(model.name_of(fact.var));
-    }
-    let clause = |(value, names): (String, Vec<String>)| {
-        let verb = if names.len() == 1 { "is" } else { "are" };
-        format!("{} {verb} {value}", and_list(names))
+        (fact.var, format!("{not}{}", value(model, fact)))
     };
-    let facts = alike.into_iter().map(clause).collect::<Vec<_>>().join("; ");
+    let facts = statement(model, step.facts.iter().map(said));
     match step.method {
         _ if step.rules.is_empty() => format!("{facts}, as no other value is left"),
         Method::Direct => format!("{facts}, because:"),

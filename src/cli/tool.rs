@@ -6,9 +6,8 @@ use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
 use super::terminal;
 use crate::base::Value;
-use crate::model::{Flat, Snapshot, Var};
-use crate::render::{Known, Picture};
-use crate::tools::forced::MOST_LISTED;
+use crate::base::text::with_commas;
+use crate::render::Picture;
 use crate::tools::{Effort, Trouble};
 
 /// The formats that each of these tools prints.
@@ -63,19 +62,10 @@ pub fn print(
     Ok(out.flush()?)
 }
 
-/// What some domains say of a variable, with its candidates as pencil marks.
-pub fn known(left: &Flat, var: Var) -> Known {
-    match left.value(var) {
-        Some(code) => Known::Code(code),
-        None if left.size(var) <= MOST_LISTED => Known::Among(left.codes(var).collect()),
-        None => Known::Nothing,
-    }
-}
-
 /// Prints the status line, and under `--stats` the work done.
 pub fn close(options: &Options, effort: &Effort, word: &str, detail: &str) {
     terminal::status(word, detail);
     if options.stats {
-        terminal::status("nodes", &crate::base::text::with_commas(effort.nodes));
+        terminal::status("nodes", &with_commas(effort.nodes));
     }
 }

@@ -27,16 +27,28 @@ impl Why {
         let mut effort = tool::effort(options);
         let puzzle = options.compile(effort.deadline)?;
         let model = puzzle.model();
-        let Some(conflict) = conflict(model, &mut effort).map_err(|_| Failure::Stopped)? else {
-            let json = || json!({"conflict": []}).to_string();
-            tool::print(options.format, Picture::default, "", json, out)?;
-            tool::close(
-                options,
-                &effort,
-                "solved",
-                "the puzzle has a solution, so nothing conflicts",
-            );
-            return Ok(Exit::No);
+        let conflict = match conflict(model, &mut effort) {
+            Ok(Some(conflict)) => conflict,
+            nothing => {
+                let (exit, members, word, detail) = match nothing {
+                    Ok(_) => (
+                        Exit::No,
+                        json!([]),
+                        "solved",
+                        "the puzzle has a solution, so nothing conflicts",
+                    ),
+                    Err(_) => (
+                        Exit::Stopped,
+                        json!(null),
+                        "stopped",
+                        "before any conflict, minimal or not, was proved",
+                    ),
+                };
+                let json = || json!({"conflict": members}).to_string();
+                tool::print(options.format, Picture::default, "", json, out)?;
+                tool::close(options, &effort, word, detail);
+                return Ok(exit);
+            }
         };
 
         let cited: Vec<Citation> =
@@ -74,7 +86,9 @@ impl Why {
             out,
         )?;
         if conflict.is_minimal {
-            tool::close(options, &effort, "none", "without any one of these, the others can hold");
+            let detail =
+                if cited.len() > 1 { "without any one of these, the others can hold" } else { "" };
+            tool::close(options, &effort, "none", detail);
             Ok(Exit::Reached)
         } else {
             tool::close(

@@ -64,13 +64,15 @@ impl<'a> Citation<'a> {
         Self { model, rule, clue, bindings: bindings.collect(), calls, scope }
     }
 
-    fn location(&self) -> Location {
-        self.model.sources.locate(self.rule.origin.span)
+    /// The source that stands for it. Without a label, a call says more than the line it led to.
+    fn heading(&self) -> Span {
+        let call = self.calls.first().filter(|_| self.rule.origin.label().is_none());
+        call.copied().unwrap_or(self.rule.origin.span)
     }
 
     /// Its label, or else its source.
     pub fn title(&self) -> String {
-        let source = || excerpt(self.model.sources.text(self.rule.origin.span));
+        let source = || excerpt(self.model.sources.text(self.heading()));
         self.rule.origin.label().map_or_else(source, str::to_owned)
     }
 
@@ -91,7 +93,7 @@ impl<'a> Citation<'a> {
             None if has_left_out || values.is_empty() => self.shape(),
             None => None,
         };
-        let call = self.calls.first().map(|&span| {
+        let call = self.calls.first().filter(|&&span| span != self.heading()).map(|&span| {
             let call = self.model.sources.locate(span);
             format!("from {} at {}", excerpt(call.text()), file_and_line(&call))
         });
@@ -100,7 +102,13 @@ impl<'a> Citation<'a> {
     }
 
     fn cells(&self) -> String {
-        self.shape().unwrap_or_else(|| names(self.model, &self.scope))
+        let declaration = self.scope.first().map(|&var| self.model.declaration_of(var));
+        match declaration
+            .filter(|it| it.variables.clone().eq(self.scope.iter().map(|var| var.index())))
+        {
+            Some(whole) if self.scope.len() > 1 => format!("all of {}", whole.name),
+            _ => self.shape().unwrap_or_else(|| names(self.model, &self.scope)),
+        }
     }
 
     /// The scope as a line or a box, if it fills one and is not a whole array.
@@ -133,7 +141,7 @@ impl<'a> Citation<'a> {
     }
 
     pub fn json(&self) -> Map<String, serde_json::Value> {
-        let location = self.location();
+        let location = self.model.sources.locate(self.rule.origin.span);
         let place = |at: &Location| [("file", json!(at.source.name)), ("line", json!(at.line()))];
         let mut fields = place(&location).to_vec();
         if let Some(Clue { key, value }) = &self.clue {
@@ -184,6 +192,28 @@ pub fn names(model: &Model, vars: &[Var]) -> String {
     and_list(vars[..shown].iter().map(|&var| model.name_of(var)).chain(more))
 }
 
+/// What some variables are: `x is 3; line is true at (0, 0)-(0, 1) and (0, 1)-(1, 1)`.
+pub fn statement(model: &Model, values: impl IntoIterator<Item = (Var, String)>) -> String {
+    let mut alike: IndexMap<(usize, String), Vec<Var>> = IndexMap::new();
+    for (var, value) in values {
+        alike.entry((model.declaration_of(var).variables.start, value)).or_default().push(var);
+    }
+    let key = |key: Value| match key.as_edge() {
+        Some([a, b]) => format!("{}-{}", a.quoted(), b.quoted()),
+        None => key.quoted().to_string(),
+    };
+    let clause = |((_, value), vars): ((usize, String), Vec<Var>)| {
+        let declaration = model.declaration_of(vars[0]);
+        let keys: Vec<Value> = vars.iter().filter_map(|&var| declaration.key(var)).collect();
+        if keys.len() > 1 || keys.iter().any(|it| it.as_edge().is_some()) {
+            format!("{} is {value} at {}", declaration.name, and_list(keys.into_iter().map(key)))
+        } else {
+            format!("{} is {value}", model.name_of(vars[0]))
+        }
+    };
+    alike.into_iter().map(clause).collect::<Vec<_>>().join("; ")
+}
+
 pub fn and_list(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();
     match items.pop() {
@@ -196,15 +226,15 @@ pub fn and_list(items: impl IntoIterator<Item = String>) -> String {
 pub fn listing<'a>(cited: impl IntoIterator<Item = (&'a Citation<'a>, String)>) -> String {
     let mut groups: IndexMap<(Span, String), (&Citation, Vec<String>)> = IndexMap::new();
     for (citation, remark) in cited {
-        let key = (citation.rule.origin.span, citation.title());
+        let key = (citation.heading(), citation.title());
         let parts = [citation.instance(), remark];
         let parts: Vec<String> = parts.into_iter().filter(|it| !it.is_empty()).collect();
         let (_, lines) = groups.entry(key).or_insert((citation, Vec::new()));
         lines.extend((!parts.is_empty()).then(|| parts.join(": ")));
     }
     let mut text = String::new();
-    for ((_, title), (first, lines)) in groups {
-        let location = first.location();
+    for ((span, title), (first, lines)) in groups {
+        let location = first.model.sources.locate(span);
         text += &match first.rule.origin.label() {
             Some(_) => {
                 format!("  {title}  ({}: {})\n", file_and_line(&location), excerpt(location.text()))

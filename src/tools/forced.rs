@@ -3,7 +3,7 @@
 //! Each value that no solution has shown yet is put to the solver. A solution settles many such
 //! questions at once, and a refutation narrows the domains for the rest.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::models::{answer_vars, whole};
 use super::{Effort, Trouble};
@@ -11,27 +11,47 @@ use crate::engine::learn::Session;
 use crate::engine::{Halt, csp};
 use crate::model::{Fact, Flat, Model, Snapshot, Var};
 
-/// Of a variable with more values left than this, only the least and the greatest are found.
-pub const MOST_LISTED: u64 = 1024;
+/// A domain with at most this many values is asked about value by value.
+const MOST_ASKED: u64 = 1024;
+/// Of a wider one at most this many values are sought. If it has more, its bounds are found.
+const MOST_SPARSE: usize = 100;
 
 /// While answers take no more conflicts than this, each search starts afresh, to see new values.
 const EASY_CONFLICTS: u64 = 100;
 
 pub struct Forced {
-    /// Its domains are the result.
-    pub left: Flat,
+    left: Flat,
+    /// The values of those wide variables that have few.
+    sparse: FxHashMap<Var, Vec<i64>>,
     /// False if a limit was reached first, so that some values left may be in no solution.
     pub is_complete: bool,
+}
+
+impl Forced {
+    pub fn bounds(&self, var: Var) -> (i64, i64) {
+        (self.left.min(var), self.left.max(var))
+    }
+
+    pub fn value(&self, var: Var) -> Option<i64> {
+        self.left.value(var)
+    }
+
+    /// The codes that are left, in increasing order, unless only the bounds are known.
+    pub fn codes(&self, var: Var) -> Option<Vec<i64>> {
+        let listed = || (self.left.size(var) <= MOST_ASKED).then(|| self.left.codes(var).collect());
+        self.sparse.get(&var).cloned().or_else(listed)
+    }
 }
 
 /// The domains that propagation alone leaves.
 pub fn by_propagation(model: &Model, effort: &Effort) -> Result<Forced, Trouble> {
     let flat = whole(model);
-    let forced = match csp::propagated(&flat, &[], &effort.budget()) {
-        Ok(left) => Forced { left, is_complete: true },
-        Err(_) => Forced { left: flat, is_complete: false },
-    };
-    if forced.left.is_refuted { Err(Trouble::NoSolution) } else { Ok(forced) }
+    let propagated = csp::propagated(&flat, &[], &effort.budget());
+    let (is_complete, left) = (propagated.is_ok(), propagated.unwrap_or(flat));
+    if left.is_refuted {
+        return Err(Trouble::NoSolution);
+    }
+    Ok(Forced { left, sparse: FxHashMap::default(), is_complete })
 }
 
 /// The values that some solution has.
@@ -43,7 +63,7 @@ pub fn by_search(model: &Model, effort: &mut Effort) -> Result<Forced, Trouble> 
         .and_then(|first| first.map(|first| survey.candidates(&first, effort)).transpose());
     match surveyed {
         Ok(None) => Err(Trouble::NoSolution),
-        _ => Ok(Forced { left: survey.left, is_complete: surveyed.is_ok() }),
+        _ => Ok(Forced { left: survey.left, sparse: survey.sparse, is_complete: surveyed.is_ok() }),
     }
 }
 
@@ -60,6 +80,7 @@ struct Survey<'a> {
     vars: Vec<Var>,
     session: Session<'a>,
     left: Flat,
+    sparse: FxHashMap<Var, Vec<i64>>,
     seen: FxHashSet<(Var, i64)>,
     /// By variable, the least and the greatest code seen.
     extremes: Vec<(i64, i64)>,
@@ -72,6 +93,7 @@ impl<'a> Survey<'a> {
             vars: answer_vars(model).collect(),
             session: Session::new(flat, &[]),
             left: Flat { variables: flat.variables.clone(), ..Flat::default() },
+            sparse: FxHashMap::default(),
             seen: FxHashSet::default(),
             extremes: vec![(i64::MAX, i64::MIN); flat.written],
             solutions: 0,
@@ -89,7 +111,7 @@ impl<'a> Survey<'a> {
         for var in &self.vars {
             let (code, (least, most)) = (solution[var.index()], &mut self.extremes[var.index()]);
             (*least, *most) = (code.min(*least), code.max(*most));
-            if self.left.size(*var) <= MOST_LISTED {
+            if self.left.size(*var) <= MOST_ASKED {
                 self.seen.insert((*var, code));
             }
         }
@@ -114,17 +136,32 @@ impl<'a> Survey<'a> {
 
     fn candidates(&mut self, first: &[i64], effort: &mut Effort) -> Result<(), Halt> {
         for var in self.vars.clone() {
-            if self.left.size(var) > MOST_LISTED {
+            if self.left.size(var) > MOST_ASKED {
                 self.find_bounds(var, effort)?;
             }
-            if self.left.size(var) <= MOST_LISTED {
+            if self.left.size(var) <= MOST_ASKED {
                 for code in self.left.codes(var).collect::<Vec<_>>() {
                     if code != first[var.index()] && !self.seen.contains(&(var, code)) {
                         self.ask(Fact::equal(var, code), effort)?;
                     }
                 }
+            } else {
+                self.list_sparse(var, effort)?;
             }
         }
+        Ok(())
+    }
+
+    fn list_sparse(&mut self, var: Var, effort: &mut Effort) -> Result<(), Halt> {
+        let mut others: Vec<Fact> = Vec::new();
+        while let Some(solution) = effort.solve(&mut self.session, &others)? {
+            if others.len() == MOST_SPARSE {
+                return Ok(());
+            }
+            others.push(Fact::unequal(var, solution[var.index()]));
+        }
+        others.sort_unstable();
+        self.sparse.insert(var, others.iter().map(|fact| fact.value).collect());
         Ok(())
     }
 

@@ -31,7 +31,8 @@ impl Graft {
         (graft, own)
     }
 
-    /// Copies `roots`. Each variable becomes its entry in `images`, which must keep to its bounds.
+    /// Copies `roots`. Each variable becomes its entry in `images`, which must keep to its bounds
+    /// unless it is only added up and compared.
     pub fn copy(
         &mut self,
         from: &Exprs,

@@ -7,7 +7,7 @@ use super::{Effort, Trouble};
 use crate::analyse::{Flattening, flatten};
 use crate::base::Value;
 use crate::model::{
-    Comparison, Domain, Expr, Fact, Flat, Goal, Model, Origin, Role, Rule, Var, Variable,
+    Comparison, Domain, Expr, Fact, Flat, Goal, Model, Origin, Role, Rule, Support, Var, Variable,
 };
 use crate::render::write_json;
 use crate::search::{self, Found, Status};
@@ -15,6 +15,12 @@ use crate::search::{self, Found, Status};
 /// The variables that make up a solution.
 pub fn answer_vars(model: &Model) -> impl Iterator<Item = Var> + Clone {
     model.answers().flat_map(|it| it.variables.clone()).map(|index| Var(index as u32))
+}
+
+/// Whether a rule is a clue of a `given` that speaks of one variable.
+pub fn is_given(model: &Model, rule: usize) -> bool {
+    let Rule { condition, origin } = &model.rules[rule];
+    origin.clue.is_some() && matches!(model.exprs.support(*condition), Support::One(_))
 }
 
 pub fn whole(model: &Model) -> Flat {

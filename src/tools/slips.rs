@@ -6,11 +6,11 @@ use rand_pcg::Pcg64Mcg;
 
 use super::cite::{Citation, names};
 use super::effort::{Effort, Verdict};
-use super::models::{require_on_demand, whole};
+use super::models::{is_given, require_on_demand, whole};
 use crate::base::{Diagnostic, Span};
 use crate::compile::{Compiled, rule_set};
 use crate::engine::learn::Session;
-use crate::model::{Evaluation, Expr, Model, Node, Step, Support, Var};
+use crate::model::{Evaluation, Expr, Model, Node, Step, Var};
 
 /// Random assignments show most rules to be neither always true nor always false.
 const SAMPLES: usize = 8;
@@ -34,6 +34,9 @@ pub fn find(compiled: &Compiled, effort: Option<&mut Effort>) -> Vec<Diagnostic>
         warn(span, "this loop never runs".into()).label("it is empty, or nothing passes a `where`")
     }));
     slips.extend(constant_rules(model, effort));
+    slips.sort_by_key(|slip| {
+        slip.location.as_ref().map(|at| (at.source.name.clone(), at.bytes.start))
+    });
     slips
 }
 
@@ -136,12 +139,7 @@ fn search_truths<'a>(
         if rules.iter().all(|&rule| !seen[rule][0]) {
             questions.push(open().map(|rule| (rule, false)).collect());
         }
-        let is_plain_clue = |rule: usize| {
-            let rule = &model.rules[rule];
-            rule.origin.clue.is_some()
-                && matches!(model.exprs.support(rule.condition), Support::One(_))
-        };
-        let never_true = open().filter(|&rule| !seen[rule][1] && !is_plain_clue(rule));
+        let never_true = open().filter(|&rule| !seen[rule][1] && !is_given(model, rule));
         questions.extend(never_true.map(|rule| vec![(rule, true)]));
     }
     let mut asking = Model { rules: Vec::new(), objective: None, ..model.clone() };

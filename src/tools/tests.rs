@@ -30,7 +30,7 @@ fn rule(rng: &mut Pcg64Mcg, has_helpers: bool) -> String {
     names.extend(["g", "h"].into_iter().filter(|_| has_helpers));
     names.shuffle(rng);
     let ([x, y, z], k) = ([names[0], names[1], names[2]], rng.random_range(0..4));
-    match rng.random_range(0..10) {
+    match rng.random_range(0..13) {
         0 => format!("{x} != {k}"),
         1 => format!("{x} < {y}"),
         2 => format!("{x} + {y} == {z} + {k} - 1"),
@@ -40,6 +40,9 @@ fn rule(rng: &mut Pcg64Mcg, has_helpers: bool) -> String {
         6 => format!("[{x}, {y}][{z} % 2] == {k}"),
         7 => format!("not increasing([{x}, {y}, {z}])"),
         8 => format!("{x} == abs({y} - {z})"),
+        9 => format!("2 * {x} + {k} * {y} <= {z} + 3"),
+        10 => format!("2 * {x} - 2 * {y} == {k}"),
+        11 => format!("{x} + {y} + {z} > 3 * {k}"),
         _ => format!("max({x}, {y}) <= {z} + 1"),
     }
 }
@@ -115,7 +118,12 @@ fn the_candidates_are_the_values_of_the_solutions() {
             Err(trouble) => assert!(matches!(trouble, Trouble::NoSolution) && all.is_empty()),
             Ok(found) => (0..ANSWERS).for_each(|var| {
                 let seen: BTreeSet<i64> = all.iter().map(|it| it[var]).collect();
-                assert!(found.left.codes(Var(var as u32)).eq(seen), "{}", text.source());
+                assert_eq!(
+                    found.codes(Var(var as u32)),
+                    Some(Vec::from_iter(seen)),
+                    "{}",
+                    text.source()
+                );
             }),
         }
     }

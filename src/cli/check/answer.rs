@@ -13,12 +13,12 @@ use crate::cli::tool;
 use crate::data::read_source;
 use crate::model::{Evaluation, Model, Var};
 use crate::render::{Known, Painter, Picture, json_line};
-use crate::tools::answer::{Answer, Judgement, is_full, judge, read};
-use crate::tools::cite::{Citation, and_list, listing};
+use crate::tools::answer::{Answer, Judgement, filled, is_full, judge, read};
+use crate::tools::cite::{Citation, listing, statement};
 use crate::tools::models::answer_vars;
 
 /// So many of the values at fault are spelt out for one rule.
-const MOST_VALUES: usize = 6;
+const MOST_VALUES: usize = 9;
 
 pub fn check(options: &Options, path: &Path, out: &mut dyn Write) -> Result<Exit, Failure> {
     let mut effort = tool::effort(options);
@@ -83,11 +83,6 @@ fn objective(model: &Model, answer: &Answer) -> Option<i64> {
     Some(evaluation.value(value))
 }
 
-fn filled(model: &Model, answer: &Answer) -> Vec<i64> {
-    let codes = model.variables.iter().zip(answer);
-    codes.map(|(variable, code)| code.unwrap_or(variable.domain.bounds().0)).collect()
-}
-
 /// The answer with the values at fault marked.
 pub fn picture(model: &Model, answer: &Answer, judgement: &Judgement) -> Picture {
     let marked: Vec<Var> = judgement.breaches.iter().flat_map(|it| it.culprits.clone()).collect();
@@ -101,10 +96,10 @@ pub fn picture(model: &Model, answer: &Answer, judgement: &Judgement) -> Picture
 pub fn breaches(model: &Model, answer: &Answer, judgement: &Judgement) -> String {
     let stated = |var: &Var| {
         let value = model.variables[var.index()].domain.value(answer[var.index()]?);
-        Some(format!("{} is {value}", model.name_of(*var)))
+        Some((*var, value.to_string()))
     };
     let remark = |culprits: &[Var]| match culprits.len() {
-        ..=MOST_VALUES => and_list(culprits.iter().filter_map(stated)),
+        ..=MOST_VALUES => statement(model, culprits.iter().filter_map(stated)),
         many => format!("{} values are at fault together", with_commas(many)),
     };
     let cited: Vec<Citation> =

@@ -42,6 +42,12 @@ pub fn is_full(model: &Model, answer: &Answer) -> bool {
     answer_vars(model).all(|var| answer[var.index()].is_some())
 }
 
+/// An assignment with the least code wherever the answer has none.
+pub fn filled(model: &Model, answer: &Answer) -> Vec<i64> {
+    let codes = model.variables.iter().zip(answer);
+    codes.map(|(variable, code)| code.unwrap_or(variable.domain.bounds().0)).collect()
+}
+
 pub fn judge(model: &Model, answer: &Answer, effort: &mut Effort) -> Judgement {
     let mut is_open = vec![false; model.exprs.count()];
     for (expr, node) in model.exprs.iter() {
@@ -49,10 +55,8 @@ pub fn judge(model: &Model, answer: &Answer, effort: &mut Effort) -> Judgement {
         node.for_each_operand(|operand| open |= is_open[operand.index()]);
         is_open[expr.index()] = open;
     }
-    let codes = model.variables.iter().zip(answer);
-    let filled: Vec<i64> = codes.map(|(it, code)| code.unwrap_or(it.domain.bounds().0)).collect();
     let mut evaluation = Evaluation::default();
-    evaluation.run(&model.exprs, &filled);
+    evaluation.run(&model.exprs, &filled(model, answer));
     let condition = |rule: &usize| model.rules[*rule].condition;
     let (open, mut broken): (Vec<usize>, Vec<usize>) =
         (0..model.rules.len()).partition(|rule| is_open[condition(rule).index()]);

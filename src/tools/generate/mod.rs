@@ -1,9 +1,10 @@
 //! New puzzles with one solution and no spare clue.
 //!
 //! Each puzzle has a number, and its randomness comes from that and the seed, so threads change
-//! nothing. A difficulty is met by setting puzzles until one has that grade.
+//! nothing.
 
 mod catalogue;
+mod difficulty;
 mod drawing;
 mod frame;
 mod setter;
@@ -13,7 +14,6 @@ mod thinning;
 
 use std::ops::{ControlFlow, Range};
 
-use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashSet;
@@ -21,10 +21,10 @@ use rustc_hash::FxHashSet;
 pub use self::frame::Frame;
 pub use self::symmetry::Symmetry;
 use self::{catalogue::Catalogue, setter::Setter, sudoku::SudokuSetter, thinning::Thinner};
-use super::hint::{self, Ending, Grade, Level};
-use super::models::best_only;
+use super::hint::Level;
 use super::{Effort, Trouble};
 use crate::base::{Diagnostic, Rectangle, Value};
+use crate::compile::CompileError;
 use crate::puzzle::{Inputs, Puzzle};
 use crate::search::ordered::in_order;
 
@@ -32,10 +32,6 @@ use crate::search::ordered::in_order;
 const BLOCK: u64 = 256;
 /// How many solutions may have clues that do not pin them down, for one puzzle.
 const MOST_AMBIGUOUS: u32 = 200;
-/// How many puzzles are graded for one of a difficulty; and how many if they are too hard, since
-/// clues can then be put back.
-const MOST_GRADED: u32 = 400;
-const MOST_TOO_HARD: u32 = 12;
 /// After this many repeats in a row, there are taken to be no more puzzles.
 const MOST_REPEATS: u32 = 40;
 
@@ -95,7 +91,13 @@ impl Generator {
     pub fn new(inputs: &Inputs, order: Order, mut effort: Effort) -> Result<Self, Trouble> {
         let (frame, given) = Frame::new(inputs, order.size, &effort)?;
         let orbits = order.symmetry.orbits(frame.size)?;
-        let start = frame.compile(&given, &effort)?;
+        let start = frame.compile(&given, &effort).map_err(|error| match error {
+ CompileError::Invalid(error) => {
+   let name = frame.name();
+   error.note(format!("only `{name}` is generated; set any other param with `-D NAME=VALUE` or `-D NAME=@FILE`")).into()
+ }
+ stopped => stopped,
+})?;
         let kernel = || SudokuSetter::recognise(&frame, &effort).filter(|_| !order.plain);
         let method = if given.iter().any(Option::is_some) {
             Method::Thinning(Thinner::new(&frame, given, &orbits, &mut effort)?)
@@ -209,88 +211,6 @@ impl Generator {
             .note(format!("{MOST_AMBIGUOUS} random solutions were tried"))
             .help("add a rule or a kind of clue that tells solutions apart, or try a smaller grid or no `--symmetry`")
             .into())
-    }
-
-    /// The grade, or that of the first steps if they are already harder than `level`.
-    fn grade(&self, clues: &Clues, level: Level, effort: &mut Effort) -> Result<Level, Trouble> {
-        let puzzle = self.frame.compile(clues, effort)?;
-        let model = best_only(puzzle.model(), effort)?;
-        let path = hint::path(&model, effort, |step| Level::of(step.cost()) <= level)?;
-        if path.ending == Ending::Stopped {
-            Err(Trouble::Stopped)
-        } else {
-            Ok(Grade::of(&path.steps).level())
-        }
-    }
-
-    fn graded(
-        &self,
-        wanted: Level,
-        rng: &mut Pcg64Mcg,
-        effort: &mut Effort,
-    ) -> Result<Generated, Trouble> {
-        let (mut hardest, mut too_hard) = (Level::Easy, 0);
-        for _ in 0..MOST_GRADED {
-            let draft = self.draft(rng, effort)?;
-            let stopped = |draft: Draft| Generated { clues: draft.clues, finish: Finish::Stopped };
-            let level = match self.grade(&draft.clues, wanted, effort) {
-                Err(Trouble::Stopped) => return Ok(stopped(draft)),
-                level => level?,
-            };
-            if level == wanted {
-                return Ok(draft.into());
-            }
-            hardest = hardest.max(level);
-            too_hard += u32::from(level > wanted);
-            let is_quick = matches!(self.method, Method::Sudoku(_));
-            if level > wanted && too_hard >= MOST_TOO_HARD && !is_quick {
-                match self.eased(&draft, wanted, rng, effort) {
-                    Ok(Some(clues)) => return Ok(Generated { clues, finish: Finish::Eased }),
-                    Ok(None) => {}
-                    Err(Trouble::Stopped) => return Ok(stopped(draft)),
-                    Err(trouble) => return Err(trouble),
-                }
-            }
-        }
-        let error =
-            Diagnostic::error(format!("none of {MOST_GRADED} puzzles was {}", wanted.name()));
-        Err(match hardest < wanted {
-            true => error.note(format!("the hardest was {}", hardest.name())),
-            false => error.help("try another difficulty, or another size"),
-        }
-        .into())
-    }
-
-    /// Puts back as few orbits, in a random order, as bring a puzzle down to a level.
-    fn eased(
-        &self,
-        draft: &Draft,
-        wanted: Level,
-        rng: &mut Pcg64Mcg,
-        effort: &mut Effort,
-    ) -> Result<Option<Clues>, Trouble> {
-        let mut spare: Vec<&Vec<usize>> =
-            self.orbits.iter().filter(|it| draft.clues[it[0]] != draft.full[it[0]]).collect();
-        spare.shuffle(rng);
-        let (mut too_few, mut enough, mut best) = (0, spare.len() + 1, None);
-        while too_few + 1 < enough {
-            let (count, mut clues) = (usize::midpoint(too_few, enough), draft.clues.clone());
-            spare[..count]
-                .iter()
-                .copied()
-                .flatten()
-                .for_each(|&cell| clues[cell] = draft.full[cell].clone());
-            match self.grade(&clues, wanted, effort) {
-                Ok(level) if level <= wanted => {
-                    enough = count;
-                    best = if level == wanted { Some(clues) } else { best };
-                }
-                Err(Trouble::Stopped) => return Err(Trouble::Stopped),
-                _ => too_few = count,
-            }
-        }
-        let is_unique = |clues: &Clues| self.frame.only_solution(clues, effort).is_ok();
-        Ok(best.filter(is_unique))
     }
 }
 

@@ -18,10 +18,10 @@ pub use grade::{Grade, Level};
 use self::nearby::Layout;
 use self::reasoner::{Reason, Reasoner};
 use super::forced::backbone;
-use super::models::{answer_vars, switched};
+use super::models::{answer_vars, is_given, switched};
 use super::{Effort, Trouble};
 use crate::engine::Halt;
-use crate::model::{Fact, Flat, Model, Relation, Snapshot, Support, Var};
+use crate::model::{Fact, Flat, Model, Relation, Snapshot, Var};
 
 /// How many of the shortest refutations are made minimal before one is chosen.
 const SHORTLIST: usize = 6;
@@ -123,12 +123,8 @@ impl<'a> Walk<'a> {
         targets: Vec<Var>,
         effort: &Effort,
     ) -> Result<Self, Halt> {
-        let is_clue = |&rule: &usize| {
-            let rule = &model.rules[rule];
-            rule.origin.clue.is_some()
-                && matches!(model.exprs.support(rule.condition), Support::One(_))
-        };
-        let (clues, rules): (Vec<usize>, Vec<usize>) = (0..model.rules.len()).partition(is_clue);
+        let (clues, rules): (Vec<usize>, Vec<usize>) =
+            (0..model.rules.len()).partition(|&rule| is_given(model, rule));
         let mut is_target = vec![false; flat.written];
         targets.iter().for_each(|var| is_target[var.index()] = true);
         let mut walk = Self {

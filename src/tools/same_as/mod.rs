@@ -5,25 +5,23 @@
 //! other. Rules with helpers need only hold for *some* values of them; `witness` sees to those.
 
 mod pairing;
+mod premises;
+mod sums;
 mod witness;
 
-use rustc_hash::FxHashSet;
-
 use self::pairing::Pairing;
+use self::premises::Premises;
 use self::witness::Knot;
 use super::answer::Answer;
 use super::graft::Graft;
 use super::models::{answer_vars, other_than, require, require_on_demand, whole};
 use super::{Effort, Trouble};
-use crate::constraints::all_different::AllDifferent;
 use crate::engine::Halt;
 use crate::engine::learn::Session;
-use crate::model::{Comparison, Expr, Exprs, Fact, Flat, Model, Node, Var};
+use crate::model::{Expr, Fact, Flat, Model, Var};
 
 /// How many solutions of each model are tried before the proof.
 const SAMPLES: u64 = 24;
-/// An `all_different` is proved a pair at a time, up to this many terms.
-const MOST_PAIRED: usize = 300;
 /// Past this size, the proof stops gathering witnesses and rules out solutions one by one.
 const MOST_WITNESSED_SIZE: usize = 1 << 21;
 
@@ -118,22 +116,21 @@ impl Inclusion<'_> {
     fn prove(&mut self, effort: &mut Effort) -> Result<Option<Difference>, Trouble> {
         let Pairing { from, to, .. } = *self.pairing;
         let (mut graft, own) = Graft::over(from);
-        let premises = graft.copy_rules(from, &own)?;
-        premises.iter().for_each(|&premise| require(&mut graft.model, premise));
+        for condition in graft.copy_rules(from, &own)? {
+            require(&mut graft.model, condition);
+        }
         let (images, mut claims) = self.pairing.images(&mut graft.model.exprs, &own)?;
         let (plain, knots) = witness::untangle(to);
         claims.extend(graft.copy(&to.exprs, &plain, &images)?);
 
-        let stated: FxHashSet<Expr> = graft.model.conjuncts().map(|(it, _)| it).collect();
-        let mut claims: Vec<(Expr, Option<&Knot>)> = parts(&mut graft.model.exprs, claims, &stated)
-            .into_iter()
-            .map(|it| (it, None))
-            .collect();
+        let premises = Premises::of(&graft.model);
+        let claims = premises.doubtful(&mut graft.model.exprs, claims);
+        let mut claims: Vec<(Expr, Option<&Knot>)> =
+            claims.into_iter().map(|it| (it, None)).collect();
         for knot in &knots {
-            let guessed = knot.guess(self.pairing, &mut graft, &own, &images, &stated)?;
-            claims.push((guessed, Some(knot)));
+            let guessed = knot.guess(self.pairing, &mut graft, &own, &images, &premises)?;
+            claims.extend((guessed != Expr::TRUE).then_some((guessed, Some(knot))));
         }
-        claims.retain(|(claim, _)| *claim != Expr::TRUE);
 
         let mut doubting = graft.model.clone();
         let doubts: Vec<Fact> = (claims.iter())
@@ -171,8 +168,7 @@ impl Inclusion<'_> {
         effort: &mut Effort,
     ) -> Result<Option<Difference>, Trouble> {
         let premises = graft.model.rules.len();
-        let scope = || knot.answers.iter().map(|&var| self.pairing.source(var));
-        let scope: Vec<Var> = scope().collect();
+        let scope: Vec<Var> = knot.answers.iter().map(|&var| self.pairing.source(var)).collect();
         let (mut served, mut tries) = (vec![guessed], 1_u64);
         loop {
             for claim in served.drain(..) {
@@ -200,26 +196,4 @@ impl Inclusion<'_> {
             tries *= 2;
         }
     }
-}
-
-/// Claims taken apart, less those that are stated already.
-fn parts(exprs: &mut Exprs, mut claims: Vec<Expr>, stated: &FxHashSet<Expr>) -> Vec<Expr> {
-    let (mut parts, mut seen) = (Vec::new(), stated.clone());
-    while let Some(claim) = claims.pop() {
-        match exprs.node(claim).clone() {
-            _ if !seen.insert(claim) => {}
-            Node::All(all) => claims.extend(all),
-            Node::Holds(constraint, terms)
-                if constraint.downcast::<AllDifferent>().is_some()
-                    && terms.len() <= MOST_PAIRED =>
-            {
-                for (at, &a) in terms.iter().enumerate() {
-                    let differs = |&b: &Expr| exprs.compare(Comparison::Unequal, a, b);
-                    claims.extend(terms[..at].iter().map(differs));
-                }
-            }
-            _ => parts.push(claim),
-        }
-    }
-    parts
 }

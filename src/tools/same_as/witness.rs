@@ -8,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::{Pairing, clamp};
+use super::premises::Premises;
 use crate::model::{Comparison, Expr, Exprs, Model, Node, Overflow, Role, Var};
 use crate::tools::graft::Graft;
 
@@ -89,14 +90,14 @@ impl Knot {
         graft: &mut Graft,
         own: &[Expr],
         images: &[Expr],
-        stated: &FxHashSet<Expr>,
+        premises: &Premises,
     ) -> Result<Expr, Overflow> {
         let mut guesser = Guesser { model: pairing.to, graft, images: images.to_vec() };
         // A guess that overflows is only a bad guess.
         let _ = guesser.define_all(self);
-        let mut witnesses = vec![guesser.images];
+        let (mut witnesses, mut ways) = (vec![guesser.images], Vec::new());
         if self.helpers.keys().any(|&helper| pairing.namesake(helper).is_some()) {
-            let mut images = witnesses[0].clone();
+            let mut images = images.to_vec();
             for (&helper, namesake) in
                 self.helpers.keys().filter_map(|it| Some((it, pairing.namesake(*it)?)))
             {
@@ -105,12 +106,20 @@ impl Knot {
             }
             witnesses.push(images);
         }
-        let mut ways = Vec::new();
         for images in witnesses {
-            let conditions = graft.copy(&pairing.to.exprs, &self.conditions, &images)?;
-            ways.push(
-                graft.model.exprs.all(conditions.into_iter().filter(|it| !stated.contains(it))),
-            );
+            let mut conditions = graft.copy(&pairing.to.exprs, &self.conditions, &images)?;
+            let exprs = &mut graft.model.exprs;
+            for helper in self.helpers.keys() {
+                let (min, max) = pairing.to.variables[helper.index()].domain.bounds();
+                let (min, max, image) =
+                    (exprs.constant(min), exprs.constant(max), images[helper.index()]);
+                conditions.extend(
+                    [(min, image), (image, max)]
+                        .map(|(a, b)| exprs.compare(Comparison::AtMost, a, b)),
+                );
+            }
+            let doubtful = premises.doubtful(exprs, conditions);
+            ways.push(exprs.all(doubtful));
         }
         Ok(graft.model.exprs.any(ways))
     }
@@ -138,6 +147,16 @@ impl Guesser<'_> {
         let mut ready: Vec<usize> = (0..undefined.len()).filter(|&it| undefined[it] == 1).collect();
         let mut defined: FxHashSet<Var> = FxHashSet::default();
         let mut indexed = self.indexed(knot)?;
+        // Sums have a meaning for values past the domains, and stay sums if they are let pass.
+        let exprs = &self.model.exprs;
+        let is_sum = |expr: Expr| {
+            matches!(
+                exprs.node(expr),
+                Node::Const(_) | Node::Var(_) | Node::Linear { .. } | Node::Compare(..)
+            )
+        };
+        let is_linear = exprs.under(knot.conditions.iter().copied()).into_iter().all(is_sum)
+            && knot.conditions.iter().all(|&it| matches!(exprs.node(it), Node::Compare(..)));
         let mut declared = knot.helpers.keys().copied();
         loop {
             let is_open = |helper: &Var| !defined.contains(helper);
@@ -158,7 +177,8 @@ impl Guesser<'_> {
                 return Ok(());
             };
             let bounds = self.model.variables[helper.index()].domain.bounds();
-            self.images[helper.index()] = clamp(self.exprs(), image, bounds);
+            self.images[helper.index()] =
+                if is_linear { image } else { clamp(self.exprs(), image, bounds) };
             defined.insert(helper);
             for &at in &knot.helpers[&helper] {
                 undefined[at] -= 1;
