@@ -275,19 +275,11 @@ fn one_missing_pair_is_noticed() {
 }
 
 #[test]
-fn the_join_agrees_with_listing_on_larger_boards() {
-    let mut random = Pcg64Mcg::seed_from_u64(3);
-    for n in [10, 11] {
-        let mut rules = own_rules(&BY_ROWS);
-        rules.push(any_of(&["q[R] != C and q[C] != R"], n, &mut random));
-        let (puzzle, text) = compile(n, &BY_ROWS, &rules);
-        let counted =
-            puzzle.search(&Request::new(Goal::Count), |_| ControlFlow::Continue(())).unwrap();
-        assert!(counted.stats.reason.contains("with 2 symmetries"), "{}", counted.stats.reason);
-        assert_eq!(
-            counted.solutions,
-            solutions(&puzzle, &Request::new(Goal::All)).len().into(),
-            "{text}"
-        );
-    }
+fn the_join_uses_only_the_symmetries_that_the_board_has() {
+    let mut rules = own_rules(&BY_ROWS);
+    rules.push("q[2] != 5 and q[5] != 2".into());
+    let (puzzle, _) = compile(12, &BY_ROWS, &rules);
+    let counted = puzzle.search(&Request::new(Goal::Count), |_| ControlFlow::Continue(())).unwrap();
+    assert!(counted.stats.reason.contains("with 2 symmetries"), "{}", counted.stats.reason);
+    assert_eq!(counted.solutions, solutions(&puzzle, &Request::new(Goal::All)).len().into());
 }
