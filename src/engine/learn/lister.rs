@@ -4,7 +4,7 @@
 //! flipped gives the next part of the space, as in a backtracker, and within each part the solver is
 //! free to learn and restart. What it learns holds in every part.
 
-use super::search::Outcome;
+use super::search::{Outcome, lower_half};
 use super::solver::Solver;
 use crate::engine::{Halt, Meter};
 use crate::model::{Fact, Flat, FlatRole, Kind, Lit, Snapshot};
@@ -98,8 +98,8 @@ impl<'a> Lister<'a> {
             }
             // Halving keeps the stack of assumptions shallow, however many codes are listed.
             while self.solver.store.value(var).is_none() {
-                let lower_half = self.solver.lower_half(var);
-                let lit = self.solver.single_lit(lower_half.is(lower_half.holds(code)));
+                let half = lower_half(&self.solver.store, var);
+                let lit = self.solver.single_lit(half.is(half.holds(code)));
                 self.assume(lit, meter)?;
             }
         }

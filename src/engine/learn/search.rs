@@ -6,8 +6,10 @@ use crate::model::{Fact, Kind, Lit, Snapshot, Var};
 
 /// The clock is read once in this much work.
 const WORK_BETWEEN_POLLS: u64 = 1 << 18;
-/// How many switches may be made on demand before they are all thrown away.
-const SWITCHES_ON_DEMAND: usize = 1 << 20;
+/// How many switches may be made on demand before they are all thrown away, and how many more
+/// for each ladder: enough to halve its range all the way down.
+const SWITCHES_ON_DEMAND: usize = 1 << 19;
+const SWITCHES_PER_LADDER: usize = 64;
 
 /// How a spell of search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +20,12 @@ pub enum Outcome {
     Refuted,
     /// It used up its work, and can go on from where it is.
     Paused,
+}
+
+/// That an open variable is no more than half way between its bounds.
+pub fn lower_half(d: &impl Snapshot, var: Var) -> Fact {
+    let (min, max) = (d.min(var), d.max(var));
+    Fact::at_most(var, min.midpoint(max).min(max - 1))
 }
 
 impl Solver<'_> {
@@ -156,14 +164,12 @@ impl Solver<'_> {
         let var = *self.ladders.get(self.fixed_ladders)?;
         // The least code often does, and takes one literal. Halving in between bounds the tries.
         let is_hopeful = self.assumptions.is_empty() && self.schedule.conflicts.is_multiple_of(2);
-        let fact =
-            if is_hopeful { Fact::at_most(var, self.store.min(var)) } else { self.lower_half(var) };
+        let fact = if is_hopeful {
+            Fact::at_most(var, self.store.min(var))
+        } else {
+            lower_half(&self.store, var)
+        };
         Some(self.single_lit(fact))
-    }
-
-    pub fn lower_half(&self, var: Var) -> Fact {
-        let (min, max) = (self.store.min(var), self.store.max(var));
-        Fact::at_most(var, min.midpoint(max).min(max - 1))
     }
 
     /// Starts again from the model, with the same assumptions and none of what was learnt.
@@ -182,6 +188,7 @@ impl Solver<'_> {
     }
 
     pub fn allow_switches_on_demand(&mut self) {
-        self.most_switches = self.store.trail.switches() + SWITCHES_ON_DEMAND;
+        let allowance = SWITCHES_ON_DEMAND + SWITCHES_PER_LADDER * self.ladders.len();
+        self.most_switches = self.store.trail.switches() + allowance;
     }
 }

@@ -1,26 +1,64 @@
 //! The engine as a [`Tree`].
 
-use super::{Lister, Outcome};
-use crate::engine::{Count, Found, Halt, Meter, Tree, Walker};
-use crate::model::{Fact, Flat};
+use std::collections::VecDeque;
+
+use super::search::lower_half;
+use super::{Lister, Outcome, Session};
+use crate::engine::{Budget, Count, Found, Halt, Meter, Tree, Walker};
+use crate::model::{Fact, Flat, FlatRole, Snapshot};
+
+/// Tasks share nothing that they learn, so a search is cut only if solutions come easily: this many
+/// within this much work.
+const MANY_SOLUTIONS: usize = 1000;
+const TRIAL_WORK: u64 = 1 << 21;
+const TASKS: usize = 64;
 
 /// The solutions of a flat model in which some clues hold, as codes for the written variables.
 pub struct Learn<'a> {
     flat: &'a Flat,
-    clues: Vec<Fact>,
+    /// For each task, the clues and the facts that mark out its part.
+    parts: Vec<Vec<Fact>>,
 }
 
 impl<'a> Learn<'a> {
+    /// A tree of one task, which suits the search for a few solutions.
     pub fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
-        Self { flat, clues: clues.to_vec() }
+        Self { flat, parts: vec![clues.to_vec()] }
+    }
+
+    /// A tree for going through all solutions. If they are many, it has many tasks.
+    pub fn for_all(flat: &'a Flat, clues: &[Fact], budget: &Budget) -> Result<Self, Halt> {
+        // The trial's nodes are no part of the search, so only the clock may stop it.
+        let trial = Budget::new(budget.deadline, None);
+        let (mut lister, meter) = (Lister::new(flat, clues), &mut Meter::new(&trial));
+        for _ in 0..MANY_SOLUTIONS {
+            if lister.next(TRIAL_WORK, meter)? != Outcome::Solved {
+                return Ok(Self::new(flat, clues));
+            }
+        }
+        let mut session = Session::new(flat, clues);
+        let (mut open, mut parts) = (VecDeque::from([Vec::new()]), Vec::new());
+        while let Some(part) = open.pop_front() {
+            let Some(left) = session.propagate(&part, meter)? else { continue };
+            let mut answers = flat.vars().filter(|&var| flat.role(var) == FlatRole::Answer);
+            match answers.find(|&var| left.value(var).is_none()) {
+                Some(var) if open.len() + parts.len() + 1 < TASKS => {
+                    let half = lower_half(&left, var);
+                    open.extend([half, !half].map(|half| [&part[..], &[half]].concat()));
+                }
+                _ => parts.push([clues, &part].concat()),
+            }
+        }
+        Ok(Self { flat, parts })
     }
 
     fn visit(
         &self,
+        task: usize,
         meter: &mut Meter,
         mut at_solution: impl FnMut(&mut Lister) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let mut lister = Lister::new(self.flat, &self.clues);
+        let mut lister = Lister::new(self.flat, &self.parts[task]);
         while lister.next(u64::MAX, meter)? == Outcome::Solved {
             at_solution(&mut lister)?;
             meter.tick(1)?;
@@ -31,7 +69,7 @@ impl<'a> Learn<'a> {
 
 impl Tree for Learn<'_> {
     fn tasks(&self) -> usize {
-        1
+        self.parts.len()
     }
 
     fn walker(&self) -> Box<dyn Walker + '_> {
@@ -40,13 +78,13 @@ impl Tree for Learn<'_> {
 }
 
 impl Walker for &Learn<'_> {
-    fn list(&mut self, _: usize, meter: &mut Meter, found: &mut Found) -> Result<(), Halt> {
-        self.visit(meter, |lister| found(&lister.assignment()[..self.flat.written]))
+    fn list(&mut self, task: usize, meter: &mut Meter, found: &mut Found) -> Result<(), Halt> {
+        self.visit(task, meter, |lister| found(&lister.assignment()[..self.flat.written]))
     }
 
-    fn count(&mut self, _: usize, meter: &mut Meter, total: &mut Count) -> Result<(), Halt> {
+    fn count(&mut self, task: usize, meter: &mut Meter, total: &mut Count) -> Result<(), Halt> {
         let mut solutions: u64 = 0;
-        let outcome = self.visit(meter, |_| {
+        let outcome = self.visit(task, meter, |_| {
             solutions += 1;
             Ok(())
         });

@@ -9,7 +9,7 @@ use rand_pcg::Pcg64Mcg;
 
 use self::sample::{CostlyParity, Sample};
 use super::beliefs::Beliefs;
-use super::{Lister, Optimiser, Outcome, Session};
+use super::{Learn, Lister, Optimiser, Outcome, Session};
 use crate::analyse::representatives::keep_representatives;
 use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
@@ -17,7 +17,7 @@ use crate::constraints::circuit::Circuit;
 use crate::constraints::lex_less::LexLess;
 use crate::constraints::linear::Linear;
 use crate::constraints::permutation::Permutation;
-use crate::engine::{Budget, Meter};
+use crate::engine::{Budget, Count, Meter, Tree};
 use crate::model::random::{self, Maker};
 use crate::model::{
     Constraint, Fact, Flat, FlatObjective, FlatRole, Posted, Sense, Snapshot, Trail, Var, View,
@@ -138,6 +138,21 @@ fn counts_through_many_restarts_and_reductions() {
         post(&mut flat, AllDifferent, queens.iter().map(line));
     }
     assert_eq!(list(&flat, &[], u64::MAX).len(), 352);
+}
+
+#[test]
+fn many_solutions_are_shared_out_among_tasks() {
+    let mut flat = Flat { written: 7, ..Flat::default() };
+    let roles = [FlatRole::Answer; 5].into_iter().chain([FlatRole::Helper; 2]);
+    let vars: Vec<Var> = roles.map(|role| flat.add_variable(1, 7, role)).collect();
+    post(&mut flat, AllDifferent, vars.iter().map(|&var| var.into()));
+    let budget = Budget::default();
+    let tree = Learn::for_all(&flat, &[Fact::unequal(vars[0], 3)], &budget).unwrap();
+    let (mut walker, mut total) = (tree.walker(), Count::ZERO);
+    (0..tree.tasks())
+        .for_each(|task| walker.count(task, &mut Meter::new(&budget), &mut total).unwrap());
+    assert!(tree.tasks() > 1);
+    assert_eq!(total, Count::from(6_u32 * 6 * 5 * 4 * 3));
 }
 
 #[test]
