@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
+use super::cite::loop_values;
 use super::{Effort, Trouble};
 use crate::analyse::{Flattening, flatten};
 use crate::base::Value;
 use crate::model::{
-    Comparison, Domain, Expr, Fact, Flat, Goal, Model, Origin, Role, Rule, Support, Var, Variable,
+    Comparison, Domain, Expr, Fact, Flat, Goal, Model, Node, Origin, Role, Rule, Support, Var,
+    Variable,
 };
 use crate::render::write_json;
 use crate::search::{self, Found, Status};
@@ -17,10 +19,15 @@ pub fn answer_vars(model: &Model) -> impl Iterator<Item = Var> + Clone {
     model.answers().flat_map(|it| it.variables.clone()).map(|index| Var(index as u32))
 }
 
-/// Whether a rule is a clue of a `given` that speaks of one variable.
+/// Whether a rule is a clue that gives one variable's value outright.
 pub fn is_given(model: &Model, rule: usize) -> bool {
-    let Rule { condition, origin } = &model.rules[rule];
-    origin.clue.is_some() && matches!(model.exprs.support(*condition), Support::One(_))
+    let (rule, exprs) = (&model.rules[rule], &model.exprs);
+    let Support::One(var) = exprs.support(rule.condition) else { return false };
+    let is_outright = match *exprs.node(rule.condition) {
+        Node::Compare(Comparison::Equal, term, _) if *exprs.node(term) == Node::Var(var) => true,
+        _ => model.variables[var.index()].domain == Domain::Bool,
+    };
+    rule.origin.clue.is_some() || is_outright && loop_values(model, rule).0.is_some()
 }
 
 pub fn whole(model: &Model) -> Flat {

@@ -125,34 +125,43 @@ impl Inclusion<'_> {
 
         let premises = Premises::of(&graft.model);
         let claims = premises.doubtful(&mut graft.model.exprs, claims);
-        let mut claims: Vec<(Expr, Option<&Knot>)> =
-            claims.into_iter().map(|it| (it, None)).collect();
+        // Each obligation is some claims, and for a knot the guesses to fall back on.
+        let mut obligations = vec![(claims, None)];
         for knot in &knots {
-            let guessed = knot.guess(self.pairing, &mut graft, &own, &images, &premises)?;
-            claims.extend((guessed != Expr::TRUE).then_some((guessed, Some(knot))));
+            let ways = knot.guess(self.pairing, &mut graft, &own, &images, &premises)?;
+            let guesses: Vec<Expr> =
+                ways.iter().map(|way| graft.model.exprs.all(way.clone())).collect();
+            obligations.push((ways[0].clone(), Some((knot, guesses))));
         }
 
         let mut doubting = graft.model.clone();
-        let doubts: Vec<Fact> = (claims.iter())
-            .map(|&(claim, _)| {
-                let denial = doubting.exprs.not(claim);
-                require_on_demand(&mut doubting, denial)
-            })
-            .collect();
+        let mut doubt = |&claim: &Expr| {
+            let denial = doubting.exprs.not(claim);
+            require_on_demand(&mut doubting, denial)
+        };
+        let doubts: Vec<Vec<Fact>> =
+            obligations.iter().map(|(claims, _)| claims.iter().map(&mut doubt).collect()).collect();
         let flat = whole(&doubting);
         let mut session = Session::new(&flat, &[]);
-        for (doubt, (claim, knot)) in doubts.into_iter().zip(claims) {
-            if let Some(solution) = effort.solve(&mut session, &[doubt])? {
-                let difference = match (self.test(&solution, effort)?, knot) {
-                    (Err(difference), _) => Some(difference),
-                    (Ok(_), Some(knot)) => self.refine(knot, claim, &mut graft, &images, effort)?,
-                    (Ok(_), None) => unreachable!("the solution breaks a rule without helpers"),
-                };
-                if difference.is_some() {
-                    return Ok(difference);
+        for (doubts, (_, knot)) in doubts.into_iter().zip(obligations) {
+            let mut solution = None;
+            for doubt in doubts {
+                if solution.is_none() {
+                    solution = effort.solve(&mut session, &[doubt])?;
                 }
+                session.add_clause(&[!doubt]);
             }
-            session.add_clause(&[!doubt]);
+            let Some(solution) = solution else { continue };
+            let difference = match (self.test(&solution, effort)?, knot) {
+                (Err(difference), _) => Some(difference),
+                (Ok(_), Some((knot, guesses))) => {
+                    self.refine(knot, guesses, &mut graft, &images, effort)?
+                }
+                (Ok(_), None) => unreachable!("the solution breaks a rule without helpers"),
+            };
+            if difference.is_some() {
+                return Ok(difference);
+            }
         }
         Ok(None)
     }
@@ -162,14 +171,14 @@ impl Inclusion<'_> {
     fn refine(
         &mut self,
         knot: &Knot,
-        guessed: Expr,
+        mut served: Vec<Expr>,
         graft: &mut Graft,
         images: &[Expr],
         effort: &mut Effort,
     ) -> Result<Option<Difference>, Trouble> {
         let premises = graft.model.rules.len();
         let scope: Vec<Var> = knot.answers.iter().map(|&var| self.pairing.source(var)).collect();
-        let (mut served, mut tries) = (vec![guessed], 1_u64);
+        let mut tries = 1_u64;
         loop {
             for claim in served.drain(..) {
                 let denial = graft.model.exprs.not(claim);

@@ -83,7 +83,8 @@ impl Knot {
         Ok(graft.model.exprs.all(conditions))
     }
 
-    /// That its rules hold with the helpers as they seem to be defined, or as their namesakes.
+    /// What is left to prove of its rules with the helpers as they seem to be defined, and with
+    /// the helpers as their namesakes. The shorter list comes first.
     pub fn guess(
         &self,
         pairing: &Pairing,
@@ -91,7 +92,7 @@ impl Knot {
         own: &[Expr],
         images: &[Expr],
         premises: &Premises,
-    ) -> Result<Expr, Overflow> {
+    ) -> Result<Vec<Vec<Expr>>, Overflow> {
         let mut guesser = Guesser { model: pairing.to, graft, images: images.to_vec() };
         // A guess that overflows is only a bad guess.
         let _ = guesser.define_all(self);
@@ -118,10 +119,10 @@ impl Knot {
                         .map(|(a, b)| exprs.compare(Comparison::AtMost, a, b)),
                 );
             }
-            let doubtful = premises.doubtful(exprs, conditions);
-            ways.push(exprs.all(doubtful));
+            ways.push(premises.doubtful(exprs, conditions));
         }
-        Ok(graft.model.exprs.any(ways))
+        ways.sort_by_key(Vec::len);
+        Ok(ways)
     }
 }
 
