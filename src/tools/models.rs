@@ -87,10 +87,10 @@ pub fn spelling(value: &Value) -> String {
     value.as_int().map_or_else(|| json_of(value), |number| number.to_string())
 }
 
-/// The code of the value that is spelt like this one.
+/// The code of the value that is spelt like this one. `==` will not do: it compares names by
+/// their numbers, which mean something else in another program.
 pub fn code_by_spelling(domain: &Domain, value: &Value) -> Option<i64> {
-    domain.code(value).or_else(|| {
-        let (Domain::Listed(values), wanted) = (domain, spelling(value)) else { return None };
-        values.iter().position(|own| spelling(own) == wanted).map(|at| at as i64)
-    })
+    let Domain::Listed(values) = domain else { return domain.code(value) };
+    let wanted = spelling(value);
+    values.iter().position(|own| spelling(own) == wanted).map(|at| at as i64)
 }

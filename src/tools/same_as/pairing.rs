@@ -111,7 +111,6 @@ impl<'a> Pairing<'a> {
         let (code, from) = (own[source.index()], &self.from.variables[source.index()].domain);
         let to = &self.to.variables[var.index()].domain;
         Ok(match (from, to) {
-            _ if from == to => (code, Expr::TRUE),
             (Domain::Bool | Domain::Interval { .. }, Domain::Bool | Domain::Interval { .. }) => {
                 let image = clamp(exprs, code, to.bounds());
                 (image, exprs.compare(Comparison::Equal, image, code))
