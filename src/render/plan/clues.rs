@@ -68,8 +68,7 @@ pub(super) fn draw(model: &Model, sheet: &mut Sheet, rooms: &Rooms, params: &[Gr
             Some(_) => !are_given(model, sheet, param),
             None => sheet.board.ruling == Ruling::Squares && are_of_rooms(rooms, param),
         };
-        let are_pearls =
-            sheet.board.ruling == Ruling::Paths && texts().all(|it| it == "w" || it == "b");
+        let are_pearls = values_layer(sheet).is_none() && texts().all(|it| it == "w" || it == "b");
         for (at, text) in
             param.cells.entries().filter_map(|(key, clue)| Some((key.as_position()?, label(clue))))
         {

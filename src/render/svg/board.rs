@@ -27,7 +27,8 @@ pub(super) fn draw(board: &Board) -> (Group, Point) {
     let depth = |way: usize| board.margins[way].iter().map(Vec::len).max().unwrap_or(0) as f32;
     let caption = f32::from(board.caption.is_some());
     let origin = [depth(0) * MARGIN_STEP, (depth(1) + caption) * MARGIN_STEP];
-    let mut sheet = Sheet { board, origin, group: Group::new() };
+    let has_notes = board.cells.iter().any(|cell| cell.note.is_some() && !cell.is_caged);
+    let mut sheet = Sheet { board, origin, has_notes, group: Group::new() };
     sheet.fills();
     sheet.borders();
     sheet.links();
@@ -44,6 +45,8 @@ pub(super) fn draw(board: &Board) -> (Group, Point) {
 struct Sheet<'a> {
     board: &'a Board,
     origin: Point,
+    /// If so, what is written in the cells stands lower, clear of the notes.
+    has_notes: bool,
     group: Group,
 }
 
@@ -209,9 +212,10 @@ impl Sheet<'_> {
     fn contents(&mut self, at: Position, cell: &Cell) {
         let centre = self.centre(at);
         let is_dark = matches!(cell.fill, Fill::Shaded | Fill::Block);
+        let sunk = if self.has_notes { 3.0 } else { 0.0 };
         let fitted = |content: &str, size: f32, colour| {
             let size = size.min(1.45 * CELL / content.width().max(1) as f32);
-            text(content, centre, size, if is_dark { PAPER } else { colour })
+            text(content, [centre[0], centre[1] + sunk], size, if is_dark { PAPER } else { colour })
         };
         match &cell.glyph {
             Glyph::Empty => {}
@@ -221,7 +225,10 @@ impl Sheet<'_> {
             }
             Glyph::Answer(answer) => self.group.append(fitted(answer, 20.0, ANSWER)),
             Glyph::Letter(letter) => self.group.append(fitted(letter, 15.0, INK)),
-            Glyph::Token(kind) => self.group.append(token(*kind, centre)),
+            Glyph::Token(kind) => {
+                self.add(is_dark.then(|| circle(centre, 13.0, PAPER)));
+                self.group.append(token(*kind, centre));
+            }
             Glyph::Island(clue) => {
                 self.group.append(circle(centre, 14.0, PAPER));
                 self.group.append(fitted(clue, 17.0, INK).set("font-weight", "bold"));
@@ -239,7 +246,7 @@ impl Sheet<'_> {
             Glyph::Candidates(candidates) => self.candidates(at, candidates),
         }
         if let Some(note) = &cell.note {
-            let (corner, size) = if cell.is_caged { ([2.5, 6.8], 9.0) } else { ([3.0, 8.0], 11.0) };
+            let (corner, size) = if cell.is_caged { ([2.5, 6.8], 9.0) } else { ([3.0, 7.0], 10.0) };
             let patch = [1.0 + 5.2 * note.width() as f32, 9.5];
             let ground = if cell.is_caged && !cell.is_marked && !is_dark { PAPER } else { "none" };
             self.group.append(rectangle(self.point(at, [2.0, 2.0]), patch, ground));

@@ -4,17 +4,19 @@
 //! left out, unless the board has borders that stop halfway. A cell is a space, its text flush
 //! right, and another space if a lane follows.
 
+mod arms;
 mod ink;
 
 use std::borrow::Cow;
 
 use anstyle::Style;
+use arms::arms_of;
 use ink::{FAINT, LINE, glyph_of, junction, stroke_char, stroke_style};
 use unicode_width::UnicodeWidthStr;
 
 pub(super) use ink::{MARK, MARKED};
 
-use super::scene::{Board, Border, Cell, Fill, Glyph, Link, Ruling, STEPS, Stroke, Trace};
+use super::scene::{Board, Border, Cell, Fill, Glyph, Ruling, STEPS, Stroke, Trace};
 use super::styled::Line;
 use crate::base::Position;
 
@@ -197,7 +199,9 @@ impl<'a> Sketch<'a> {
         let middle = match (stroke_char(arm, !is_upright), border.sign) {
             (Some(c), _) => (c, stroke_style(arm)),
             (_, Some(side)) => (['^', '>', 'v', '<'][side], Style::new().bold()),
-            _ if border.stroke.trace == Trace::Crossed => ('x', stroke_style(border.stroke)),
+            _ if let Some(c) = stroke_char(border.stroke, is_upright) => {
+                (c, stroke_style(border.stroke))
+            }
             _ => along,
         };
         [along, middle]
@@ -281,25 +285,4 @@ impl<'a> Sketch<'a> {
             line.repeat(c, 1, style);
         }
     }
-}
-
-fn arms_of(board: &Board) -> Vec<[Stroke; 4]> {
-    let mut arms = vec![[Stroke::default(); 4]; board.cells.len()];
-    // Where bridges could cross, the one that is there is drawn last.
-    let (drawn, absent): (Vec<&Link>, Vec<&Link>) =
-        board.links.iter().partition(|link| link.stroke.is_drawn());
-    for link in absent.into_iter().chain(drawn) {
-        let [mut cell, end] = link.ends;
-        let side = if cell.row == end.row { 1 } else { 2 };
-        while cell < end {
-            let next = cell.step(STEPS[side].0, STEPS[side].1);
-            for (cell, side) in [(cell, side), (next, (side + 2) % 4)] {
-                if let Some(index) = board.size.index_of(cell) {
-                    arms[index][side] = link.stroke;
-                }
-            }
-            cell = if link.stroke.trace == Trace::Crossed { end } else { next };
-        }
-    }
-    arms
 }
