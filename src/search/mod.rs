@@ -13,6 +13,7 @@ mod outcome;
 mod race;
 mod request;
 mod run;
+pub mod shared_matrix;
 pub mod sudokus;
 mod temper;
 mod textbook;

@@ -61,12 +61,18 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The outcome of a search with no objective.
+    pub(super) fn of(goal: Goal, solutions: Count, halt: Option<Halt>, stats: Stats) -> Self {
+        let status = Status::of(goal, &solutions, halt, false);
+        Self { status, solutions, halt, objective: None, symmetries: None, stats }
+    }
+
     /// The outcome for a puzzle in which two clues clash, so that no engine need run.
     pub fn clashing(request: &Request) -> Self {
         let engine = if request.engine == Engine::Auto { Engine::Csp } else { request.engine };
         let stats =
             Stats { engine: engine.name(), reason: "two clues clash".into(), ..Stats::default() };
-        Self { status: Status::None, halt: None, stats, ..Self::stopped(Halt::Enough) }
+        Self::of(request.goal, Count::ZERO, None, stats)
     }
 
     /// The outcome of a search that a limit ended before it began.

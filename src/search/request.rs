@@ -157,6 +157,12 @@ impl Request {
         }
     }
 
+    /// Whether any algorithm will do, and any order of the solutions.
+    pub fn allows_short_cuts(&self) -> bool {
+        let is_special = self.plain || self.sorted || self.distinct || self.textbook.is_some();
+        self.engine == Engine::Auto && !is_special
+    }
+
     /// Whether the solutions need only be counted, not visited.
     pub fn only_counts(&self) -> bool {
         self.goal == Goal::Count && self.limit.is_none()

@@ -4,14 +4,12 @@
 
 use fearless_simd::Level;
 
-use super::{Engine, Outcome, Request, Stats, Status};
+use super::{Outcome, Request, Stats};
 use crate::analyse::sudoku::{ANY_DIGIT, CELLS, Grid, SudokuBoard};
 use crate::engine::Halt;
+use crate::engine::kernels::sudoku::digits::{self, Digits};
 use crate::engine::kernels::sudoku::{Batch, Tally};
 use crate::model::{Evaluation, Goal, Model};
-
-/// The digit in each cell of the board, from 0.
-pub type Digits = [u8; CELLS];
 
 /// How many solutions of each puzzle are kept.
 pub const KEPT: usize = 2;
@@ -23,7 +21,7 @@ pub struct Sudokus<'a> {
     /// The cell of the slot that each cell of the board is, unless they are in the same order.
     sources: Option<[usize; CELLS]>,
     /// The digits that each code of a clue leaves.
-    masks: [u16; 256],
+    masks: [u16; 16],
     goal: Goal,
     wanted: u32,
     max_nodes: u64,
@@ -32,9 +30,7 @@ pub struct Sudokus<'a> {
 impl<'a> Sudokus<'a> {
     /// `clues` has the clue that each code stands for, from code 1. Code 0 is a blank.
     pub fn new(model: &'a Model, clues: &[i64], request: &Request) -> Option<Self> {
-        let is_special =
-            request.plain || request.sorted || request.distinct || request.textbook.is_some();
-        (request.engine == Engine::Auto && !is_special).then_some(())?;
+        (request.allows_short_cuts() && clues.len() < 16).then_some(())?;
         let board = SudokuBoard::recognise(model)?;
         let cells: &[_; CELLS] = model.slot.as_ref()?.cells[..].try_into().ok()?;
         let mut sources = [0; CELLS];
@@ -42,7 +38,7 @@ impl<'a> Sudokus<'a> {
             *source = cells.iter().position(|cell| cell == var)?;
         }
         let sources = (board.variables != *cells).then_some(sources);
-        let mut masks = [ANY_DIGIT; 256];
+        let mut masks = [ANY_DIGIT; 16];
         for (mask, &clue) in masks[1..].iter_mut().zip(clues) {
             let digit = board.digits.iter().position(|value| value.as_int() == Some(clue));
             *mask = digit.map_or(0, |digit| 1 << digit);
@@ -65,7 +61,6 @@ impl<'a> Sudokus<'a> {
             true => (tally.solutions == self.wanted).then_some(Halt::Enough),
             false => Some(Halt::NodeLimit),
         };
-        let solutions = tally.solutions.into();
         let stats = Stats {
             engine: "kernel",
             reason: "the rules are those of a 9x9 sudoku, compiled once for the batch".into(),
@@ -74,8 +69,7 @@ impl<'a> Sudokus<'a> {
             tasks: 1,
             ..Stats::default()
         };
-        let status = Status::of(self.goal, &solutions, halt, false);
-        Outcome { status, solutions, halt, objective: None, symmetries: None, stats }
+        Outcome::of(self.goal, tally.solutions.into(), halt, stats)
     }
 
     pub fn assignment(&self, digits: &Digits) -> [i64; CELLS] {
@@ -84,29 +78,17 @@ impl<'a> Sudokus<'a> {
         assignment
     }
 
-    fn read_clues(&self, codes: &[u8; CELLS], puzzle: &mut Grid) {
-        let codes = self.sources.as_ref().map_or(*codes, |sources| sources.map(|at| codes[at]));
-        for cell in 0..CELLS {
-            puzzle[cell] = self.masks[usize::from(codes[cell])] & self.board.candidates[cell];
-        }
-    }
-
-    /// Checks a solution against its clues and the model's houses.
-    fn is_solution(&self, puzzle: &Grid, solution: &Grid) -> bool {
-        let wrong = |(&allowed, &bit): (&u16, &u16)| bit & (bit.wrapping_sub(1) | !allowed);
-        let strays = puzzle.iter().zip(solution).map(wrong).fold(0, |all, bits| all | bits);
-        let mut padded = [0; 256];
-        padded[..CELLS].copy_from_slice(solution);
-        let digits_in =
-            |house: &[u8; 9]| house.iter().fold(0, |all, &cell| all | padded[usize::from(cell)]);
-        strays == 0
-            && self.board.houses.iter().map(digits_in).fold(ANY_DIGIT, |a, b| a & b) == ANY_DIGIT
+    fn read_clues(&self, codes: &[Digits], puzzles: &mut [Grid]) {
+        let arranged: Option<Vec<Digits>> = (self.sources.as_ref())
+            .map(|sources| codes.iter().map(|codes| sources.map(|at| codes[at])).collect());
+        let codes = arranged.as_deref().unwrap_or(codes);
+        digits::read_clues(Level::new(), codes, &self.masks, &self.board.candidates, puzzles);
     }
 }
 
 /// One thread's memory, and the answers for its latest block.
 pub struct BlockSolver<'a> {
-    pub sudokus: &'a Sudokus<'a>,
+    sudokus: &'a Sudokus<'a>,
     batch: Batch,
     puzzles: Vec<Grid>,
     tallies: Vec<Tally>,
@@ -134,22 +116,17 @@ impl<'a> BlockSolver<'a> {
         puzzles.resize(codes.len(), [0; CELLS]);
         tallies.resize(codes.len(), Tally::default());
         solutions.iter_mut().for_each(|kept| kept.resize(codes.len(), [0; CELLS]));
-        codes
-            .iter()
-            .zip(&mut *puzzles)
-            .for_each(|(codes, puzzle)| sudokus.read_clues(codes, puzzle));
+        sudokus.read_clues(codes, puzzles);
 
         let nodes = sudokus.max_nodes.min(sudokus.block_shape().1.into()) as u32;
         batch.solve(puzzles, sudokus.wanted, nodes, tallies, |index, earlier, solution| {
             if let Some(kept) = solutions.get_mut(earlier as usize) {
-                *is_sound &= sudokus.is_solution(&puzzles[index], solution);
-                kept[index]
-                    .iter_mut()
-                    .zip(solution)
-                    .for_each(|(digit, &bit)| *digit = digit_of(bit));
+                *is_sound &= digits::solves(solution, &puzzles[index]);
+                digits::write_digits(solution, &mut kept[index]);
             }
         });
-        // The houses say all that the rules do. One solution a block is held to the rules to be sure.
+        // The recogniser showed that the rules say just what that check does. To check the
+        // recogniser too, one solution in each block is held against the rules as written.
         if let Some(index) = tallies.iter().position(|tally| *is_sound && tally.solutions > 0) {
             let assignment = sudokus.assignment(&solutions[0][index]);
             let mut evaluation = Evaluation::default();
@@ -172,11 +149,4 @@ impl<'a> BlockSolver<'a> {
         let found = self.tallies[index].solutions as usize;
         self.solutions.iter().take(found).map(move |kept| &kept[index])
     }
-}
-
-/// The number of a set bit. It is the exponent of the float, which unlike a count of zeros is one
-/// vector instruction on every processor.
-#[inline]
-fn digit_of(bit: u16) -> u8 {
-    ((f32::from(bit).to_bits() >> 23) as u8).wrapping_sub(127)
 }

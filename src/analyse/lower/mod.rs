@@ -33,7 +33,7 @@ pub struct Lowering<'a> {
 pub struct Lowered {
     pub matrix: Matrix,
     /// The variable and the code that each of the first options stands for.
-    meanings: Vec<(Var, i64)>,
+    pub meanings: Vec<(Var, i64)>,
     /// Each variable's code when none of its options is chosen.
     defaults: Vec<i64>,
     /// How many constraints needed options of their own.

@@ -5,7 +5,7 @@ use super::{CELLS, Cells, members};
 /// The 27 houses, in increasing order of their bits.
 ///
 /// Two cells that share just one house have its other seven cells as their only common peers.
-pub fn houses(peers: &[Cells; CELLS]) -> Option<Vec<Cells>> {
+fn houses(peers: &[Cells; CELLS]) -> Option<Vec<Cells>> {
     let mut houses = Vec::new();
     for a in 0..CELLS {
         let spans = members(peers[a]).map(|b| peers[a] & peers[b] | 1 << a | 1 << b);
@@ -18,7 +18,8 @@ pub fn houses(peers: &[Cells; CELLS]) -> Option<Vec<Cells>> {
 
 /// The variable for each cell in reading order, such that the peers are exactly a sudoku's.
 /// Variables that were declared in reading order stay in it.
-pub fn arrange(houses: &[Cells], peers: &[Cells; CELLS]) -> Option<[usize; CELLS]> {
+pub fn arrange(peers: &[Cells; CELLS]) -> Option<[usize; CELLS]> {
+    let houses = houses(peers)?;
     let through = |var: usize| houses.iter().copied().filter(move |house| house >> var & 1 != 0);
     let cross = |a: Cells, b: Cells| (a & b).count_ones() == 1;
     let top = through(0).find(|&a| through(0).any(|b| cross(a, b)))?;

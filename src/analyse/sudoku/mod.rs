@@ -32,8 +32,6 @@ pub struct SudokuBoard {
     pub variables: [Var; CELLS],
     /// The value that each digit stands for. With fewer than nine there is no solution.
     pub digits: Vec<Value>,
-    /// The groups of nine cells that the rules make all different.
-    pub houses: Vec<[u8; 9]>,
     /// For each variable, its code for each digit that it can take.
     codes: Vec<[Option<i64>; 9]>,
 }
@@ -45,16 +43,10 @@ impl SudokuBoard {
             return None;
         }
         let rules::Reading { digits, codes, candidates, peers } = rules::read(model)?;
-        let houses = layout::houses(&peers)?;
-        let order = layout::arrange(&houses, &peers)?;
-        let listed = |&house: &Cells| {
-            let mut cells = (0..CELLS).filter(|&cell| house >> order[cell] & 1 != 0);
-            std::array::from_fn(|_| cells.next().unwrap_or(0) as u8)
-        };
+        let order = layout::arrange(&peers)?;
         Some(Self {
             candidates: order.map(|var| candidates[var]),
             variables: order.map(|var| Var(var as u32)),
-            houses: houses.iter().map(listed).collect(),
             digits,
             codes,
         })

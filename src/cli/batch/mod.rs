@@ -2,6 +2,7 @@
 
 mod shared;
 mod stencil;
+mod sudokus;
 mod writer;
 
 use std::io::Write;

@@ -2,7 +2,8 @@
 
 use crate::analyse::sudoku::CELLS;
 use crate::cli::printer::Printer;
-use crate::search::sudokus::{Digits, Sudokus};
+use crate::engine::kernels::sudoku::digits::Digits;
+use crate::search::sudokus::Sudokus;
 
 pub struct Stencil {
     text: Vec<u8>,

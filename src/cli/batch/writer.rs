@@ -114,7 +114,9 @@ impl<'a, J> Writer<'a, J> {
 
     fn send(&mut self) -> ControlFlow<()> {
         let bytes = self.piece.text.capacity() + MESSAGE_BYTES * self.piece.messages.len();
-        self.feed.send(std::mem::take(&mut self.piece), bytes)
+        // The next piece is likely to be as long, and growing it in steps would copy it.
+        let next = Piece { text: Vec::with_capacity(self.piece.text.len()), ..Piece::default() };
+        self.feed.send(std::mem::replace(&mut self.piece, next), bytes)
     }
 
     pub fn say(&mut self, message: Message) {

@@ -13,6 +13,7 @@
 //! and [`Sudoku`] cuts it into tasks for that.
 
 mod batch;
+pub mod digits;
 mod lanes;
 mod sweep;
 #[cfg(test)]

@@ -12,13 +12,7 @@ use super::*;
 use crate::engine::{Budget, Halt, Meter};
 
 fn levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![best, Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].iter().flatten(),
-    );
-    levels
+    crate::engine::cover::levels().into_iter().map(|(_, level)| level).collect()
 }
 
 fn houses_of(cell: usize) -> [usize; 3] {
@@ -182,4 +176,45 @@ fn a_contradiction_hidden_in_a_sparse_grid_is_found_in_few_nodes() {
     let outcome =
         Wide::new(Level::new()).list(&puzzle, &mut Meter::new(&budget), |_| Err(Halt::Enough));
     assert_eq!(outcome, Ok(()));
+}
+
+#[test]
+fn clues_are_read_alike_on_every_level() {
+    let mut random = Pcg64Mcg::seed_from_u64(7);
+    let masks: [u16; 16] = std::array::from_fn(|_| random.random_range(0..512));
+    let candidates: Grid = std::array::from_fn(|_| random.random_range(0..512));
+    let codes: digits::Digits = std::array::from_fn(|_| random.random_range(0..16));
+    let expected: Grid =
+        std::array::from_fn(|cell| masks[usize::from(codes[cell])] & candidates[cell]);
+    for level in levels() {
+        let mut puzzles = [[0; CELLS]];
+        digits::read_clues(level, &[codes], &masks, &candidates, &mut puzzles);
+        assert_eq!(puzzles, [expected]);
+    }
+}
+
+#[test]
+fn the_check_refuses_whatever_breaks_a_house_or_a_clue() {
+    let with_shift = |shift: fn(usize) -> usize| -> Grid {
+        std::array::from_fn(|cell| 1 << ((shift(cell / 9) + cell % 9) % 9))
+    };
+    let (solution, open) = (with_shift(|row| row * 3 + row / 3), [ANY_DIGIT; CELLS]);
+    assert!(digits::solves(&solution, &open) && digits::solves(&solution, &solution));
+    assert!(!digits::solves(&with_shift(|row| row), &open), "only its boxes are wrong");
+    for cell in 0..CELLS {
+        let changed = |mut grid: Grid, bits: u16| {
+            grid[cell] = bits;
+            grid
+        };
+        assert!(!digits::solves(&solution, &changed(open, !solution[cell])));
+        assert!(
+            [0, ANY_DIGIT].iter().all(|&bits| !digits::solves(&changed(solution, bits), &open))
+        );
+        // A swap within a triad keeps its box, and its row or its column.
+        for other in [cell / 3 * 3 + (cell + 1) % 3, cell / 27 * 27 + (cell + 9) % 27] {
+            let mut swapped = solution;
+            swapped.swap(cell, other);
+            assert!(!digits::solves(&swapped, &open));
+        }
+    }
 }

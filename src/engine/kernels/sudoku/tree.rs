@@ -10,7 +10,7 @@ use crate::engine::{Budget, Count, Found, Halt, Meter, Tree, Walker};
 /// A search that ends within this many nodes, about a millisecond, stays one task.
 const SMALL_SEARCH: u64 = 1 << 14;
 
-const TASKS: usize = 512;
+const TASKS: usize = 256;
 
 /// The search of a [`SudokuBoard`]. Its solutions are assignments of the model that it came from.
 pub struct Sudoku {
