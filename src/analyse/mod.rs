@@ -3,8 +3,10 @@
 pub mod automorphism;
 pub mod clash;
 mod flatten;
+pub mod fuse;
 pub mod lower;
 mod probe;
+pub mod mirrors;
 pub mod queens;
 pub mod representatives;
 pub mod sudoku;

@@ -7,7 +7,7 @@ use crate::model::{
     View,
 };
 
-/// With this few pairs of operands left, each is tried.
+/// With this few results, and this few pairs of operands left, each pair is tried.
 const MOST_TRIED: u64 = 100;
 
 type Interval = (i64, i64);
@@ -20,13 +20,16 @@ impl Constraint for Arithmetic {
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
         setup.watch_all(scope, Event::Bounds);
-        Some(Box::new(Operation { op: *self, scope: scope.to_vec() }))
+        let looks_at_holes = scope[2].var().is_none_or(|var| setup.flat.size(var) <= MOST_TRIED);
+        setup.cost *= 5;
+        Some(Box::new(Operation { op: *self, scope: scope.to_vec(), looks_at_holes }))
     }
 }
 
 struct Operation {
     op: Arithmetic,
     scope: Vec<View>,
+    looks_at_holes: bool,
 }
 
 impl Operation {
@@ -36,6 +39,8 @@ impl Operation {
         match self.op {
             _ if a.0 == a.1 && b.0 == b.1 => at(a.0, b.0).map(|value| (value, value)),
             Arithmetic::Product if a.0 >= 0 && b.0 >= 0 => Some((at(a.0, b.0)?, at(a.1, b.1)?)),
+            Arithmetic::Power if a.0 >= 0 && b.0 >= 1 => Some((at(a.0, b.0)?, at(a.1, b.1)?)),
+            Arithmetic::Quotient if a.0 >= 0 && b.0 >= 1 => Some((a.0 / b.1, a.1 / b.0)),
             // Within one period of a known divisor the remainder only rises.
             Arithmetic::Remainder
                 if b.0 == b.1
@@ -59,6 +64,9 @@ impl Operation {
         {
             let least = (result.0 as u64).div_ceil(other.1 as u64) as i64;
             return (least, if other.0 > 0 { result.1 / other.0 } else { own.1 });
+        }
+        if (self.op, side, other) == (Arithmetic::Power, 0, (2, 2)) && own.0 >= 0 && result.0 >= 0 {
+            return (if result.0 == 0 { 0 } else { (result.0 - 1).isqrt() + 1 }, result.1.isqrt());
         }
         let is_hopeless = |part: Interval| {
             let reach = if side == 0 { self.result(part, other) } else { self.result(other, part) };
@@ -99,6 +107,9 @@ impl Operation {
                 reason.at_most(view, bounds.1);
             }
         };
+        if min <= seen[index].0 && max >= seen[index].1 {
+            return Ok(());
+        }
         self.scope[index].set_min(d, min, why)?;
         self.scope[index].set_max(d, max, why)
     }
@@ -135,7 +146,8 @@ fn width(d: &impl Snapshot, view: &View) -> u64 {
 
 impl<D: Domains> Propagator<D> for Operation {
     fn propagate(&mut self, d: &mut D, _: &[u32]) -> Narrowed {
-        if width(d, &self.scope[0]).saturating_mul(width(d, &self.scope[1])) <= MOST_TRIED {
+        let pairs = width(d, &self.scope[0]).saturating_mul(width(d, &self.scope[1]));
+        if (2..=MOST_TRIED).contains(&pairs) && self.looks_at_holes {
             return self.try_each(d);
         }
         let seen = [0, 1, 2].map(|index| self.scope[index].bounds(d));
@@ -144,7 +156,7 @@ impl<D: Domains> Propagator<D> for Operation {
         } else if seen[0].0 == seen[0].1 && seen[1].0 == seen[1].1 {
             return Err(d.fail(|d, reason| reason.domains(d, &self.scope)));
         }
-        for side in 0..2 {
+        for side in (0..2).filter(|&side| seen[side].0 < seen[side].1) {
             self.narrow(d, side, self.operand(side, seen[side], seen[1 - side], seen[2]), &seen)?;
         }
         Ok(())

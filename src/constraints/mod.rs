@@ -6,6 +6,8 @@ mod arithmetic;
 pub mod check;
 pub mod circuit;
 pub mod count;
+mod crowding;
+pub mod differences;
 pub mod element;
 pub mod equal;
 pub mod exact_cover;

@@ -127,6 +127,17 @@ impl Flat {
         self.variables[var.index()].role
     }
 
+    /// Visits a variable for each of its uses in a constraint, an open clause or the objective.
+    pub fn each_use(&self, visit: impl FnMut(Var)) {
+        let scopes = self.constraints.iter().flat_map(|posted| {
+            posted.scope.iter().filter_map(View::var).chain(posted.guard.map(|guard| guard.var))
+        });
+        let open =
+            self.clauses.iter().filter(|clause| !clause.iter().any(|&fact| self.is_true(fact)));
+        let objective = self.objective.as_ref().and_then(|objective| objective.value.var());
+        scopes.chain(open.flatten().map(|fact| fact.var)).chain(objective).for_each(visit);
+    }
+
     /// Whether two assignments could be one solution.
     pub fn has_helpers(&self) -> bool {
         self.variables.iter().any(|v| v.role == FlatRole::Helper && v.min < v.max)

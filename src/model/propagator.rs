@@ -73,11 +73,16 @@ pub struct Setup<'a> {
     pub flat: &'a Flat,
     /// Whether stronger and slower propagation is likely to pay, as it does on hard single solutions.
     pub is_thorough: bool,
+    /// With up to this many terms open, 0, 2 or 3, a short sum may look at their holes. That has no
+    /// short reasons, so it is for engines that do not learn.
+    pub exact_terms: u8,
     /// Those of the latest propagator.
     pub watches: Vec<Watch>,
     pub priority: Priority,
     /// Set by a propagator that leaves nothing for a second run: its own changes then do not wake it.
     pub is_idempotent: bool,
+    /// About how long a run takes, in units of 4 ns. It starts as the length of the scope.
+    pub cost: u32,
     /// The first contents of the cells of all propagators so far.
     pub cells: Vec<u64>,
 }
@@ -85,13 +90,23 @@ pub struct Setup<'a> {
 impl<'a> Setup<'a> {
     pub fn new(flat: &'a Flat, is_thorough: bool) -> Self {
         let (watches, cells) = (Vec::new(), Vec::new());
-        Self { flat, is_thorough, watches, priority: Priority::Cheap, is_idempotent: false, cells }
+        Self {
+            flat,
+            is_thorough,
+            exact_terms: 0,
+            cost: 0,
+            watches,
+            priority: Priority::Cheap,
+            is_idempotent: false,
+            cells,
+        }
     }
 
     /// The constraint's own propagator or the default one, under its guard if it has one.
     pub fn build<D: Domains>(&mut self, posted: &Posted) -> Boxed<D> {
         self.watches.clear();
         (self.priority, self.is_idempotent) = (Priority::Cheap, false);
+        self.cost = posted.scope.len() as u32;
         let own = posted.constraint.propagator_for::<D>(&posted.scope, self);
         let inner = own.unwrap_or_else(|| Box::new(Checking::new(posted, self)));
         match posted.guard {

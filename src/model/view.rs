@@ -138,13 +138,23 @@ impl View {
     pub fn bounds(&self, d: &impl Snapshot) -> (i64, i64) {
         match *self {
             View::Table { var, .. } => self.table_bounds(d, var),
+            View::Fact(fact) => (d.is_true(fact).into(), (!d.is_false(fact)).into()),
             _ => (self.min(d), self.max(d)),
         }
     }
 
     fn table_bounds(&self, d: &impl Snapshot, var: Var) -> (i64, i64) {
-        let values = d.codes(var).map(|code| self.at(code));
-        values.fold((i64::MAX, i64::MIN), |(min, max), value| (min.min(value), max.max(value)))
+        let (mut min, mut max, mut first, last) = (i64::MAX, i64::MIN, d.min(var), d.max(var));
+        loop {
+            for at in ones(d.word(var, first)) {
+                let value = self.at(first + at as i64);
+                (min, max) = (min.min(value), max.max(value));
+            }
+            if last - first < 64 {
+                return (min, max);
+            }
+            first += 64;
+        }
     }
 
     /// Its value, if only one is left.
@@ -186,13 +196,16 @@ impl View {
 
     /// As `post`, with the reason left to `Propagator::explain`.
     #[inline]
-    pub fn post_lazily(
+    pub fn post_lazily<D: Domains>(
         &self,
-        d: &mut impl Domains,
+        d: &mut D,
         relation: Relation,
         value: i64,
         token: u32,
     ) -> Narrowed {
+        if !D::EXPLAINS {
+            return self.post(d, relation, value, |_, _| {});
+        }
         let mut outcome = Ok(());
         self.each_fact(relation, value, |fact| {
             outcome = outcome.and_then(|()| d.post_lazily(fact, token))

@@ -1,14 +1,18 @@
 //! Picks the engine for a model and a goal, and prepares its tree.
 
+use rand::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
 use super::race::{LEARNING_NANOSECONDS, Race};
 use super::temper::Temper;
 use super::{Engine, Request, Shard, cover};
-use crate::analyse::lower::{Lowering, lower};
+use crate::analyse::lower::{Lowered, Lowering, lower};
 use crate::analyse::queens::QueensBoard;
 use crate::analyse::representatives::keep_representatives;
 use crate::analyse::sudoku::SudokuBoard;
 
 use crate::base::Diagnostic;
+use crate::engine::cover::{Purpose, Settings, sampler};
 use crate::engine::csp::{self, Csp, Seeker, Step};
 use crate::engine::kernels::queens::Queens;
 use crate::engine::kernels::sudoku::Sudoku;
@@ -22,6 +26,8 @@ const MOST_RACED: u64 = 32;
 const LONGEST_BRIEF_ROUND: u64 = 4_000_000;
 /// How many solutions tell which engine lists them faster.
 const SAMPLED_SOLUTIONS: u64 = 256;
+/// How many solutions may be expected, if they are to be sorted in memory.
+const MOST_SORTED: f64 = 500_000.0;
 /// `auto` builds no matrix with more options than this.
 const MOST_OPTIONS: u64 = 1 << 20;
 
@@ -153,7 +159,7 @@ impl Chooser<'_> {
         }
         let is_sorted_prefix = request.sorted && request.goal != Goal::Count;
         match &lowered {
-            Some(lowered) if !is_sorted_prefix => cover::with_lowered(
+            Some(lowered) if !is_sorted_prefix || self.has_few_covers(lowered)? => cover::with_lowered(
                 &flat,
                 lowered,
                 "every rule is an exact-cover item",
@@ -170,6 +176,17 @@ impl Chooser<'_> {
             _ if few.is_some() => self.csp(&flat, "a shard needs a tree that can be cut"),
             _ => self.csp(&flat, "there are many solutions to go through"),
         }
+    }
+
+    /// Whether it is better to sort all the covers than to search in order, which may be far slower.
+    fn has_few_covers(&self, lowered: &Lowered) -> Result<bool, Halt> {
+        if self.request.wanted().is_some() {
+            return Ok(false);
+        }
+        let mut sample = sampler(&lowered.matrix, Settings::new(Purpose::List, false));
+        let mut random = Pcg64Mcg::seed_from_u64(0);
+        let solutions: f64 = (0..SAMPLED_SOLUTIONS).map(|_| sample(&mut random).solutions).sum();
+        self.budget.check().map(|()| solutions <= MOST_SORTED * SAMPLED_SOLUTIONS as f64)
     }
 
     /// Whether backtracking goes through solutions as fast as learning, on a sample of each.
@@ -192,6 +209,7 @@ impl Chooser<'_> {
     fn csp(&mut self, flat: &Flat, why: &str) -> Result<(), Refusal> {
         let request = self.request;
         let purpose = match request.wanted() {
+            _ if request.only_counts() && !request.plain => csp::Purpose::CountClasses,
             _ if request.only_counts() => csp::Purpose::Count,
             _ if request.sorted => csp::Purpose::Sorted,
             Some(_) if request.shard == Shard::WHOLE => csp::Purpose::First,
@@ -205,12 +223,9 @@ impl Chooser<'_> {
 
     fn learn(&mut self, flat: &Flat, why: &str) -> Result<(), Refusal> {
         let reason = format!("{why}; propagation with clause learning");
-        (self.run)(Plan {
-            tree: &Learn::new(flat, &[]),
-            engine: "learn",
-            reason,
-            is_sorted: false,
-        });
+        let is_cut = self.request.wanted().is_none();
+        let tree = if is_cut { Learn::for_all(flat, &[], self.budget)? } else { Learn::new(flat, &[]) };
+        (self.run)(Plan { tree: &tree, engine: "learn", reason, is_sorted: false });
         Ok(())
     }
 }

@@ -14,7 +14,7 @@ use crate::engine::csp::{Seeker, Step};
 use crate::engine::learn::{Optimiser, Outcome};
 use crate::engine::local::Local;
 use crate::engine::{Halt, Meter, Tree};
-use crate::model::{Evaluation, Fact, Flat, FlatObjective, FlatRole, Goal, Model, Snapshot};
+use crate::model::{Evaluation, Fact, Flat, FlatObjective, FlatRole, Goal, Model, Relation, Snapshot};
 
 /// About how long a unit of local search takes.
 const LOCAL_NANOSECONDS: u64 = 10;
@@ -119,11 +119,23 @@ impl<'a> Contest<'a, '_> {
         Ok(objective)
     }
 
+    /// The hints may make up a solution, which is then something to show however soon time runs out.
+    fn try_hints(&mut self) -> Result<(), Halt> {
+        let mut codes: Vec<i64> = self.flat.vars().map(|var| self.flat.min(var)).collect();
+        for hint in self.flat.hints.iter().filter(|hint| hint.relation == Relation::Equal) {
+            codes[hint.var.index()] = hint.value;
+        }
+        if !self.flat.hints.is_empty() && self.judge.check(&codes, &mut Evaluation::default()).is_ok() {
+            self.accept(&codes)?;
+        }
+        Ok(())
+    }
+
     fn to_beat(&self) -> Option<i64> {
         self.best.as_ref().map(|best| best.objective)
     }
 
-    fn take_turns(&mut self, allows_local: bool) -> Result<(), Halt> {
+    fn take_turns(&mut self, is_whole: bool) -> Result<(), Halt> {
         let (engine, temper) = (self.search.request.engine, Temper::of(self.flat));
         self.search.stats.tasks = 1;
         self.search.stats.reason = match engine {
@@ -132,14 +144,21 @@ impl<'a> Contest<'a, '_> {
             }
             _ => "asked for; branch and bound".into(),
         };
+        self.search.stats.engine = if engine == Engine::Learn { "learn" } else { "csp" };
         let (mut seeker, mut optimiser, mut local) = (None, None, None);
         // How many rounds have gone by since local search last helped.
         let mut barren: u32 = 0;
         self.meter.tick(1)?;
+        if is_whole {
+self.try_hints()?;
+}
         for (number, round) in rounds(self.flat).map(|round| round.min(LONGEST_ROUND)).enumerate() {
             let [csp_work, learn_work] = match (engine, temper.shares(number, round)) {
                 (Engine::Csp, _) => [round, 0],
                 (Engine::Learn, _) => [0, round],
+                _ if seeker.as_ref().is_some_and(Seeker::is_proving) => {
+                    [round, round / if temper.learning_leads() { 1 } else { 12 }]
+                }
                 (_, [_, csp, learn]) => [csp, learn],
             };
             for is_learning in [temper.learning_leads(), !temper.learning_leads()] {
@@ -152,7 +171,7 @@ impl<'a> Contest<'a, '_> {
                 }
             }
             if engine == Engine::Auto
-                && allows_local
+                && is_whole
                 && !self.search.request.plain
                 && number >= ROUNDS_WITHOUT_LOCAL
             {

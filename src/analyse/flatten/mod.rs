@@ -9,6 +9,7 @@ mod cliques;
 mod conditions;
 mod exclusions;
 mod loops;
+mod implied;
 mod region;
 mod sight;
 mod sums;
@@ -29,7 +30,7 @@ const TABULATION_BUDGET: u64 = 1 << 24;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Flattening {
-    /// Leaves `!=` rules as pairs.
+    /// Leaves `!=` rules as pairs, and adds no implied rules.
     pub plain: bool,
     /// Puts each rule under a selector of its own, so that no rule cuts a domain.
     pub selectors: bool,
@@ -68,8 +69,12 @@ pub fn flatten(model: &Model, options: Flattening) -> Flat {
         flattener.flat.objective = Some(FlatObjective { sense: objective.sense, value });
     }
     flattener.finish_regions();
-    let Flattener { mut flat, differences, .. } = flattener;
+    let Flattener { mut flat, differences, sums, .. } = flattener;
     cliques::post(&mut flat, differences, !options.plain);
+    if !options.plain {
+        implied::cut_zero_differences(&mut flat, &sums);
+        implied::price_limits(&mut flat);
+    }
     flat
 }
 

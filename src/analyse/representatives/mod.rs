@@ -3,6 +3,7 @@
 //! What is left has a solution if the model had one, and has the same optimum. So this is for
 //! finding one solution or one best solution, never for listing, counting or uniqueness.
 
+mod chain;
 mod graph;
 mod reversal;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub fn keep_representatives(flat: &mut Flat) {
     // Halving a search pays where it has to be exhaustive.
     if !flat.is_refuted && flat.objective.is_some() {
         reversal::keep_one_direction(flat);
+chain::keep_lower_middles(flat);
     }
 }
 

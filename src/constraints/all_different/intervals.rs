@@ -17,6 +17,7 @@ pub(super) struct Intervals {
 impl Intervals {
     pub(super) fn new(scope: &[View], setup: &mut Setup) -> Self {
         setup.watch_all(scope, Event::Bounds);
+        setup.cost *= 4 + setup.cost / 8;
         setup.priority = Priority::Costly;
         let (bounds, starts, inside) = (Vec::new(), Vec::new(), Vec::new());
         let (values, by_max) = (Values::new(scope, setup), (0..scope.len() as u32).collect());

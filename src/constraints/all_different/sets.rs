@@ -24,6 +24,8 @@ impl Sets {
         let is_tight = all.count_ones() as usize <= scope.len() + 1 || setup.is_thorough;
         setup.watch_all(scope, if is_tight { Event::Any } else { Event::Fixed });
         setup.priority = if setup.is_thorough { Priority::Medium } else { Priority::Cheap };
+        setup.cost *= if setup.is_thorough { 4 } else { 1 }
+            + u32::from(scope.iter().any(|view| matches!(view, View::Table { .. }))) * 2;
         let mut vars: Vec<_> = scope.iter().filter_map(View::var).collect();
         vars.sort_unstable();
         setup.is_idempotent = vars.windows(2).all(|pair| pair[0] != pair[1]);

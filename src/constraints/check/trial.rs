@@ -43,7 +43,13 @@ pub(super) fn run(
                 .filter(|codes| root.holds(codes))
                 .map(|codes| &codes[..])
                 .collect();
-            let judge = Judge { posted: &posted, root, is_thorough: round % 2 == 1, solutions };
+            let judge = Judge {
+                posted: &posted,
+                root,
+                is_thorough: round % 2 == 1,
+                exact_terms: [0, 2, 3][round % 3],
+                solutions,
+            };
             judge.try_branches(&mut random)?;
         }
     }
@@ -67,6 +73,7 @@ struct Judge<'a> {
     posted: &'a Posted,
     root: Flat,
     is_thorough: bool,
+    exact_terms: u8,
     solutions: Vec<&'a [i64]>,
 }
 
@@ -83,6 +90,7 @@ struct Subject {
 impl Judge<'_> {
     fn subject(&self) -> Subject {
         let mut setup = Setup::new(&self.root, self.is_thorough);
+        setup.exact_terms = self.exact_terms;
         let (propagator, tags) = (setup.build(self.posted), setup.tags());
         let Setup { watches, is_idempotent, cells, .. } = setup;
         Subject {

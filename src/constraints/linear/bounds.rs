@@ -76,8 +76,27 @@ impl Term for Scaled {
 }
 
 pub(super) struct Viewed {
-    pub view: View,
-    pub scale: i64,
+    view: View,
+    scale: i64,
+    /// Whether it is a table whose entries never fall, so that its bounds are at its variable's.
+    is_sorted: bool,
+}
+
+impl Viewed {
+    pub(super) fn new(scale: i64, view: &View) -> Self {
+        let is_sorted = matches!(view, View::Table { table, .. } if table.is_sorted());
+        Self { view: view.clone(), scale, is_sorted }
+    }
+
+    #[inline(always)]
+    fn view_bounds(&self, d: &impl Snapshot) -> (i64, i64) {
+        match self.view {
+            View::Table { var, .. } if self.is_sorted => {
+                (self.view.at(d.min(var)), self.view.at(d.max(var)))
+            }
+            _ => self.view.bounds(d),
+        }
+    }
 }
 
 impl Term for Viewed {
@@ -94,17 +113,20 @@ impl Term for Viewed {
 
     #[inline]
     fn bounds(&self, d: &impl Snapshot) -> [i128; 2] {
-        let (min, max) = self.view.bounds(d);
+        let (min, max) = self.view_bounds(d);
         let [a, b] = [min, max].map(|end| i128::from(self.scale) * i128::from(end));
         [a.min(b), a.max(b)]
     }
 
     fn limit(&self, d: &impl Snapshot, side: usize, room: i128) -> (Relation, i64) {
-        let steps = (room / i128::from(self.scale).abs()) as i64;
+        let steps = (room as u64 / self.scale.unsigned_abs()) as i64;
+        let steps =
+            if room >> 64 == 0 { steps } else { (room / i128::from(self.scale).abs()) as i64 };
+        let (min, max) = self.view_bounds(d);
         if self.is_rising() == (side == 1) {
-            (Relation::Below, self.view.min(d).wrapping_add(steps) + 1)
+            (Relation::Below, min.wrapping_add(steps) + 1)
         } else {
-            (Relation::AtLeast, self.view.max(d).wrapping_sub(steps))
+            (Relation::AtLeast, max.wrapping_sub(steps))
         }
     }
 
@@ -114,7 +136,13 @@ impl Term for Viewed {
         (relation, value): (Relation, i64),
         token: u32,
     ) -> Narrowed {
-        self.view.post_lazily(d, relation, value, token)
+        match &self.view {
+            View::Table { var, first, table } if self.is_sorted => {
+                let value = first + table.partition_point(|&entry| entry < value) as i64;
+                d.post_lazily(Fact { var: *var, relation, value }, token)
+            }
+            view => view.post_lazily(d, relation, value, token),
+        }
     }
 
     fn at(&self, code: i64) -> i128 {

@@ -2,9 +2,11 @@
 
 mod bounds;
 mod unequal;
+mod unit;
 
 use self::bounds::{Bounds, Scaled, Viewed};
 pub use self::unequal::LinearUnequal;
+use self::unit::Unit;
 use crate::model::{Boxed, Constraint, Domains, Flat, Setup, Snapshot, View};
 
 /// Sums whose terms add up to less than this in size are worked in 64 bits.
@@ -72,12 +74,18 @@ impl Constraint for Linear {
             Some((terms, constant)) => {
                 let limits = [self.least, self.most]
                     .map(|end| (end - i128::from(constant)).clamp(-SMALL, SMALL) as i64);
+                if limits[0] == limits[1]
+                    && let Some(unit) = Unit::new(&terms, limits[0], setup)
+                {
+                    return Some(Box::new(unit));
+                }
                 Box::new(Bounds::new(terms, limits, binds, setup))
             }
             None => {
                 let terms = self.scales.iter().zip(scope).filter(|(scale, _)| **scale != 0);
-                let terms = terms.map(|(&scale, view)| Viewed { scale, view: view.clone() });
-                Box::new(Bounds::new(terms.collect(), [self.least, self.most], binds, setup))
+                let terms: Vec<_> = terms.map(|(&scale, view)| Viewed::new(scale, view)).collect();
+                setup.cost *= 4;
+                Box::new(Bounds::new(terms, [self.least, self.most], binds, setup))
             }
         })
     }

@@ -8,7 +8,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::shape::Shape;
 use super::space::Culprit;
-use crate::model::{BacktrackStore, Fact, Flat, Narrowed, Snapshot, Var, View};
+use crate::model::{BacktrackStore, Domains, Fact, Flat, Narrowed, Snapshot, Var, View, ones};
 
 /// At most this many open variables are compared, so that a huge model's nodes stay cheap.
 const MOST_COMPARED: usize = 2048;
@@ -21,27 +21,33 @@ const GROWTH: f32 = 1.002;
 
 /// The first of two branches. The second is its negation.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Decision(pub Fact);
-
-impl From<Fact> for Decision {
-    fn from(fact: Fact) -> Self {
-        Self(fact)
-    }
+pub(super) enum Decision {
+    Fact(Fact),
+    /// Keeps these of a narrow domain's codes, counted from the one given.
+    Keep(Var, i64, u64),
 }
 
 impl Decision {
     pub(super) fn var(self) -> Var {
-        self.0.var
+        match self {
+            Decision::Fact(Fact { var, .. }) | Decision::Keep(var, ..) => var,
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(self, store: &mut BacktrackStore) -> Narrowed {
-        store.assume(self.0)
+        match self {
+            Decision::Fact(fact) => store.assume(fact),
+            Decision::Keep(var, first, kept) => store.remove_word(var, first, !kept, |_, _, _| {}),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn negated(self) -> Self {
-        Self(!self.0)
+        match self {
+            Decision::Fact(fact) => Decision::Fact(!fact),
+            Decision::Keep(var, first, kept) => Decision::Keep(var, first, !kept),
+        }
     }
 }
 
@@ -51,6 +57,8 @@ pub(super) enum Order {
     Declared,
     /// The fewest values for its weight.
     Weighted,
+    /// The same, unless a permutation has a value with fewer places than that variable has values.
+    WeightedOrValue,
 }
 
 #[derive(Clone)]
@@ -69,8 +77,22 @@ pub(super) struct Brancher {
 
 impl Brancher {
     pub(super) fn new(shape: Arc<Shape>, order: Order) -> Self {
-        let weights = shape.degrees.iter().map(|&degree| 1.0 + degree as f32).collect();
+        let weights = shape.stakes.clone();
         Self { shape, order, weights, increment: 0.0, guide: None, random: None }
+    }
+
+    /// About what a decision costs, with this many variables left to look at.
+    #[inline]
+    pub(super) fn cost(&self, left: usize) -> u64 {
+        let looked_at = match self.order {
+            Order::Declared => 0,
+            Order::Weighted => left.min(MOST_COMPARED),
+            Order::WeightedOrValue => {
+                left.min(MOST_COMPARED)
+                    + self.shape.permutations.iter().map(|all| all.lenses.len()).sum::<usize>()
+            }
+        };
+        6 + looked_at as u64
     }
 
     pub(super) fn shuffle_values(&mut self, seed: u64) {
@@ -80,9 +102,47 @@ impl Brancher {
     /// A decision on one of the variables at these places in the shape's order, of which the first is open.
     #[inline]
     pub(super) fn decide(&mut self, store: &BacktrackStore, places: Range<usize>) -> Decision {
+        let is_answer = places.start < self.shape.ends[0];
         let vars = &self.shape.vars[places];
         let var = if self.order == Order::Declared { vars[0] } else { self.heaviest(store, vars) };
-        Decision(self.first_value(store, var))
+        let size = store.bits(var).count_ones();
+        let is_worth_looking = self.order == Order::WeightedOrValue && size > 2 && is_answer;
+        let placing = is_worth_looking.then(|| self.rarest_value(store, size)).flatten();
+        placing.unwrap_or_else(|| Decision::Fact(self.first_value(store, var)))
+    }
+
+    /// Gives the value with the fewest places, if they are fewer than `most`, to the first of them.
+    fn rarest_value(&self, store: &BacktrackStore, mut most: u32) -> Option<Decision> {
+        let mut best = None;
+        for palette in self.shape.permutations.iter().rev() {
+            // Plane `i` has bit `i` of each value's count.
+            let (mut planes, mut values) = ([0_u64; 7], 0);
+            for lens in &palette.lenses {
+                let mut carry = lens.get(store);
+                carry = if carry.is_power_of_two() { 0 } else { carry };
+                values |= carry;
+                for plane in &mut planes {
+                    (*plane, carry) = (*plane ^ carry, *plane & carry);
+                }
+            }
+            let mut places = 0;
+            for plane in planes.iter().rev() {
+                let has_fewer = values & !plane != 0;
+                values &= if has_fewer { !plane } else { !0 };
+                places = 2 * places + u32::from(!has_fewer);
+            }
+            if values != 0 && places < most {
+                (most, best) = (places, Some((palette, values.ilog2() as usize)));
+            }
+        }
+        let (palette, bit) = best?;
+        let is_place = |set: u64| set >> bit & 1 == 1 && !set.is_power_of_two();
+        let view = &palette.lenses.iter().find(|lens| is_place(lens.get(store)))?.view;
+        let var = view.var()?;
+        let first = store.min(var);
+        let codes = ones(store.word(var, first))
+            .filter(|&at| view.at(first + at as i64) == palette.values[bit]);
+        Some(Decision::Keep(var, first, codes.fold(0, |kept, at| kept | 1 << at)))
     }
 
     #[inline]

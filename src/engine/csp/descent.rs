@@ -77,7 +77,7 @@ impl Descent {
         (self.first_open, self.state) = (0, State::Failed);
         let Some(root) = self.root else { return Ok(false) };
         self.space.undo(root);
-        for decision in [Decision::from(self.bound)].iter().chain(path) {
+        for decision in [Decision::Fact(self.bound)].iter().chain(path) {
             if !self.take(*decision, budget)? {
                 return Ok(false);
             }
@@ -101,6 +101,7 @@ impl Descent {
                 shape.vars[self.first_open..].iter().position(|&var| store.value(var).is_none())?;
             let (stage, end) = shape.stage(self.first_open);
             if stage != Stage::Free || !self.skips_free {
+                self.space.work += self.brancher.cost(end - self.first_open);
                 return Some((self.brancher.decide(store, self.first_open..end), stage));
             }
             self.first_open = end;
@@ -122,7 +123,9 @@ impl Descent {
             {
             }
             self.state = State::Failed;
-        } else if self.state == State::Open && !self.take(self.bound.into(), meter.budget())? {
+        } else if self.state == State::Open
+            && !self.take(Decision::Fact(self.bound), meter.budget())?
+        {
             self.state = State::Failed;
         }
         while self.space.work < work && self.failures < failures {
@@ -147,8 +150,7 @@ impl Descent {
                 frame.decision.negated()
             };
             meter.tick(1)?;
-            self.space.work +=
-                2 + (self.brancher.shape.vars.len() - self.first_open).min(2048) as u64 / 8;
+            self.space.work += 4;
             self.state =
                 if self.take(decision, meter.budget())? { State::Open } else { State::Failed };
             if self.state == State::Failed {

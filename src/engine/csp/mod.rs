@@ -4,7 +4,7 @@
 //! handles itself. A [`descent`] walks the tree of decisions depth first: the answers are decided
 //! first, and then one completion of the helpers is sought.
 //!
-//! For all solutions, the tree is fixed and cut into [`tasks`]. For a first or a best solution, a
+//! For all solutions, a [`strategy`] fixes the tree, which is cut into [`tasks`]. For a first or a best solution, a
 //! [`seeker`] weights variables by their failures, and restarts.
 
 mod branching;
@@ -13,27 +13,33 @@ mod queue;
 mod seeker;
 mod shape;
 mod space;
+mod strategy;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod wiring;
 
-use std::borrow::Cow;
-use std::sync::Arc;
-
-use self::branching::{Brancher, Decision, Order};
+use self::branching::Decision;
 use self::descent::Descent;
 pub use self::descent::Step;
 pub use self::seeker::Seeker;
-use self::shape::Shape;
-use self::space::Space;
+use self::space::{Space, Strength};
+use self::strategy::Strategy;
 use super::{Budget, Count, Found, Halt, Meter, Tree, Walker};
+use crate::analyse::mirrors::Mirrors;
 use crate::model::{Fact, Flat, FlatVariable, Snapshot};
 
 /// A tree that takes less work than this is searched at once, and never cut.
-const SMALL_WORK: u64 = 100_000;
+const SMALL_WORK: u64 = 300_000;
 /// Nor may its solutions have more codes than this in all.
 const SMALL_OUTPUT: usize = 1 << 18;
+
+/// A tree is cut into tasks of about this much work, within these limits on their number.
+const WORK_PER_TASK: f64 = 200_000.0;
+const FEWEST_TASKS: usize = 16;
+const MOST_TASKS: usize = 2048;
+/// How much work the search for symmetries may take.
+const SYMMETRY_WORK: u64 = 4_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -43,6 +49,8 @@ pub enum Purpose {
     List,
     /// How many there are.
     Count,
+    /// The same by way of the model's symmetries, through [`Walker::count`] alone.
+    CountClasses,
     /// Any number of them, in increasing order.
     Sorted,
 }
@@ -55,32 +63,32 @@ pub struct Settings {
 
 /// The solutions of a flat model under some assumptions, as codes of the written variables.
 /// The objective plays no part.
-pub struct Csp<'a> {
-    flat: Cow<'a, Flat>,
-    assumptions: Vec<Fact>,
-    seed: u64,
-    plan: Plan,
-}
+pub struct Csp<'a>(Plan<'a>);
 
-enum Plan {
-    Seek,
+enum Plan<'a> {
+    Seek {
+        flat: &'a Flat,
+        assumptions: Vec<Fact>,
+        seed: u64,
+    },
     /// The whole search is over already.
     Done {
         solutions: Vec<Vec<i64>>,
         nodes: u64,
         failures: u64,
     },
+    /// `factor` is how many assignments the free answers have.
     Walk {
-        brancher: Brancher,
-        is_thorough: bool,
+        strategy: Strategy,
         paths: Vec<Vec<Decision>>,
         factor: Count,
+        mirrors: Option<Mirrors>,
     },
 }
 
 /// The model with the domains that propagation alone leaves. It may be refuted.
 pub fn propagated(flat: &Flat, assumptions: &[Fact], budget: &Budget) -> Result<Flat, Halt> {
-    let mut space = Space::new(flat, true);
+    let mut space = Space::new(flat, Strength::Thorough);
     let mut narrowed = flat.clone();
     narrowed.is_refuted = !space.start(assumptions, budget)?;
     if !narrowed.is_refuted {
@@ -104,52 +112,67 @@ impl<'a> Csp<'a> {
         settings: Settings,
         budget: &Budget,
     ) -> Result<Self, Halt> {
-        let (mut flat, seed) = (Cow::Borrowed(flat), settings.seed);
-        if settings.purpose == Purpose::First {
-            return Ok(Self { flat, assumptions: assumptions.to_vec(), seed, plan: Plan::Seek });
+        let Settings { purpose, seed } = settings;
+        if purpose == Purpose::First {
+            return Ok(Self(Plan::Seek { flat, assumptions: assumptions.to_vec(), seed }));
         }
-        flat = Cow::Owned(propagated(&flat, assumptions, budget)?);
-        let plan = Self::plan(&flat, settings.purpose, budget)?;
-        Ok(Self { flat, assumptions: Vec::new(), seed, plan })
-    }
-
-    fn plan(flat: &Flat, purpose: Purpose, budget: &Budget) -> Result<Plan, Halt> {
-        let shape = Arc::new(Shape::new(flat, purpose == Purpose::Sorted));
+        let mut flat = propagated(flat, assumptions, budget)?;
+        flat.objective = None;
+        let mut strategy = Strategy::first(flat, purpose == Purpose::Sorted);
+        let shape = strategy.shape();
         let free = shape.vars[shape.ends[0]..shape.ends[1]].iter().map(|&var| {
-            let variable = &flat.variables[var.index()];
+            let variable = &strategy.flat.variables[var.index()];
             Count::from(variable.max.abs_diff(variable.min) - variable.holes.len() as u64) + 1_u8
         });
         let factor = product(free.collect());
-        let order = if purpose == Purpose::Sorted { Order::Declared } else { Order::Weighted };
-        let mut descent =
-            Descent::new(Space::new(flat, false), Brancher::new(shape, order), &[], budget)?;
 
         // A node limit has to stop the search between solutions, and free answers need no search.
-        if budget.max_nodes.is_none() && factor == Count::from(1_u8) {
-            let (mut meter, mut solutions) = (Meter::new(budget), Vec::new());
-            while solutions.len() * flat.written < SMALL_OUTPUT {
-                match descent.run(flat, &mut meter, SMALL_WORK, u64::MAX)? {
-                    Step::Solution => descent.read(flat.written, solutions.push_mut(Vec::new())),
-                    Step::Exhausted => {
-                        return Ok(Plan::Done {
-                            solutions,
-                            nodes: meter.nodes,
-                            failures: meter.failures,
-                        });
-                    }
-                    Step::Paused => break,
+        if budget.max_nodes.is_none()
+            && shape.ends[0] == shape.ends[1]
+            && let Some(done) = Self::if_small(&strategy, budget)?
+        {
+            return Ok(Self(done));
+        }
+        let mut mirrors = None;
+        if purpose == Purpose::CountClasses && !strategy.flat.is_refuted {
+            let mut flat = Flat::clone(&strategy.flat);
+            mirrors = Mirrors::impose(&mut flat, SYMMETRY_WORK);
+            strategy = Strategy::first(flat, false);
+        }
+        let mut tuned = strategy.tuned(u64::MAX, budget)?;
+        let count = (tuned.estimate() / WORK_PER_TASK) as usize;
+        let paths = tasks::cut(&mut tuned.descent, count.clamp(FEWEST_TASKS, MOST_TASKS), budget)?;
+        Ok(Self(Plan::Walk { strategy: tuned.strategy, paths, factor, mirrors }))
+    }
+
+    fn if_small(strategy: &Strategy, budget: &Budget) -> Result<Option<Plan<'a>>, Halt> {
+        let (flat, mut descent) = (&strategy.flat, strategy.descent(budget)?);
+        let (mut meter, mut solutions) = (Meter::new(budget), Vec::new());
+        while solutions.len() * flat.written < SMALL_OUTPUT {
+            match descent.run(flat, &mut meter, SMALL_WORK, u64::MAX)? {
+                Step::Solution => descent.read(flat.written, solutions.push_mut(Vec::new())),
+                Step::Exhausted => {
+                    return Ok(Some(Plan::Done {
+                        solutions,
+                        nodes: meter.nodes,
+                        failures: meter.failures,
+                    }));
                 }
+                Step::Paused => break,
             }
         }
-        let paths = tasks::cut(&mut descent, budget)?;
-        Ok(Plan::Walk { brancher: descent.brancher, is_thorough: false, paths, factor })
+        Ok(None)
     }
 
     /// A few words for `--stats`.
-    pub fn method(&self) -> &'static str {
-        match self.plan {
-            Plan::Seek => "propagation with weighted branching and restarts",
-            _ => "propagation and backtracking",
+    pub fn method(&self) -> String {
+        match &self.0 {
+            Plan::Seek { .. } => "propagation with weighted branching and restarts".into(),
+            Plan::Done { .. } => "propagation and backtracking".into(),
+            Plan::Walk { strategy, mirrors: None, .. } => strategy.describe(),
+            Plan::Walk { strategy, mirrors: Some(mirrors), .. } => {
+                format!("{}, using {} symmetries", strategy.describe(), mirrors.order())
+            }
         }
     }
 }
@@ -164,7 +187,7 @@ fn product(mut factors: Vec<Count>) -> Count {
 
 impl Tree for Csp<'_> {
     fn tasks(&self) -> usize {
-        match &self.plan {
+        match &self.0 {
             Plan::Walk { paths, .. } => paths.len(),
             _ => 1,
         }
@@ -180,44 +203,47 @@ struct CspWalker<'a> {
     descent: Option<Descent>,
 }
 
+/// Receives a solution, and how many it stands for.
+type Weighted<'a> = dyn FnMut(&[i64], u64) -> Result<(), Halt> + 'a;
+
 impl CspWalker<'_> {
-    /// With `is_counting`, free answers are left open, and a solution may be reported without its codes.
+    /// With `is_counting`, free answers are left open, and a solution may come without its codes.
     fn walk(
         &mut self,
         task: usize,
         is_counting: bool,
         meter: &mut Meter,
-        found: &mut Found,
+        found: &mut Weighted,
     ) -> Result<(), Halt> {
-        let Csp { flat, assumptions, seed, plan } = self.csp;
         meter.tick(u64::from(task == 0))?;
-        match plan {
-            Plan::Seek => {
+        match &self.csp.0 {
+            Plan::Seek { flat, assumptions, seed } => {
                 let mut seeker = Seeker::new(flat, assumptions, *seed, meter.budget())?;
                 while seeker.run(u64::MAX, meter)? == Step::Solution {
-                    found(seeker.solution())?;
+                    found(seeker.solution(), 1)?;
                 }
             }
             Plan::Done { solutions, nodes, failures } => {
                 (meter.nodes, meter.failures) = (meter.nodes + nodes, meter.failures + failures);
-                solutions.iter().try_for_each(|solution| found(solution))?;
+                solutions.iter().try_for_each(|solution| found(solution, 1))?;
             }
-            Plan::Walk { brancher, is_thorough, paths, .. } => {
+            Plan::Walk { strategy, paths, mirrors, .. } => {
+                assert!(is_counting || mirrors.is_none(), "classes can only be counted");
                 let descent = match &mut self.descent {
                     Some(descent) => descent,
-                    empty => empty.insert(Descent::new(
-                        Space::new(flat, *is_thorough),
-                        brancher.clone(),
-                        &[],
-                        meter.budget(),
-                    )?),
+                    empty => empty.insert(strategy.descent(meter.budget())?),
                 };
                 descent.skips_free = is_counting;
+                // Its part of the nodes above it, of which a tree has about two for each leaf.
+                meter.tick(if task == 0 { 0 } else { 2 })?;
                 descent.go_to(&paths[task], meter.budget())?;
                 let mut codes = Vec::new();
-                while descent.run(flat, meter, u64::MAX, u64::MAX)? == Step::Solution {
-                    descent.read(if is_counting { 0 } else { flat.written }, &mut codes);
-                    found(&codes)?;
+                while descent.run(&strategy.flat, meter, u64::MAX, u64::MAX)? == Step::Solution {
+                    descent.read(if is_counting { 0 } else { strategy.flat.written }, &mut codes);
+                    found(
+                        &codes,
+                        mirrors.as_ref().map_or(1, |mirrors| mirrors.weight(&descent.space.store)),
+                    )?;
                 }
             }
         }
@@ -227,16 +253,16 @@ impl CspWalker<'_> {
 
 impl Walker for CspWalker<'_> {
     fn list(&mut self, task: usize, meter: &mut Meter, found: &mut Found) -> Result<(), Halt> {
-        self.walk(task, false, meter, found)
+        self.walk(task, false, meter, &mut |codes, _| found(codes))
     }
 
     fn count(&mut self, task: usize, meter: &mut Meter, total: &mut Count) -> Result<(), Halt> {
         let mut solutions: u64 = 0;
-        let outcome = self.walk(task, true, meter, &mut |_| {
-            solutions += 1;
+        let outcome = self.walk(task, true, meter, &mut |_, weight| {
+            solutions += weight;
             Ok(())
         });
-        match &self.csp.plan {
+        match &self.csp.0 {
             Plan::Walk { factor, .. } => *total += factor * solutions,
             _ => *total += solutions,
         }

@@ -2,11 +2,16 @@
 
 use smallvec::SmallVec;
 
+use crate::constraints::all_different::AllDifferent;
 use crate::constraints::linear::Linear;
-use crate::model::{Flat, FlatRole, Sense, Snapshot, Var, View};
+use crate::constraints::palette::Palette;
+use crate::model::{Flat, FlatRole, Posted, Sense, Snapshot, Var, View};
 
 /// A defined variable passes blame on to at most this many written ones.
 const MOST_SOURCES: usize = 4;
+
+/// At most this many permutations are searched for a value with few places.
+const MOST_PERMUTATIONS: usize = 128;
 
 /// The variables to branch on come in stages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,10 +28,12 @@ pub(super) struct Shape {
     pub vars: Vec<Var>,
     /// Where the first two stages end.
     pub ends: [usize; 2],
-    /// How many constraints and clauses each variable is in.
-    pub degrees: Vec<u32>,
+    /// How much each variable matters, before any failure has shown it.
+    pub stakes: Vec<f32>,
     /// Above 0 if the objective gains by a high value, below if by a low one.
     pub leanings: Vec<i8>,
+    /// The `all_different`s in which every value has to be used.
+    pub permutations: Vec<Palette>,
     written: usize,
     /// For each variable after the written ones, those that it is defined by, if they are few.
     sources: Vec<SmallVec<[Var; MOST_SOURCES]>>,
@@ -36,15 +43,7 @@ impl Shape {
     /// With `keeps_order`, free answers stay in their places among the others.
     pub(super) fn new(flat: &Flat, keeps_order: bool) -> Self {
         let mut degrees = vec![0_u32; flat.variables.len()];
-        let scopes = flat.constraints.iter().flat_map(|posted| {
-            posted.scope.iter().filter_map(View::var).chain(posted.guard.map(|guard| guard.var))
-        });
-        let open_clauses =
-            flat.clauses.iter().filter(|clause| !clause.iter().any(|&fact| flat.is_true(fact)));
-        let objective = flat.objective.as_ref().and_then(|objective| objective.value.var());
-        for var in scopes.chain(open_clauses.flatten().map(|fact| fact.var)).chain(objective) {
-            degrees[var.index()] += 1;
-        }
+        flat.each_use(|var| degrees[var.index()] += 1);
         let stage = |var: Var| match (flat.role(var), degrees[var.index()]) {
             _ if flat.value(var).is_some() => None,
             (FlatRole::Answer, 0) if !keeps_order => Some(Stage::Free),
@@ -57,8 +56,23 @@ impl Shape {
             vars.extend(flat.vars().filter(|&var| stage(var) == Some(wanted)));
             vars.len()
         });
+        let permutations = flat
+            .constraints
+            .iter()
+            .filter_map(|posted| as_permutation(flat, posted))
+            .take(MOST_PERMUTATIONS)
+            .collect();
         let (leanings, sources) = (leanings(flat), sources(flat));
-        Self { vars, ends: [answers, free], degrees, leanings, written: flat.written, sources }
+        let stakes = stakes(flat, &degrees);
+        Self {
+            vars,
+            ends: [answers, free],
+            stakes,
+            leanings,
+            permutations,
+            written: flat.written,
+            sources,
+        }
     }
 
     /// The stage of the variable at this place in `vars`, and where that stage ends.
@@ -76,6 +90,39 @@ impl Shape {
         let sources = var.index().checked_sub(self.written).map(|at| &self.sources[at]);
         sources.into_iter().flatten().copied().chain([var])
     }
+}
+
+/// Each use counts 1, but in a sum a term counts by its part of the sum's range. A small term
+/// changes little, and is best left to be worked out last.
+fn stakes(flat: &Flat, degrees: &[u32]) -> Vec<f32> {
+    let mut stakes: Vec<f32> = degrees.iter().map(|&degree| 1.0 + degree as f32).collect();
+    for posted in &flat.constraints {
+        let Some(sum) = posted.constraint.downcast::<Linear>() else { continue };
+        let sizes = || sum.scales.iter().map(|scale| scale.unsigned_abs() as f32);
+        let mean = sizes().sum::<f32>() / sum.scales.len() as f32;
+        for (view, size) in posted.scope.iter().zip(sizes()) {
+            view.var().into_iter().for_each(|var| stakes[var.index()] += size / mean - 1.0);
+        }
+    }
+    stakes
+}
+
+fn as_permutation(flat: &Flat, posted: &Posted) -> Option<Palette> {
+    posted
+        .constraint
+        .downcast::<AllDifferent>()
+        .filter(|_| posted.guard.is_none() && posted.scope.len() > 3)?;
+    let can_branch =
+        |var: Var| flat.role(var) != FlatRole::Helper && flat.max(var).abs_diff(flat.min(var)) < 64;
+    let palette = posted
+        .scope
+        .iter()
+        .filter_map(View::var)
+        .all(can_branch)
+        .then(|| Palette::new(&posted.scope, flat))
+        .flatten()?;
+    let values = palette.lenses.iter().fold(0, |all, lens| all | lens.root);
+    (values.count_ones() as usize == posted.scope.len()).then_some(palette)
 }
 
 /// A defined variable is made after all that it depends on, and is last in its definition's scope.
@@ -115,8 +162,7 @@ fn leanings(flat: &Flat) -> Vec<i8> {
         leanings[var] = if objective.sense == Sense::Maximize { slope } else { -slope };
     }
     for posted in flat.constraints.iter().rev().filter(|posted| posted.guard.is_none()) {
-        let Some(sum) = posted.constraint.downcast::<Linear>().filter(|sum| sum.least == sum.most)
-        else {
+        let Some(sum) = posted.constraint.downcast::<Linear>() else {
             continue;
         };
         let terms = || {
@@ -126,7 +172,10 @@ fn leanings(flat: &Flat) -> Vec<i8> {
             })
         };
         let mut leaning = terms().filter(|&(var, _)| leanings[var] != 0);
-        if let (Some((total, sign)), None) = (leaning.next(), leaning.next()) {
+        // A sum that only has a limit counts if it has the objective itself: it then gives the prices.
+        if let (Some((total, sign)), None) = (leaning.next(), leaning.next())
+            && (sum.least == sum.most || Some(Var(total as u32)) == objective.value.var())
+        {
             let gain = -leanings[total] * sign;
             terms()
                 .filter(|&(var, _)| var != total)

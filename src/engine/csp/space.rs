@@ -10,7 +10,7 @@ use crate::model::{
 };
 
 /// The limits are looked at after this much work, even within one node.
-const WORK_BETWEEN_POLLS: u64 = 1 << 14;
+const WORK_BETWEEN_POLLS: u64 = 1 << 17;
 /// A node's part of the trail is compacted when it has this many more entries than variables.
 const MOST_SPARE_CHANGES: usize = 1 << 16;
 
@@ -26,6 +26,17 @@ struct Slot {
     propagator: Boxed<BacktrackStore>,
     constraint: u32,
     is_idempotent: bool,
+    cost: u32,
+}
+
+/// How hard propagators work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Strength {
+    Light,
+    /// Sums with three open terms are exact.
+    Exact,
+    /// And `all_different` finds Hall sets.
+    Thorough,
 }
 
 pub(super) struct Space {
@@ -33,13 +44,15 @@ pub(super) struct Space {
     /// In order of priority. Each priority starts a new word of the queue.
     slots: Vec<Option<Slot>>,
     cheap_words: usize,
+    /// The bit of the costly propagator that ran last, so that the next one's turn comes.
+    turn: usize,
     queue: Queue,
     wiring: Wiring,
     clauses: Clauses,
     /// How many of the store's changes have been passed on.
     seen: usize,
     pub culprit: Culprit,
-    /// Propagators run and changes passed on: a measure of time that never varies.
+    /// A measure of time that never varies, in units of about 4 ns.
     pub work: u64,
     next_poll: u64,
     /// Whether there is no solution even before propagation.
@@ -61,8 +74,10 @@ fn as_difference(posted: &Posted) -> Option<(Var, Var, i64)> {
 }
 
 impl Space {
-    pub(super) fn new(flat: &Flat, is_thorough: bool) -> Self {
-        let (mut setup, mut wiring) = (Setup::new(flat, is_thorough), WiringBuilder::default());
+    pub(super) fn new(flat: &Flat, strength: Strength) -> Self {
+        let (mut setup, mut wiring) =
+            (Setup::new(flat, strength == Strength::Thorough), WiringBuilder::default());
+        setup.exact_terms = if strength == Strength::Light { 2 } else { 3 };
         let (mut built, mut due) = (Vec::new(), Vec::new());
         for (index, posted) in flat.constraints.iter().enumerate() {
             if let Some((a, b, difference)) = as_difference(posted) {
@@ -78,6 +93,7 @@ impl Space {
                     propagator,
                     constraint: index as u32,
                     is_idempotent: setup.is_idempotent,
+                    cost: 4 + setup.cost,
                 };
                 built.push((
                     setup.priority,
@@ -118,6 +134,7 @@ impl Space {
             store: BacktrackStore::new(flat, setup.cells),
             slots,
             cheap_words,
+            turn: 0,
             queue: Queue::new(all_tags),
             wiring: wiring.finish(flat),
             clauses: flat.clauses.clone(),
@@ -151,6 +168,7 @@ impl Space {
     #[inline]
     pub(super) fn propagate(&mut self, budget: &Budget) -> Result<bool, Halt> {
         let first = self.seen;
+        self.turn = 63;
         loop {
             match self.run() {
                 Ok(true) => return Ok(true),
@@ -180,10 +198,14 @@ impl Space {
             }
             // Cheap propagators take turns within their word. A costly one lets them go first again.
             let due = self.queue.words[word];
-            for bit in ones(if word < self.cheap_words { due } else { due & due.wrapping_neg() }) {
+            let later = Some(due & !1 << self.turn).filter(|&later| later != 0).unwrap_or(due);
+            for bit in
+                ones(if word < self.cheap_words { due } else { later & later.wrapping_neg() })
+            {
                 let index = 64 * word + bit;
                 let Some(slot) = &mut self.slots[index] else { continue };
-                self.work += 1;
+                self.work += u64::from(slot.cost);
+                self.turn = if word < self.cheap_words { self.turn } else { bit };
                 let outcome =
                     slot.propagator.propagate(&mut self.store, &self.queue.changed[index]);
                 self.queue.remove(index);
@@ -214,7 +236,7 @@ impl Space {
 
     #[inline]
     fn pass_on_changes_before(&mut self, end: usize) -> Narrowed {
-        self.work += (end - self.seen) as u64;
+        self.work += 2 * (end - self.seen) as u64;
         for at in std::mem::replace(&mut self.seen, end)..end {
             let change = self.store.changes()[at];
             let (min, max) = (self.store.min(change.var), self.store.max(change.var));
@@ -240,7 +262,7 @@ impl Space {
         let mut actor = Actor { store, queue, clauses, culprit };
         if min == max {
             wiring.on_fixed.of(var).iter().try_for_each(|&action| actor.act(var, action))?;
-            self.work += wiring.on_fixed.of(var).len() as u64 / 4;
+            self.work += wiring.on_fixed.of(var).len() as u64;
         }
         for &(event, action) in wiring.on_change.of(var) {
             let has_risen = min != change.min && event != Event::Max;
@@ -248,7 +270,7 @@ impl Space {
                 actor.act(var, action)?;
             }
         }
-        self.work += wiring.triggers.of(var).len() as u64 / 4;
+        self.work += wiring.triggers.of(var).len() as u64 / 2;
         for trigger in wiring.triggers.of(var) {
             let has_fired = if bits == 0 {
                 let Fact { relation, value, .. } = trigger.fact;

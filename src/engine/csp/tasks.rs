@@ -5,17 +5,19 @@ use super::descent::Descent;
 use super::shape::Stage;
 use crate::engine::{Budget, Halt};
 
-const TASKS: usize = 256;
-
 /// The decisions that lead to each task, from left to right.
-pub(super) fn cut(descent: &mut Descent, budget: &Budget) -> Result<Vec<Vec<Decision>>, Halt> {
+pub(super) fn cut(
+    descent: &mut Descent,
+    tasks: usize,
+    budget: &Budget,
+) -> Result<Vec<Vec<Decision>>, Halt> {
     let mut open: Vec<Subtree> = Subtree::at(Vec::new(), descent, budget)?.into_iter().collect();
     // Dead branches use up rounds too, so that a thin, deep tree is not walked here.
-    for _ in 0..2 * TASKS {
+    for _ in 0..2 * tasks {
         let splittable =
             open.iter().enumerate().filter_map(|(at, tree)| Some((at, tree.size, tree.decision?)));
         let Some((at, _, decision)) =
-            splittable.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| open.len() < TASKS)
+            splittable.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| open.len() < tasks)
         else {
             break;
         };

@@ -1,0 +1,168 @@
+//! Joins an `all_different` with the sums that define its terms, for an engine that does not learn.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::constraints::all_different::AllDifferent;
+use crate::constraints::differences::{Differences, PairTerm};
+use crate::constraints::linear::{Linear, sum_bounds};
+use crate::model::{Flat, Posted, Snapshot, Var, View};
+
+/// Values must be smaller than this in size, so that nothing overflows.
+const LARGEST: u64 = 1 << 24;
+
+/// The same puzzle, if anything can be fused. A variable that is no longer needed becomes meaningless.
+pub fn fused(flat: &Flat) -> Option<Flat> {
+    let mut definitions = vec![None; flat.variables.len()];
+    for (index, posted) in flat.constraints.iter().enumerate() {
+        if let Some(var) = defined_by(posted).filter(|var| var.index() >= flat.written) {
+            definitions[var.index()].get_or_insert(index);
+        }
+    }
+    let fuse = |posted: &Posted| {
+        let is_plain =
+            posted.guard.is_none() && posted.constraint.downcast::<AllDifferent>().is_some();
+        is_plain
+            .then(|| {
+                Fusion { flat, definitions: &definitions, ends: IndexSet::default() }.of(posted)
+            })
+            .flatten()
+    };
+    let fusions: Vec<(usize, Posted)> = flat
+        .constraints
+        .iter()
+        .enumerate()
+        .filter_map(|(at, posted)| Some((at, fuse(posted)?)))
+        .collect();
+    if fusions.is_empty() {
+        return None;
+    }
+    let (mut smaller, mut loosened) = (flat.clone(), FxHashSet::default());
+    for (at, posted) in fusions {
+        loosened.extend(
+            std::mem::replace(&mut smaller.constraints[at], posted)
+                .scope
+                .iter()
+                .filter_map(View::var),
+        );
+    }
+    let mut uses = vec![0_u32; flat.variables.len()];
+    smaller.each_use(|var| uses[var.index()] += 1);
+    let is_spare = |var: &&Var| uses[var.index()] == 1;
+    let spare: FxHashSet<usize> =
+        loosened.iter().filter(is_spare).filter_map(|var| definitions[var.index()]).collect();
+    let all = std::mem::take(&mut smaller.constraints).into_iter().enumerate();
+    smaller.constraints = all
+        .filter_map(
+            |(at, posted)| {
+                if spare.contains(&at) { what_is_left(flat, posted) } else { Some(posted) }
+            },
+        )
+        .collect();
+    Some(smaller)
+}
+
+/// The variable that a constraint makes the sum or the difference of two others.
+pub(super) fn defined_by(posted: &Posted) -> Option<Var> {
+    let sum = posted.constraint.downcast::<Linear>().filter(|_| posted.guard.is_none())?;
+    let is_bare = |view: &View| view.var().is_some_and(|var| *view == var.into());
+    let fits = matches!(sum.scales[..], [1 | -1, 1 | -1, -1]) && (sum.least, sum.most) == (0, 0);
+    (fits && posted.scope.iter().all(is_bare)).then(|| posted.scope[2].var()).flatten()
+}
+
+/// What a definition's bounds say of its two operands, unless that is nothing.
+fn what_is_left(flat: &Flat, mut posted: Posted) -> Option<Posted> {
+    let (min, max) = posted.scope.pop()?.bounds(flat);
+    let scales = posted.constraint.downcast::<Linear>()?.scales[..2].to_vec();
+    let (low, high) = sum_bounds(flat, &scales, &posted.scope);
+    let (least, most) = (min.into(), max.into());
+    (least > low || most < high)
+        .then(|| Posted { constraint: Linear { scales, least, most }.into(), ..posted })
+}
+
+struct Fusion<'a> {
+    flat: &'a Flat,
+    definitions: &'a [Option<usize>],
+    ends: IndexSet<View, FxBuildHasher>,
+}
+
+impl Fusion<'_> {
+    fn of(mut self, posted: &Posted) -> Option<Posted> {
+        let flat = self.flat;
+        let is_defined =
+            |view: &View| view.var().is_some_and(|var| self.definitions[var.index()].is_some());
+        if 2 * posted.scope.iter().filter(|view| is_defined(view)).count() < posted.scope.len()
+            || posted.scope.len() > 128
+        {
+            return None;
+        }
+        let ignores_sign = posted.scope.iter().any(|view| matches!(view, View::Table { .. }));
+        let least = if ignores_sign {
+            -64
+        } else {
+            posted.scope.iter().map(|view| view.min(flat)).min()?
+        };
+        let terms = posted
+            .scope
+            .iter()
+            .map(|view| self.term(view, least, ignores_sign))
+            .collect::<Option<Vec<_>>>()?;
+        let pairs: FxHashSet<_> = terms
+            .iter()
+            .map(|term| (term.ends[0].0.min(term.ends[1].0), term.ends[0].0.max(term.ends[1].0)))
+            .collect();
+        let is_narrow = |view: &View| {
+            let (min, max) = view.bounds(flat);
+            max.abs_diff(min) < 64 && min.unsigned_abs() < LARGEST
+        };
+        let fits = pairs.len() == terms.len()
+            && pairs.iter().all(|(a, b)| a != b)
+            && self.ends.len() <= 64
+            && self.ends.iter().all(is_narrow);
+        let constraint = Differences { terms, least, ignores_sign }.into();
+        fits.then(|| Posted {
+            constraint,
+            scope: self.ends.into_iter().collect(),
+            guard: None,
+            rule: posted.rule,
+        })
+    }
+
+    fn term(&mut self, view: &View, least: i64, ignores_sign: bool) -> Option<PairTerm> {
+        let (flat, var) = (self.flat, view.var()?);
+        let is_small = |value: i64| value.unsigned_abs() < LARGEST;
+        if !is_small(flat.min(var))
+            || !is_small(least)
+            || flat.max(var).abs_diff(flat.min(var)) >= 128
+        {
+            return None;
+        }
+        let (scale, offset) = match *view {
+            View::Affine { scale: scale @ (1 | -1), offset, .. }
+                if !ignores_sign && is_small(offset) =>
+            {
+                (scale, offset)
+            }
+            _ if ignores_sign && flat.codes(var).all(|code| view.at(code) == code.abs()) => (1, 0),
+            _ => return None,
+        };
+        let bits = flat.codes(var).map(|code| {
+            u32::try_from(scale * code + offset - least)
+                .ok()
+                .and_then(|bit| 1_u128.checked_shl(bit))
+        });
+        let allowed = bits.sum::<Option<u128>>()?;
+        let ends = match self.definitions[var.index()].map(|at| &flat.constraints[at]) {
+            Some(posted) => {
+                let scales = &posted.constraint.downcast::<Linear>()?.scales;
+                [0, 1].map(|at| (posted.scope[at].clone(), scale * scales[at]))
+            }
+            None => [(var.into(), scale), (View::Constant(0), -scale)],
+        };
+        Some(PairTerm {
+            ends: ends.map(|(end, sign)| (self.ends.insert_full(end).0, sign)),
+            offset,
+            allowed,
+        })
+    }
+}
