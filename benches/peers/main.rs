@@ -3,6 +3,7 @@
 //! Peers are looked for on `PATH`. A peer or a data file that is absent is skipped.
 
 mod cover;
+mod general;
 mod hard;
 mod pencil;
 mod queens;
@@ -20,6 +21,7 @@ type Suite = fn(&Bench);
 const SUITES: &[(&str, Suite)] = &[
     // One line for each suite.
     ("cover", cover::run),
+    ("general", general::run),
     ("hard", hard::run),
     ("sudoku", sudoku::run),
     ("pencil", pencil::run),

@@ -6,7 +6,6 @@ mod arithmetic;
 pub mod check;
 pub mod circuit;
 pub mod count;
-mod crowding;
 pub mod differences;
 pub mod element;
 pub mod equal;

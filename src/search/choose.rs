@@ -159,14 +159,16 @@ impl Chooser<'_> {
         }
         let is_sorted_prefix = request.sorted && request.goal != Goal::Count;
         match &lowered {
-            Some(lowered) if !is_sorted_prefix || self.has_few_covers(lowered)? => cover::with_lowered(
-                &flat,
-                lowered,
-                "every rule is an exact-cover item",
-                request,
-                self.budget,
-                self.run,
-            ),
+            Some(lowered) if !is_sorted_prefix || self.has_few_covers(lowered)? => {
+                cover::with_lowered(
+                    &flat,
+                    lowered,
+                    "every rule is an exact-cover item",
+                    request,
+                    self.budget,
+                    self.run,
+                )
+            }
             _ if leader == "learn"
                 && !is_sorted_prefix
                 && !self.backtracking_keeps_up(&flat)? =>
@@ -224,7 +226,8 @@ impl Chooser<'_> {
     fn learn(&mut self, flat: &Flat, why: &str) -> Result<(), Refusal> {
         let reason = format!("{why}; propagation with clause learning");
         let is_cut = self.request.wanted().is_none();
-        let tree = if is_cut { Learn::for_all(flat, &[], self.budget)? } else { Learn::new(flat, &[]) };
+        let tree =
+            if is_cut { Learn::for_all(flat, &[], self.budget)? } else { Learn::new(flat, &[]) };
         (self.run)(Plan { tree: &tree, engine: "learn", reason, is_sorted: false });
         Ok(())
     }

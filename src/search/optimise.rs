@@ -14,7 +14,9 @@ use crate::engine::csp::{Seeker, Step};
 use crate::engine::learn::{Optimiser, Outcome};
 use crate::engine::local::Local;
 use crate::engine::{Halt, Meter, Tree};
-use crate::model::{Evaluation, Fact, Flat, FlatObjective, FlatRole, Goal, Model, Relation, Snapshot};
+use crate::model::{
+    Evaluation, Fact, Flat, FlatObjective, FlatRole, Goal, Model, Relation, Snapshot,
+};
 
 /// About how long a unit of local search takes.
 const LOCAL_NANOSECONDS: u64 = 10;
@@ -125,7 +127,9 @@ impl<'a> Contest<'a, '_> {
         for hint in self.flat.hints.iter().filter(|hint| hint.relation == Relation::Equal) {
             codes[hint.var.index()] = hint.value;
         }
-        if !self.flat.hints.is_empty() && self.judge.check(&codes, &mut Evaluation::default()).is_ok() {
+        if !self.flat.hints.is_empty()
+            && self.judge.check(&codes, &mut Evaluation::default()).is_ok()
+        {
             self.accept(&codes)?;
         }
         Ok(())
@@ -150,8 +154,8 @@ impl<'a> Contest<'a, '_> {
         let mut barren: u32 = 0;
         self.meter.tick(1)?;
         if is_whole {
-self.try_hints()?;
-}
+            self.try_hints()?;
+        }
         for (number, round) in rounds(self.flat).map(|round| round.min(LONGEST_ROUND)).enumerate() {
             let [csp_work, learn_work] = match (engine, temper.shares(number, round)) {
                 (Engine::Csp, _) => [round, 0],

@@ -11,14 +11,22 @@ use crate::model::{Flat, Posted, View};
 pub fn keep_lower_middles(flat: &mut Flat) {
     let mut uses = vec![0; flat.variables.len()];
     flat.each_use(|var| uses[var.index()] += 1);
-    let definitions = flat.constraints.iter().filter_map(|posted| Some((defined_by(posted)?, posted)));
-    let definitions: FxHashMap<_, _> = definitions.filter(|(var, _)| var.index() >= flat.written).collect();
+    let definitions =
+        flat.constraints.iter().filter_map(|posted| Some((defined_by(posted)?, posted)));
+    let definitions: FxHashMap<_, _> =
+        definitions.filter(|(var, _)| var.index() >= flat.written).collect();
     // The lower and the upper end of a distance.
     let ends = |view: &View| {
         let View::Affine { var, scale: scale @ (1 | -1), offset: 0 } = *view else { return None };
-        let Some(posted) = definitions.get(&var) else { return (scale == 1).then(|| [View::Constant(0), view.clone()]) };
-        let (scales, [a, b]) = (&posted.constraint.downcast::<Linear>()?.scales, [0, 1].map(|at| posted.scope[at].clone()));
-        (scales[0] != scales[1] && uses[var.index()] == 2).then(|| if scale * scales[0] < 0 { [a, b] } else { [b, a] })
+        let Some(posted) = definitions.get(&var) else {
+            return (scale == 1).then(|| [View::Constant(0), view.clone()]);
+        };
+        let (scales, [a, b]) = (
+            &posted.constraint.downcast::<Linear>()?.scales,
+            [0, 1].map(|at| posted.scope[at].clone()),
+        );
+        (scales[0] != scales[1] && uses[var.index()] == 2)
+            .then(|| if scale * scales[0] < 0 { [a, b] } else { [b, a] })
     };
     let halving = |posted: &Posted| {
         posted.constraint.downcast::<AllDifferent>().filter(|_| posted.guard.is_none())?;
@@ -38,28 +46,43 @@ pub fn keep_lower_middles(flat: &mut Flat) {
 }
 
 /// The ends in order, if there is a distance for each pair of them, and no domain tells the two directions apart.
-fn reversible_chain(flat: &Flat, distances: &[View], pairs: &[[View; 2]], uses: &[usize]) -> Option<Vec<View>> {
+fn reversible_chain(
+    flat: &Flat,
+    distances: &[View],
+    pairs: &[[View; 2]],
+    uses: &[usize],
+) -> Option<Vec<View>> {
     let mut places: FxHashMap<&View, usize> = FxHashMap::default();
     for [low, high] in pairs {
         places.entry(low).or_default();
         *places.entry(high).or_default() += 1;
     }
-    let last = places.len().checked_sub(1).filter(|&last| last > 2 && pairs.len() == last * (last + 1) / 2)?;
-    let between: FxHashMap<_, _> = pairs.iter().map(|[low, high]| (places[low], places[high])).zip(distances).collect();
-    let chain: Vec<View> = (0..=last).map(|place| places.iter().find(|(_, at)| **at == place).map(|(end, _)| (*end).clone())).collect::<Option<_>>()?;
+    let last = places
+        .len()
+        .checked_sub(1)
+        .filter(|&last| last > 2 && pairs.len() == last * (last + 1) / 2)?;
+    let between: FxHashMap<_, _> =
+        pairs.iter().map(|[low, high]| (places[low], places[high])).zip(distances).collect();
+    let chain: Vec<View> = (0..=last)
+        .map(|place| places.iter().find(|(_, at)| **at == place).map(|(end, _)| (*end).clone()))
+        .collect::<Option<_>>()?;
     let (start, end) = (i128::from(chain[0].min(flat)), i128::from(chain[last].max(flat)));
     // Whether a view may have every value in a range.
     let allows = |view: &View, min: i128, max: i128| {
         let holes = view.var().map_or(&[][..], |var| &flat.variables[var.index()].holes);
-        i128::from(view.min(flat)) <= min && i128::from(view.max(flat)) >= max && holes.iter().all(|&hole| i128::from(view.at(hole)) < min)
+        i128::from(view.min(flat)) <= min
+            && i128::from(view.max(flat)) >= max
+            && holes.iter().all(|&hole| i128::from(view.at(hole)) < min)
     };
     for (low, high) in (0..=last).flat_map(|high| (0..high).map(move |low| (low, high))) {
         let (distance, steps) = (between.get(&(low, high))?, (high - low) as i128);
-        let is_free = high - low == last || allows(distance, steps, end - start - (last as i128 - steps));
+        let is_free =
+            high - low == last || allows(distance, steps, end - start - (last as i128 - steps));
         (is_free && (steps > 1 || distance.min(flat) == 1)).then_some(())?;
     }
     let is_free = |place: usize| {
-        chain[place].var().is_some_and(|var| uses[var.index()] == last) && allows(&chain[place], start + place as i128, end - (last - place) as i128)
+        chain[place].var().is_some_and(|var| uses[var.index()] == last)
+            && allows(&chain[place], start + place as i128, end - (last - place) as i128)
     };
     (1..last).all(is_free).then_some(chain)
 }

@@ -19,7 +19,7 @@ pub fn keep_representatives(flat: &mut Flat) {
     // Halving a search pays where it has to be exhaustive.
     if !flat.is_refuted && flat.objective.is_some() {
         reversal::keep_one_direction(flat);
-chain::keep_lower_middles(flat);
+        chain::keep_lower_middles(flat);
     }
 }
 

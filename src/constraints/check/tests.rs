@@ -9,6 +9,7 @@ use crate::constraints::abs::Abs;
 use crate::constraints::all_different::{AllDifferent, MembersDiffer};
 use crate::constraints::circuit::{Circuit, OneCycle};
 use crate::constraints::count::Count;
+use crate::constraints::differences::{Differences, PairTerm};
 use crate::constraints::element::Element;
 use crate::constraints::equal::Equal;
 use crate::constraints::exact_cover::ExactCover;
@@ -141,6 +142,25 @@ fn arithmetic_agrees_with_its_definition() {
         check_many(3..=3, |_, _| op);
         check(op, &[-9..=9, -4..=4, -8..=9]).unwrap();
         check(op, &[0..=25, 0..=4, 2..=20]).unwrap();
+    }
+}
+
+#[test]
+fn differences_agree_with_their_definition() {
+    for seed in 0..12 {
+        let random = &mut Random::seed_from_u64(seed);
+        let (is_chain, ignores_sign) = (seed % 3 == 0, seed % 2 == 1);
+        let pairs = (0..4).flat_map(|high| (0..high).map(move |low| (low, high)));
+        let terms = pairs.map(|(low, high)| match is_chain {
+            true => PairTerm { ends: [(high, 1), (low, -1)], offset: 0, allowed: !0 << 65 },
+            false => {
+                let [p, q] = [(); 2].map(|()| if random.random() { 1 } else { -1 });
+                let allowed = !(1 << random.random_range(60..70));
+                PairTerm { ends: [(high, p), (low, q)], offset: random.random_range(0..2), allowed }
+            }
+        });
+        let differences = Differences { terms: terms.collect(), least: -64, ignores_sign };
+        check(differences, &[0..=1, 1..=6, 2..=7, 4..=8]).unwrap();
     }
 }
 

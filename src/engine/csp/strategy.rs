@@ -18,6 +18,8 @@ use crate::model::{Flat, Relation};
 
 /// The work that each strategy gets in the first round.
 const FIRST_SAMPLE: u64 = 60_000;
+/// Charged for each path, so that a tiny tree is not sampled over and over.
+const LEAST_PATH_WORK: u64 = 400;
 /// An estimate from this many paths is doubled.
 const FEW_PATHS: f64 = 32.0;
 /// Sampling stops at this part of the second best estimate,
@@ -147,7 +149,7 @@ impl Sampled {
     fn sample(&mut self, allowance: u64, budget: &Budget) -> Result<u64, Halt> {
         let start = self.descent.space.work;
         while self.descent.space.work - start < allowance {
-            self.descent.space.work += 100;
+            self.descent.space.work += LEAST_PATH_WORK;
             self.paths += 1;
             self.follow_path(start + 8 * allowance, budget)?;
         }
