@@ -108,6 +108,20 @@ pub(super) fn is_integer(text: &str) -> bool {
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// Among integers, a field that is one in another notation: `1,200`, `1E+03`, `(3)`.
+pub(super) fn garbled_integer<'a>(
+    mut fields: impl Iterator<Item = &'a str> + Clone,
+) -> Option<(&'a str, String)> {
+    let is_numeral = |it: &str| {
+        it.contains(char::is_numeric)
+            && it.chars().all(|c| c.is_numeric() || "+-−.,()E".contains(c))
+            && !it.starts_with('E')
+    };
+    let are_numbers = fields.clone().all(is_numeral) && fields.clone().any(is_integer);
+    let odd = fields.find(|it| !is_integer(it)).filter(|_| are_numbers)?;
+    Some((odd, format!("`{}` stands among integers, but is not written as one", excerpt(odd))))
+}
+
 /// An integer if the field reads as one, else a text.
 pub(super) fn value_of(field: &str) -> Result<Value, String> {
     if is_integer(field) {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::fields::{
-    Separator, commonest, has_word, is_comment, is_hollow, is_integer, is_space, is_wrapping,
-    place, trim, value_of, without_zero_fraction,
+    Separator, commonest, garbled_integer, has_word, is_comment, is_hollow, is_integer, is_space,
+    is_wrapping, place, trim, value_of, without_zero_fraction,
 };
 use crate::base::limits::{LIST_SIZE, VARIABLES};
 use crate::base::text::counted;
@@ -109,6 +109,10 @@ impl<'a> Listing<'a> {
             .iter()
             .position(is_numbers)
             .is_some_and(|first| rows[first..].iter().all(is_numbers));
+        let data = rows.iter().skip_while(|fields| !fields.iter().any(|it| is_integer(it)));
+        if let Some((odd, why)) = garbled_integer(data.flatten().copied()) {
+            return Err(self.error(odd, why));
+        }
         let has_pairs = rows.iter().any(|fields| fields.len() == 2);
         let mut counts = Vec::new();
         for (&line, fields) in lines.iter().zip(&rows) {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::fields::{
-    has_word, is_integer, is_wrapping, place, trim, unquoted, value_of, without_zero_fraction,
+    garbled_integer, has_word, is_integer, is_wrapping, place, trim, unquoted, value_of,
+    without_zero_fraction,
 };
 use crate::base::limits::LIST_SIZE;
 use crate::base::{Diagnostic, Source, Value};
@@ -35,6 +36,9 @@ pub fn read_list(source: &Arc<Source>) -> Result<Value, Diagnostic> {
             "this may be a title or an item, since all the other items are numbers".into(),
         )
         .help("start a title with `# `; put an item in double quotes"));
+    }
+    if let Some((odd, why)) = garbled_integer(items.iter().copied()) {
+        return Err(error(odd, why));
     }
     let values = items.into_iter().map(|item| value_of(item).map_err(|why| error(item, why)));
     values.collect::<Result<Vec<_>, _>>().map(Value::list)

@@ -54,6 +54,10 @@ fn counts_add_lone_nodes_and_catch_slips() {
     assert_eq!(graph("p edge 3 3\ne 1 3"), "1:10 this promises 3 edges, but the file lists 1");
     assert_eq!(graph("1 2\n2 3 7"), "2:1 an edge is two nodes, but this line has 3 fields");
     assert_eq!(graph("from,to\n,2\n2,3"), "2:1 this edge lacks a node");
+    assert_eq!(
+        graph("from,to\n1E+00,2"),
+        "2:1 `1E+00` stands among integers, but is not written as one"
+    );
     assert!(graph("p edge 99999999999 0").contains("passes the limit"));
 }
 
@@ -63,6 +67,7 @@ fn a_list_has_an_item_to_a_line() {
     assert_eq!(list.to_string(), r#"[7, "ice cream", -2]"#);
     let list = read_list(&Source::new("f", "# weights,\n7.0,\n2.0,\n")).unwrap();
     assert_eq!(list.to_string(), "[7, 2]");
+    assert!(read_list(&Source::new("f", "10\n1,200")).is_err());
     let error = read_list(&Source::new("f", "weight\n1\n2\n3")).unwrap_err();
     assert!(spelt(&error).starts_with("1:1 this may be a title or an item"));
 }
