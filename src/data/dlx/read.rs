@@ -19,7 +19,7 @@ pub fn read(source: &Arc<Source>) -> Result<(Matrix, Vec<Diagnostic>), Diagnosti
         last_option: Vec::new(),
         entries: Vec::new(),
     };
-    let mut lines = (source.text.split(['\n', '\r']).map(str::trim))
+    let mut lines = (source.text.lines().map(str::trim))
         .filter(|line| !line.is_empty() && !line.starts_with('|'));
     let item_line = lines.next().ok_or_else(|| {
         Diagnostic::error("this matrix has no items")

@@ -9,10 +9,11 @@ use crate::base::text::with_commas;
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Halt, Meter};
 
-/// Trials start at this width, and widen by this factor up to the widest.
+/// Trials start at this width, and widen by this factor.
 const NARROWEST: usize = 64;
 const WIDENING: usize = 8;
-const WIDEST: usize = 1 << 21;
+/// Trials run on one thread, so a search longer than this spends a smaller share on them.
+const SHORT_SEARCH: f64 = 3e8;
 /// The work of laying out a sweep, and of finding the symmetries, for each entry of the matrix.
 const LAYOUT_WORK: f64 = 20.0;
 const SYMMETRY_WORK: f64 = 60.0;
@@ -28,6 +29,25 @@ struct Candidate {
 impl Candidate {
     fn next_cost(&self) -> f64 {
         (WIDENING as u64 * self.trial.spent) as f64
+    }
+
+    /// A wider batch helps only by merging more. `best` is the least estimate of any way.
+    fn is_worth_widening(&self, best: f64) -> bool {
+        let Trial { width, estimate, batches, shrinkage, .. } = self.trial;
+        let (cost, is_best) = (self.next_cost(), estimate <= best);
+        let is_nearly_exact = is_best && batches < 3.0 * WIDENING as f64 && estimate < SHORT_SEARCH;
+        let is_gaining = self.gain > 1.3 && estimate < best * self.gain * self.gain * self.gain;
+        // The trial may cost one part in so many of the best estimate.
+        let parts = match () {
+            _ if is_best && self.gain > 8.0 && width > NARROWEST => 1.0,
+            _ if is_best && (is_gaining || width < 4096) => {
+                (4.0 + 4.0 * estimate / SHORT_SEARCH).min(25.0)
+            }
+            _ if is_gaining || width < 4096 => 12.0,
+            _ if shrinkage > 10.0 && estimate <= 2.0 * best => 25.0,
+            _ => f64::INFINITY,
+        };
+        width < self.sweep.widest() && (is_nearly_exact || cost < best / parts)
     }
 }
 
@@ -165,25 +185,17 @@ impl Race<'_> {
     /// Widens the trials while that promises more than it costs, and drops the orders that lag.
     fn widen(&mut self, goes_on: &dyn Fn(&Candidate) -> bool) -> Result<(), Halt> {
         while let Some(leader) = self.candidates.first().filter(|leader| goes_on(leader)) {
-            let (cost, best, gain) = (leader.next_cost(), self.best(), leader.gain);
-            // A wider batch helps only by merging more.
-            let is_promising = gain > 1.3 && leader.trial.estimate < best * gain.powi(3)
-                || leader.trial.width < 4096;
-            let is_nearly_exact =
-                leader.trial.estimate <= best && leader.trial.batches < 3.0 * WIDENING as f64;
-            let is_affordable =
-                cost < best / if leader.trial.estimate <= best { 4.0 } else { 12.0 };
-            if self.is_over()
-                || leader.trial.width >= WIDEST
-                || !(is_nearly_exact || is_promising && is_affordable)
-            {
+            let (cost, best) = (leader.next_cost(), self.best());
+            if self.is_over() || !leader.is_worth_widening(best) {
                 break;
             }
             let rivals = (best / (24.0 * cost)).min(self.candidates.len() as f64 / 2.0 + 0.5);
             self.candidates.truncate((rivals as usize).max(1));
             for candidate in &mut self.candidates {
-                let trial =
-                    candidate.sweep.trial(WIDENING * candidate.trial.width, &mut self.meter)?;
+                let trial = candidate.sweep.trial(
+                    candidate.sweep.widest().min(WIDENING * candidate.trial.width),
+                    &mut self.meter,
+                )?;
                 candidate.gain = candidate.trial.estimate / trial.estimate;
                 candidate.trial = trial;
                 if candidate.trial.count.is_some() {

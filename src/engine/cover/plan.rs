@@ -22,6 +22,7 @@ const PILOT_WORK: (u64, u64) = (1_000_000, 100);
 const COUNTING_PILOT_WORK: (u64, u64) = (100_000, 10);
 /// No refinement is allowed more work than this.
 const MOST_WORK: f64 = 5e8;
+const LONG_SEARCH: f64 = 1e8;
 const TASK_WORK: f64 = 4e5;
 const MOST_TASKS: f64 = 8192.0;
 
@@ -158,7 +159,9 @@ impl Planner<'_> {
     /// The work allowed for one part in `parts` of an estimate.
     pub fn allowance(&self, estimate: f64, parts: f64) -> u64 {
         let limited = self.budget.max_nodes.map_or(f64::MAX, |nodes| 100.0 * nodes as f64);
-        (estimate.min(limited) / parts).min(MOST_WORK) as u64
+        // Planning runs on one thread, so a long search gives it a smaller share.
+        let estimate = estimate.min(limited);
+        (estimate.min((estimate * LONG_SEARCH).sqrt()) / parts).min(MOST_WORK) as u64
     }
 
     /// The work of searching below `roots`, from as many probes as it, or the `stake`, is worth.
@@ -176,9 +179,11 @@ impl Planner<'_> {
             sum += width as f64
                 * probe(explorer, roots, width, &mut random, failures.as_deref_mut()).work;
             paths += width as f64;
-            let allowed = self.allowance(stake.min(sum / paths), 25.0).clamp(200_000, 50_000_000);
-            if 4 * (explorer.spent() - start) > allowed
-                && (width > 8 || stake == 0.0 || explorer.spent() - start > 1_000_000)
+            let (estimate, spent) = (sum / paths, explorer.spent() - start);
+            let least = if width == 8 && stake > 0.0 { 4_000_000 } else { 200_000 };
+            let is_outclassed = stake > 0.0 && estimate > 100.0 * stake;
+            if is_outclassed
+                || 4 * spent > self.allowance(stake.min(estimate), 25.0).clamp(least, 50_000_000)
             {
                 break;
             }

@@ -36,8 +36,8 @@ impl Failures {
 /// A random `most` of the numbers below `count`, evenly spread, in increasing order.
 pub fn spread(count: usize, most: usize, random: &mut dyn Rng) -> impl Iterator<Item = usize> {
     let (count, most) = (count as u64, most.min(count) as u64);
-    (0..most)
-        .map(move |part| (random.random_range(part * count..(part + 1) * count) / most) as usize)
+    let offset = random.random_range(0..count.max(1));
+    (0..most).map(move |part| ((part * count + offset) / most) as usize)
 }
 
 /// Follows up to `width` paths below `roots`; just one if the explorer takes no snapshots.

@@ -5,7 +5,7 @@
 //! move is one AND, nothing is undone, and one pass of vector population counts finds the dead
 //! items, all the forced moves and the item to branch on.
 //!
-//! Whenever the live options fit in half the words, the columns are packed again without the dead
+//! Whenever the live options fit in about a third of the words, the columns are packed again without the dead
 //! options and covered items. Nearly all nodes then run on a word or two.
 
 mod cursor;
@@ -51,7 +51,7 @@ impl Bits {
         let items: Vec<u32> =
             (0..matrix.items().len() as u32).filter(|&i| matrix.item(i).is_primary()).collect();
         let (pack, root) = Pack::whole(matrix, &items, weights);
-        let depth = (pack.words * pack.groups()).max(1).ilog2() as usize + 3;
+        let depth = (pack.words * pack.groups()).max(1).ilog2() as usize + 2;
         let rows = Rows::new(matrix, &items, &pack, depth);
         let mut packs = vec![(pack, root.clone())];
         packs.resize_with(depth, Default::default);

@@ -183,5 +183,6 @@ fn walk<S: Simd, const COUNTED: bool, const TINY: bool>(
 fn is_worth_packing(pack: &Pack, state: &[u64]) -> bool {
     let (live, open) = state.split_at(pack.words);
     let (words, groups) = (count(live).div_ceil(64), count(open).div_ceil(LANES));
-    2 * words <= pack.words || 3 * words * groups <= pack.words * pack.groups()
+    words < pack.words && words <= pack.words.div_ceil(3)
+        || 3 * words * groups <= pack.words * pack.groups()
 }

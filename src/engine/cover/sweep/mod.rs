@@ -26,7 +26,7 @@ use layout::Layout;
 pub use order::{Order, orders};
 use step::{Stepper, Tally};
 
-/// The most partial solutions that one thread sets aside.
+/// The most partial solutions of one word that one thread sets aside.
 const MOST_WAITING: usize = 1 << 22;
 /// Narrower batches than this would spend their time on overheads.
 const LEAST_WIDTH: usize = 1 << 11;
@@ -55,6 +55,9 @@ impl Trial {
 
 /// A sweep, whatever the size of its states.
 pub trait Sweep: Sync {
+    /// The widest trial that fits in memory.
+    fn widest(&self) -> usize;
+
     fn trial(&self, width: usize, meter: &mut Meter) -> Result<Trial, Halt>;
 
     /// Prepares to count as `trial` did, in at most `wanted` tasks. Returns their number.
@@ -107,7 +110,7 @@ impl<const K: usize> Layers<K> {
             held -= frontier.len();
             for (at, layer) in self.layers.iter().enumerate().skip(first) {
                 let width =
-                    self.width.min(MOST_WAITING.saturating_sub(held) / (8 * K)).max(LEAST_WIDTH);
+                    self.width.min((MOST_WAITING / K).saturating_sub(held) / 8).max(LEAST_WIDTH);
                 if frontier.len() > width && self.merges[at] {
                     stepper.merge(&mut frontier);
                 }
@@ -129,6 +132,10 @@ impl<const K: usize> Layers<K> {
 }
 
 impl<const K: usize> Sweep for Layers<K> {
+    fn widest(&self) -> usize {
+        MOST_WAITING / (K + 1)
+    }
+
     fn trial(&self, width: usize, meter: &mut Meter) -> Result<Trial, Halt> {
         let (mut stepper, mut frontier) = (Stepper::default(), self.start.clone());
         let mut random = Pcg32::new(width as u64, 0);

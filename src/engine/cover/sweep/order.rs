@@ -5,9 +5,8 @@
 
 use crate::data::matrix::{Item, Matrix};
 
-/// The greedy orders cost the square of the number of items, and of each option's length.
-const MOST_ITEMS: usize = 4096;
-const MOST_PAIRS: usize = 1 << 25;
+/// A greedy order is given up if it would compare more items, or pairs of entries, than this.
+const MOST_STEPS: usize = 1 << 25;
 
 /// Each primary item's place in a sweep.
 #[derive(Clone, PartialEq, Eq)]
@@ -68,10 +67,10 @@ struct Graph<'a> {
 pub fn orders(matrix: &Matrix) -> impl Iterator<Item = Order> {
     let items = matrix.items().len();
     let pairs: usize = matrix.options().map(|option| option.len().pow(2)).sum();
-    let greedy = if items <= MOST_ITEMS && pairs <= MOST_PAIRS { PREFERENCES } else { &[] };
+    let greedy = if pairs <= MOST_STEPS { PREFERENCES } else { &[] };
     let mut graph = None;
     let grown = move |&prefers| graph.get_or_insert_with(|| Graph::new(matrix)).grown(prefers);
-    [Order((0..items as u32).collect())].into_iter().chain(greedy.iter().map(grown))
+    [Order((0..items as u32).collect())].into_iter().chain(greedy.iter().map_while(grown))
 }
 
 impl<'a> Graph<'a> {
@@ -98,7 +97,7 @@ impl<'a> Graph<'a> {
         Self { matrix, options, reaches, reached_by }
     }
 
-    fn grown(&self, prefers: Preference) -> Order {
+    fn grown(&self, prefers: Preference) -> Option<Order> {
         let prospect = |item: usize| {
             let (growth, options) =
                 (self.reaches[item].len() as u32, self.options[item].len() as u32);
@@ -107,12 +106,20 @@ impl<'a> Graph<'a> {
         let mut prospects: Vec<Prospect> = (0..self.options.len()).map(prospect).collect();
         let mut is_placed = vec![false; self.matrix.option_count()];
         let mut places = vec![u32::MAX; prospects.len()];
+        // The items that share something with the swept part. Others come only when none is left.
+        let (mut near, mut steps) = (Vec::<u32>::new(), 0);
         for place in 0.. {
-            let waiting =
-                prospects.iter().filter(|p| p.options > 0 && places[p.item as usize] == u32::MAX);
-            // An item that shares nothing with the swept part comes only when no other is left.
-            let key = |p: &&Prospect| (p.growth == p.neighbours, prefers(p));
-            let Some(item) = waiting.min_by_key(key).map(|p| p.item as usize) else { break };
+            near.retain(|&item| prospects[item as usize].options > 0);
+            steps += if near.is_empty() { prospects.len() } else { near.len() };
+            if steps > MOST_STEPS {
+                return None;
+            }
+            let nearest = near
+                .iter()
+                .map(|&item| &prospects[item as usize])
+                .min_by_key(|p| (prefers(p), p.item));
+            let any = || prospects.iter().filter(|p| p.options > 0).min_by_key(|p| prefers(p));
+            let Some(item) = nearest.or_else(any).map(|p| p.item as usize) else { break };
             places[item] = place;
             for &option in &self.options[item] {
                 if !std::mem::replace(&mut is_placed[option as usize], true) {
@@ -126,12 +133,14 @@ impl<'a> Graph<'a> {
             for &other in &self.reaches[item] {
                 if prospects[other as usize].age == u32::MAX {
                     prospects[other as usize].age = place;
-                    self.reached_by[other as usize]
-                        .iter()
-                        .for_each(|&i| prospects[i as usize].growth -= 1);
+                    for &neighbour in &self.reached_by[other as usize] {
+                        let prospect = &mut prospects[neighbour as usize];
+                        near.extend((prospect.growth == prospect.neighbours).then_some(neighbour));
+                        prospect.growth -= 1;
+                    }
                 }
             }
         }
-        Order(places)
+        Some(Order(places))
     }
 }

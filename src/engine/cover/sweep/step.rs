@@ -12,7 +12,7 @@ use crate::engine::{Halt, Meter};
 /// States are expanded this many at a time.
 const TILE: usize = 256;
 /// A step ends early once it has made this many times the batch's width.
-const MOST_GROWTH: usize = 8;
+const MOST_GROWTH: usize = 4;
 
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
@@ -177,7 +177,7 @@ fn merge<const K: usize>(
     pool: &mut Pool,
     slots: &mut Vec<u32>,
 ) -> (usize, Tally) {
-    let size = (4 * partials.len()).next_power_of_two().max(2);
+    let size = (2 * partials.len() + partials.len().min(1 << 16) * 2).next_power_of_two().max(2);
     slots.clear();
     slots.resize(size, 0);
     let (shift, mut kept) = (64 - size.ilog2(), 0);

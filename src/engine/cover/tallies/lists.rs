@@ -4,6 +4,9 @@ use rustc_hash::FxHashMap;
 
 use crate::data::matrix::{Entry, Matrix};
 
+/// The rows start afresh once they have this many parts.
+const MOST_PARTS: usize = 1 << 18;
+
 /// Many short lists in one allocation.
 pub struct Lists<T> {
     starts: Vec<u32>,
@@ -55,9 +58,41 @@ pub struct Tables {
     /// holding a secondary one.
     pub sets: Lists<Part>,
     /// The sets that each option removes.
-    pub removes: Lists<u32>,
-    /// The most parts that one option removes.
-    pub most_parts: usize,
+    removes: Lists<u32>,
+}
+
+/// The options that each option removes, worked out when they are first wanted.
+pub struct Rows {
+    spans: Vec<Option<(u32, u32)>>,
+    parts: Vec<Part>,
+}
+
+impl Rows {
+    pub fn new(options: usize) -> Self {
+        Self { spans: vec![None; options], parts: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, tables: &Tables, option: usize) -> &[Part] {
+        let (start, end) = self.spans[option].unwrap_or_else(|| self.work_out(tables, option));
+        &self.parts[start as usize..end as usize]
+    }
+
+    #[cold]
+    fn work_out(&mut self, tables: &Tables, option: usize) -> (u32, u32) {
+        if self.parts.len() > MOST_PARTS {
+            *self = Self::new(self.spans.len());
+        }
+        let sets = tables.removes.get(option).iter().map(|&set| tables.sets.get(set as usize));
+        let (start, mut parts): (_, Vec<Part>) =
+            (self.parts.len(), sets.flatten().copied().collect());
+        parts.sort_unstable_by_key(|part| part.word);
+        self.parts.extend(parts.chunk_by(|a, b| a.word == b.word).map(|alike| Part {
+            word: alike[0].word,
+            bits: alike.iter().fold(0, |bits, part| bits | part.bits),
+        }));
+        *self.spans[option].insert((start as u32, self.parts.len() as u32))
+    }
 }
 
 impl Tables {
@@ -94,8 +129,6 @@ impl Tables {
                 false => *secondary.entry(entry).or_insert_with(|| clashing(*entry)),
             }));
         }
-        let parts = |o| removes.get(o).iter().map(|&set| sets.get(set as usize).len()).sum();
-        let most_parts = (0..matrix.option_count()).map(parts).max().unwrap_or(0);
-        Self { items, covered, sets, removes, most_parts }
+        Self { items, covered, sets, removes }
     }
 }

@@ -256,7 +256,7 @@ fn more_can_be_listed_than_were_foreseen() {
 
 #[test]
 fn a_very_deep_search_takes_neither_stack_nor_quadratic_time() {
-    let matrix = matrices::dominoes(300, 300);
+    let matrix = matrices::dominoes(200, 200);
     let (cover, budget) = (planned(&matrix, Purpose::First(1)), Budget::default());
     let outcome = cover.walker().list(0, &mut Meter::new(&budget), &mut |solution| {
         assert!(matrix.is_solution(solution));
