@@ -4,6 +4,12 @@
 //! The data folder holds `exact_cover/sgb-words.txt` and `exact_cover/queendom-8-5.dlx`.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use puzlang::base::Source;
+use puzlang::data::dlx;
+use puzlang::engine::cover::{self, Cover, Purpose, Settings};
+use puzlang::engine::{Budget, Count, Meter, Tree};
 
 use crate::timing::{Bench, Table, Timing};
 
@@ -29,6 +35,13 @@ const MATRICES: &[(&str, &str, &[&str])] = &[
 ];
 
 pub fn run(bench: &Bench) {
+    beside_knuth(bench);
+    from_rules(bench);
+    on_two_threads(bench);
+    at_each_vector_level(bench);
+}
+
+fn beside_knuth(bench: &Bench) {
     let mut table = Table::new("Counting on one thread");
     for &(name, count, peers) in MATRICES {
         let Some(file) = matrix(bench, name) else { continue };
@@ -38,6 +51,46 @@ pub fn run(bench: &Bench) {
         }
     }
     table.finish();
+}
+
+fn from_rules(bench: &Bench) {
+    let Some(file) = matrix(bench, "pent6x10") else { return };
+    let Some((peer, theirs)) = fastest(bench, &file, &["ssxcc"], "9356") else { return };
+    let (rules, mut table) =
+        (bench.project("puzzles/pentominoes.puz"), Table::new("Pentominoes from their rules"));
+    table.row("all", &counted(bench, &rules, "--threads 1", "9356"), peer, &theirs);
+    table.row("distinct", &counted(bench, &rules, "--threads 1 --distinct", "2339"), peer, &theirs);
+}
+
+fn on_two_threads(bench: &Bench) {
+    let mut table = Table::new("Two threads beside one");
+    for (name, count) in [("queens16", "14772512"), ("langford15", "79619280")] {
+        let Some(file) = matrix(bench, name) else { continue };
+        let [one, two] =
+            ["--threads 1", "--threads 2"].map(|threads| counted(bench, &file, threads, count));
+        table.row(name, &two, "one thread", &one);
+    }
+}
+
+/// Only bit columns use vectors, so these are matrices that they are chosen for.
+fn at_each_vector_level(bench: &Bench) {
+    println!("\n### Vector levels\n\n| matrix | level | seconds |\n| --- | --- | --- |");
+    for name in ["queens14", "xcc-macmahonp", "xcc-words1000", "mcc-queens2x8"] {
+        let Some(file) = matrix(bench, name) else { continue };
+        let text = std::fs::read_to_string(file).expect("the file just written");
+        let (matrix, _) = dlx::read(&Source::new(name, text)).expect("a sound matrix");
+        for (level_name, level) in cover::levels() {
+            let (start, budget, mut total) = (Instant::now(), Budget::default(), Count::ZERO);
+            let settings = Settings { level, ..Settings::new(Purpose::Count, false) };
+            let tree = Cover::new(&matrix, settings, &budget).expect("no limit");
+            let (mut walker, mut meter) = (tree.walker(), Meter::new(&budget));
+            (0..tree.tasks())
+                .try_for_each(|task| walker.count(task, &mut meter, &mut total))
+                .expect("no limit");
+            assert!(MATRICES.iter().any(|row| row.0 == name && row.1 == total.to_string()));
+            println!("| {name} | {level_name} | {:.4} |", start.elapsed().as_secs_f64());
+        }
+    }
 }
 
 fn matrix(bench: &Bench, name: &str) -> Option<PathBuf> {

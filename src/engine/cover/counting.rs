@@ -2,7 +2,8 @@
 
 use super::explore::Branch;
 use super::links::Residual;
-use super::plan::{Findings, Plan, Planner, Way};
+use super::plan::{Findings, Plan, Way};
+use super::planner::{Planner, task_count};
 use super::sweep::{self, Order, Sweep, Trial};
 use super::symmetry::{self, Roots};
 use crate::base::text::with_commas;
@@ -85,25 +86,18 @@ pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Ha
         return Ok(plan);
     }
 
-    let branching = planner.branching(
-        matrix,
-        &roots,
-        race.candidates.first().map_or(f64::MAX, |leader| leader.trial.estimate),
-    )?;
+    let rival = race.candidates.first().map_or(f64::INFINITY, |leader| leader.trial.estimate);
+    let branching = planner.branching(matrix, &roots, rival)?;
     race.backtracking = branching.estimate;
     race.widen(&|_| true)?;
     if let Some(plan) = race.finished(&note) {
         return Ok(plan);
     }
 
-    match race
-        .candidates
-        .into_iter()
-        .next()
-        .filter(|leader| leader.trial.estimate < branching.estimate)
-    {
+    let leader = race.candidates.into_iter().next();
+    match leader.filter(|leader| leader.trial.estimate < branching.estimate) {
         Some(Candidate { mut sweep, trial, .. }) => {
-            let tasks = sweep.cut(&trial, Planner::task_count(trial.estimate), &mut race.meter)?;
+            let tasks = sweep.cut(&trial, task_count(trial.estimate), &mut race.meter)?;
             Ok(Plan {
                 rest: None,
                 way: Way::Sweep { sweep, tasks },

@@ -13,6 +13,7 @@ mod explore;
 mod links;
 mod memo;
 mod plan;
+mod planner;
 mod presolve;
 mod probe;
 mod set;

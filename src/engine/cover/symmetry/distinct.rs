@@ -10,7 +10,7 @@ use super::{Refusal, burnside, graph};
 use crate::base::limits;
 use crate::data::matrix::Matrix;
 use crate::engine::cover::links::{Dance, Links};
-use crate::engine::cover::plan::{self, Planner};
+use crate::engine::cover::plan;
 use crate::engine::cover::{Cover, Purpose, Settings};
 use crate::engine::{Budget, Count, Found, Halt, Meter, Tree, Walker};
 
@@ -61,7 +61,7 @@ impl<'a> Distinct<'a> {
             Orbital::new(Dance::new(&rest.matrix, None), &graph, group, &mut work, budget)?;
         let filter = Some((orbital, rest.options.clone()));
         let settings = Settings { purpose: Purpose::List, ..settings };
-        let plan = plan::below(&Planner { level: settings.level, budget }, rest, leaves, settings)?;
+        let plan = plan::below(rest, leaves, settings, budget)?;
         let parts = vec![(Cover { matrix: Cow::Borrowed(matrix), settings, plan }, 1)];
         Ok(Self { symmetries, parts, filter, carried: Mutex::default() })
     }
