@@ -16,6 +16,8 @@ use crate::engine::{Budget, Count, Halt, Meter};
 /// The pilot's work, and how much more it gets for each entry. Counting has quicker ways to try.
 const PILOT_WORK: (u64, u64) = (1_000_000, 100);
 const COUNTING_PILOT_WORK: (u64, u64) = (100_000, 10);
+/// A pilot gives up once the solutions that it has kept hold this many options.
+const MOST_KEPT: usize = 1 << 20;
 /// A search for a few solutions may end long before its tree does. It is expected to last this many
 /// times as long as the pilot that it outlasted.
 const FIRST_STAKE: f64 = 100.0;
@@ -52,15 +54,20 @@ pub struct Plan {
     pub method: String,
 }
 
-/// Searches until the purpose is served, or returns `None` once `work` or the nodes are used up.
+/// Searches until the purpose is served, or returns `None` once `work`, the nodes or its memory
+/// are used up.
 pub fn pilot(
     explorer: &mut dyn Explorer,
     purpose: Purpose,
     work: u64,
     budget: &Budget,
 ) -> Result<Option<Findings>, Halt> {
-    let (mut meter, mut solutions) = (Meter::new(budget), Vec::new());
+    let (mut meter, mut solutions, mut kept) = (Meter::new(budget), Vec::new(), 0);
     let mut keep = |solution: &[u32]| {
+        if kept > MOST_KEPT && solutions.len() > 1 {
+            return Err(Halt::NodeLimit);
+        }
+        kept += solution.len() + 8;
         solutions.push(solution.to_vec());
         if purpose == Purpose::First(solutions.len() as u64) { Err(Halt::Enough) } else { Ok(()) }
     };
