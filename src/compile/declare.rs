@@ -49,7 +49,8 @@ impl<'a> Compiler<'a> {
         }
         for unknown in unknowns {
             let name = &unknown.name;
-            if role == Role::Answer && self.model.answers().any(|other| other.name == *name.text) {
+            // Blocks have scopes of their own, but a solution has one name for each `var`.
+if role == Role::Answer && !self.var_names.insert(&name.text) {
                 return Err(
                     self.place(format!("two vars are called `{}`", name.text).into(), name.span)
                 );
