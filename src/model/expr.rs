@@ -8,6 +8,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::interner::Interner;
 use super::{RegionSum, SharedConstraint, Var};
 
 /// An expression's number in its [`Exprs`]. Its operands have lower numbers.
@@ -138,7 +139,7 @@ struct Facts {
 /// A store of expressions. Building one that it has already gives the same [`Expr`].
 #[derive(Clone, Debug)]
 pub struct Exprs {
-    nodes: IndexSet<Node, FxBuildHasher>,
+    interner: Interner,
     facts: Vec<Facts>,
     size: usize,
     deepest: u32,
@@ -146,7 +147,8 @@ pub struct Exprs {
 
 impl Default for Exprs {
     fn default() -> Self {
-        let mut exprs = Self { nodes: IndexSet::default(), facts: Vec::new(), size: 0, deepest: 0 };
+        let mut exprs =
+            Self { interner: Interner::default(), facts: Vec::new(), size: 0, deepest: 0 };
         exprs.constant(0);
         exprs.constant(1);
         exprs
@@ -156,7 +158,7 @@ impl Default for Exprs {
 impl Exprs {
     #[inline]
     pub fn node(&self, expr: Expr) -> &Node {
-        &self.nodes[expr.index()]
+        &self.interner.nodes[expr.index()]
     }
 
     /// Bounds on its value, both included.
@@ -183,7 +185,7 @@ impl Exprs {
 
     /// Every expression, operands first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Expr, &Node)> {
-        self.nodes.iter().enumerate().map(|(index, node)| (Expr(index as u32), node))
+        self.interner.nodes.iter().enumerate().map(|(index, node)| (Expr(index as u32), node))
     }
 
     /// Nodes plus operands: what the limit on model size counts.
@@ -240,11 +242,11 @@ impl Exprs {
     /// Stores a node whose value is within `min..=max`, or the constant if that is one value.
     pub(super) fn intern(&mut self, node: Node, (min, max): (i64, i64)) -> Expr {
         let node = if min == max { Node::Const(min) } else { node };
-        let (index, is_new) = self.nodes.insert_full(node);
+        let (index, is_new) = self.interner.insert(node);
         if is_new {
             let mut facts = Facts { min, max, support: Support::None, depth: 0 };
             self.size += 1;
-            match &self.nodes[index] {
+            match &self.interner.nodes[index] {
                 Node::Var(var) => facts.support = Support::One(*var),
                 // Visiting the whole board for each of its regions would be quadratic.
                 Node::RegionSum(_) => (facts.support, facts.depth) = (Support::Many, self.deepest),
@@ -255,7 +257,7 @@ impl Exprs {
                     self.size += 1;
                 }),
             }
-            if let Node::Lookup { table, .. } = &self.nodes[index] {
+            if let Node::Lookup { table, .. } = &self.interner.nodes[index] {
                 self.size += table.len() / 4;
             }
             self.deepest = self.deepest.max(facts.depth);

@@ -12,6 +12,7 @@ mod expr;
 mod fact;
 mod flat;
 mod guarded;
+mod interner;
 mod learn_store;
 mod origin;
 mod propagator;
