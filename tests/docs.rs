@@ -109,9 +109,9 @@ fn every_limit_and_option_is_documented() {
     }
     let (reference, completions) =
         (read("docs/command.md"), common::solve("completions fish").stdout);
-    for option in
-        completions.split(" -l ").skip(1).map(|rest| rest.split_whitespace().next().unwrap())
-    {
+    let options =
+        completions.lines().filter_map(|line| line.strip_prefix("complete")?.split_once(" -l "));
+    for option in options.map(|(_, rest)| rest.split_whitespace().next().unwrap()) {
         assert!(reference.contains(&format!("--{option}")), "--{option}");
     }
 }

@@ -44,7 +44,7 @@ pub(super) struct Compiler<'a> {
     /// The top-level slots being worked out, to catch one that needs itself.
     pub pending: Vec<usize>,
     pub files_run: Vec<bool>,
-pub var_names: FxHashSet<&'a str>,
+    pub var_names: FxHashSet<&'a str>,
     pub trail: Vec<TrailEntry>,
     pub calls: usize,
     /// While a block is evaluated as a condition, its lines so far.
@@ -85,7 +85,8 @@ impl<'a> Compiler<'a> {
             slots: vec![None; program.slots.len()],
             pending: Vec::new(),
             files_run: vec![false; program.files.len()],
-            var_names: FxHashSet::default(), trail: Vec::new(),
+            var_names: FxHashSet::default(),
+            trail: Vec::new(),
             calls: 0,
             collected: None,
             conditional_call: None,

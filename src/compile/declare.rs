@@ -50,7 +50,7 @@ impl<'a> Compiler<'a> {
         for unknown in unknowns {
             let name = &unknown.name;
             // Blocks have scopes of their own, but a solution has one name for each `var`.
-if role == Role::Answer && !self.var_names.insert(&name.text) {
+            if role == Role::Answer && !self.var_names.insert(&name.text) {
                 return Err(
                     self.place(format!("two vars are called `{}`", name.text).into(), name.span)
                 );
