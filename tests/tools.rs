@@ -56,7 +56,7 @@ fn why_gives_lines_loop_values_and_calls() {
     assert_says(
         &with_rules("why a.puz", rules),
         0,
-        "apart_from(i, j)  (a.puz:5)\n    (i, j) = (0, 1)",
+        "apart_from(i, j)  (a.puz:5)\n    i = 0, j = 1",
     );
 }
 

@@ -8,8 +8,8 @@ use clap::Args;
 use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
 use super::{terminal, tool};
-use crate::base::Rectangle;
 use crate::base::text::{counted, with_commas};
+use crate::base::{Rectangle, Value};
 use crate::render::{Painter, Picture, json_text};
 use crate::tools::generate::{Clues, Finish, Generator, Order, Symmetry};
 use crate::tools::hint::Level;
@@ -134,6 +134,9 @@ impl<'a> Press<'a> {
             Format::Json => writeln!(out, "{}{}}}", self.opening, json_of(&frame.grid(clues)))?,
             Format::Svg | Format::Html => {
                 let puzzle = frame.compile(clues, &Effort::default())?;
+                if self.count > 0 {
+                    self.sheet.append(Picture::of_value(&Value::text("")));
+                }
                 self.sheet.append(Painter::new(puzzle.model()).puzzle_marking(&[]));
             }
         }

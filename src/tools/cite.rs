@@ -19,7 +19,7 @@ pub struct Citation<'a> {
     /// The clue that it states, by `given` or from within a loop over a grid param.
     pub clue: Option<Clue>,
     /// The other loop values, outermost first.
-    bindings: Vec<(&'a str, &'a Value)>,
+    bindings: Vec<(&'a str, Value)>,
     /// The calls that led to it, outermost first.
     calls: Vec<Span>,
     pub scope: Vec<Var>,
@@ -52,6 +52,20 @@ pub(super) fn loop_values<'a>(
     (clue, bindings)
 }
 
+/// The names in a pattern such as `(p, q)`, each with its part of the value.
+fn unpacked<'a>(pattern: &'a str, value: &Value) -> Vec<(&'a str, Value)> {
+    let inner = pattern.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+    let names: Option<Vec<&str>> = inner
+        .filter(|it| !it.contains(['(', '#']))
+        .map(|it| it.split(',').map(str::trim).collect());
+    match names.zip(value.items()) {
+        Some((names, parts)) if names.len() == parts.len() => {
+            names.into_iter().zip(parts.iter()).collect()
+        }
+        _ => vec![(pattern, value.clone())],
+    }
+}
+
 impl<'a> Citation<'a> {
     pub fn new(model: &'a Model, rule: usize) -> Self {
         let rule = &model.rules[rule];
@@ -59,7 +73,9 @@ impl<'a> Citation<'a> {
         let call = |step: &Step| if let Step::Call(span) = step { Some(*span) } else { None };
         let mut calls: Vec<Span> = rule.origin.context.steps().filter_map(call).collect();
         calls.reverse();
-        let bindings = bindings.into_iter().map(|(span, value)| (model.sources.text(span), value));
+        let bindings = bindings
+            .into_iter()
+            .flat_map(|(span, value)| unpacked(model.sources.text(span), value));
         let scope = model.exprs.variables(rule.condition);
         Self { model, rule, clue, bindings: bindings.collect(), calls, scope }
     }
