@@ -117,10 +117,11 @@ fn claim(model: &Model, step: &Step) -> String {
     match step.method {
         _ if step.rules.is_empty() => format!("{facts}, as no other value is left"),
         Method::Direct => format!("{facts}, because:"),
-        Method::Contradiction => format!("{facts}, or else these could not all hold:"),
-        Method::Search(dead_ends) => {
-            let tried = counted(dead_ends as usize + 1, "case");
-            format!("{facts}, or else these fail in each of {tried}:")
+        Method::Contradiction | Method::Search(1) => {
+            format!("{facts}, or else these could not all hold:")
+        }
+        Method::Search(cases) => {
+            format!("{facts}, or else these fail in each of {}:", counted(cases as usize, "case"))
         }
     }
 }

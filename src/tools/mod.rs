@@ -10,6 +10,7 @@ pub mod generate;
 mod graft;
 pub mod hint;
 pub mod models;
+mod nearby;
 pub mod reference;
 pub mod same_as;
 pub mod shards;

@@ -39,6 +39,14 @@ pub fn switched(model: &Model) -> Flat {
     flatten(model, Flattening { selectors: true, ..Flattening::default() })
 }
 
+/// Assumptions that turn some rules on, in their order, and then the rest of `among` off.
+pub fn only(selectors: &[Fact], rules: &[usize], among: &[usize]) -> Vec<Fact> {
+    let mut is_on = vec![false; selectors.len()];
+    rules.iter().for_each(|&rule| is_on[rule] = true);
+    let off = among.iter().filter(|&&rule| !is_on[rule]).map(|&rule| !selectors[rule]);
+    rules.iter().map(|&rule| selectors[rule]).chain(off).collect()
+}
+
 /// A clause that rules out these values of these variables.
 pub fn other_than(assignment: &[i64], vars: impl Iterator<Item = Var>) -> Vec<Fact> {
     vars.map(|var| Fact::unequal(var, assignment[var.index()])).collect()

@@ -2,14 +2,17 @@
 //!
 //! Each rule gets a selector, and a refutation names the selectors that it used. A puzzle has many
 //! minimal conflicts and people want a small one, so the shallowest refutations are tried first:
-//! one rule against the clues in it, then propagation, and only then search.
+//! one rule against the clues in it, then propagation, and only then search. If the conflict is
+//! still large, some effort goes into finding another among the rules around each of its members.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::Effort;
-use super::models::switched;
+use super::effort::Verdict;
+use super::models::{only, switched};
+use super::nearby::Layout;
 use super::shrink::Shrinking;
 use crate::engine::Halt;
 use crate::engine::learn::Session;
@@ -17,6 +20,13 @@ use crate::model::{Expr, Fact, Flat, Model, Var};
 
 /// In how many orders the rules are propagated, for the sake of a small core.
 const ORDERS: usize = 12;
+
+/// A conflict with more members than this may be bettered, from around this many of them, until
+/// the whole run has taken this many nodes.
+const SMALL: usize = 5;
+const CENTRES: usize = 12;
+const MOST_NODES: u64 = 40_000;
+const NODES_AROUND: u64 = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conflict {
@@ -63,6 +73,7 @@ fn suspects(model: &Model, effort: &mut Effort) -> Result<Option<Vec<usize>>, Ha
     } else if effort.solve(&mut refuter.session, &selectors(&flat, &rules))?.is_none() {
         refuter.keep_core(&rules);
     }
+    let _ = refuter.look_around(&Layout::new(model, rules), effort);
     let mut suspects = refuter.smallest;
     suspects.iter_mut().for_each(|rules| rules.sort_by_key(|&rule| scopes[rule].len()));
     Ok(suspects)
@@ -94,6 +105,46 @@ impl Refuter<'_> {
         if self.smallest.as_ref().is_none_or(|smallest| core.len() < smallest.len()) {
             self.smallest = Some(core.iter().map(|&at| rules[at]).collect());
         }
+    }
+
+    /// Seeks a smaller conflict in ever wider circles around members of the smallest so far.
+    fn look_around(&mut self, layout: &Layout, effort: &mut Effort) -> Result<(), Halt> {
+        let Some(smallest) = self.smallest.as_mut().filter(|it| it.len() > SMALL) else {
+            return Ok(());
+        };
+        let (flat, session) = (self.flat, &mut self.session);
+        let shrinking = Shrinking {
+            background: &[],
+            members: &flat.selectors,
+            are_selectors: true,
+            variables: flat.variables.len(),
+            rounds: 1,
+        };
+        shrinking.run(smallest, session, effort)?;
+        let mut tried = Vec::new();
+        while smallest.len() > SMALL && tried.len() < CENTRES && effort.nodes < MOST_NODES {
+            let centres = smallest.iter().map(|&rule| layout.scope(rule)[0]);
+            let centres: Vec<Var> = centres.filter(|it| !tried.contains(it)).collect();
+            let Some(&centre) = centres.get(tried.len() * 7 % centres.len().max(1)) else { break };
+            tried.push(centre);
+            let around = layout.by_distance(centre);
+            for circle in
+                [1, 2, 4, 8].map(|times| &around[..around.len().min(times * smallest.len())])
+            {
+                let assumptions = only(&flat.selectors, circle, &around);
+                let nodes = NODES_AROUND + flat.variables.len() as u64;
+                if let Verdict::Refuted = effort.attempt(session, &assumptions, nodes)? {
+                    let mut core =
+                        session.core().iter().filter_map(|&at| circle.get(at).copied()).collect();
+                    shrinking.run(&mut core, session, effort)?;
+                    if core.len() < smallest.len() {
+                        *smallest = core;
+                    }
+                    break;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn seek_smaller(

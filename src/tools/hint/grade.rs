@@ -6,8 +6,6 @@ use super::{Method, Step};
 
 /// Supposing the opposite is as hard as using this many more rules.
 const SUPPOSING: u32 = 3;
-/// The least cost of a search. Every other step costs less.
-const SEARCH: u32 = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
 pub enum Level {
@@ -17,9 +15,9 @@ pub enum Level {
     Medium,
     /// The hardest step costs 9 to 12
     Hard,
-    /// The hardest step costs more, but needs no search
+    /// The hardest step costs 13 to 24
     Expert,
-    /// Some step needs a search
+    /// The hardest step costs more
     Fiendish,
 }
 
@@ -29,8 +27,8 @@ impl Level {
             0..=4 => Level::Easy,
             5..=8 => Level::Medium,
             9..=12 => Level::Hard,
-            13..SEARCH => Level::Expert,
-            SEARCH.. => Level::Fiendish,
+            13..=24 => Level::Expert,
+            25.. => Level::Fiendish,
         }
     }
 
@@ -42,12 +40,12 @@ impl Level {
 impl Step {
     /// The number of its rules, and more if it supposes or searches.
     pub fn cost(&self) -> u32 {
-        let rules = self.rules.len().min(SEARCH as usize) as u32;
-        match self.method {
-            Method::Direct => rules.min(SEARCH - 1),
-            Method::Contradiction => (rules + SUPPOSING).min(SEARCH - 1),
-            Method::Search(dead_ends) => SEARCH + dead_ends.max(1).ilog2(),
-        }
+        let extra = match self.method {
+            Method::Direct => 0,
+            Method::Contradiction => SUPPOSING,
+            Method::Search(cases) => SUPPOSING + cases.ilog2(),
+        };
+        self.rules.len() as u32 + extra
     }
 }
 

@@ -7,24 +7,22 @@
 //! 2. a value that a few nearby rules fix, or whose opposite they refute;
 //! 3. the same with any rules;
 //! 4. a candidate that can be struck out in that way;
-//! 5. a candidate that only a search can strike out.
+//! 5. either of those, by trying cases.
 
+mod cases;
 mod grade;
-mod nearby;
 mod reasoner;
 
 pub use grade::{Grade, Level};
 
-use self::nearby::Layout;
 use self::reasoner::{Reason, Reasoner};
 use super::forced::backbone;
 use super::models::{answer_vars, is_given, switched};
+use super::nearby::Layout;
 use super::{Effort, Trouble};
 use crate::engine::Halt;
 use crate::model::{Fact, Flat, Model, Relation, Snapshot, Var};
 
-/// How many of the shortest refutations are made minimal before one is chosen.
-const SHORTLIST: usize = 6;
 /// When all rules are in play, how many deductions are looked into.
 const MOST_DISTANT: usize = 24;
 /// Candidates are struck out one by one only where there are at most this many.
@@ -36,7 +34,7 @@ pub enum Method {
     Direct,
     /// The rules lead from its opposite to a contradiction.
     Contradiction,
-    /// Its opposite fails in every case, after this many dead ends.
+    /// Its opposite fails in each of this many cases.
     Search(u64),
 }
 
@@ -251,8 +249,10 @@ impl<'a> Walk<'a> {
         if let Some(step) = self.reasoner.easiest(reasons, effort)? {
             return Ok(step);
         }
-        let fact = self.reasoner.most_telling(&facts, effort)?;
-        let fact = fact.unwrap_or_else(|| self.truth(self.targets[0].var));
-        self.reasoner.search(fact, &self.layout.by_distance(fact.var), effort)
+        let placements: Vec<Fact> =
+            self.targets.iter().map(|target| self.truth(target.var)).collect();
+        let mut facts = self.reasoner.most_telling(&facts, effort)?;
+        facts.extend(self.reasoner.most_telling(&placements, effort)?);
+        cases::easiest(self.reasoner.flat, &self.reasoner.facts, &facts, &self.layout, effort)
     }
 }

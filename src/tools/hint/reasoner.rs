@@ -1,10 +1,15 @@
 //! Asks which rules prove a fact, given what is known.
 
-use super::{Method, SHORTLIST, Step};
+use super::{Method, Step};
 use crate::engine::Halt;
 use crate::engine::learn::Session;
 use crate::model::{Fact, Flat, Snapshot, Var};
 use crate::tools::Effort;
+
+/// How many of the shortest refutations are made minimal before one is chosen.
+const SHORTLIST: usize = 6;
+/// How many facts of each kind are put to a search.
+const MOST_TELLING: usize = 10;
 
 /// Rules that refute the opposite of a fact by propagation.
 pub struct Reason {
@@ -15,12 +20,13 @@ pub struct Reason {
 }
 
 pub struct Reasoner<'a> {
-    flat: &'a Flat,
+    pub flat: &'a Flat,
     /// Has only the rules that are assumed. It never searches, so it learns no short cuts.
     chosen: Session<'a>,
     /// Has every rule, which makes it quick to tell whether any reason exists.
     all: Session<'a>,
-    facts: Vec<Fact>,
+    /// All that is known.
+    pub facts: Vec<Fact>,
 }
 
 impl<'a> Reasoner<'a> {
@@ -78,7 +84,9 @@ impl<'a> Reasoner<'a> {
     ) -> Result<Option<Reason>, Halt> {
         let assumptions = self.assuming(!fact, rules);
         let is_refuted = effort.propagate(&mut self.chosen, &assumptions)?.is_none();
-        Ok(is_refuted.then(|| Reason { fact, rules: used(&self.chosen, rules), method: None }))
+        let used =
+            self.chosen.core().iter().filter_map(|at| rules.get(at.checked_sub(1)?).copied());
+        Ok(is_refuted.then(|| Reason { fact, rules: used.collect(), method: None }))
     }
 
     /// The step with the least cost, among the shortest reasons.
@@ -117,29 +125,16 @@ impl<'a> Reasoner<'a> {
         Ok(())
     }
 
-    /// The fact whose opposite fixes the most variables, and so is likely to fail soonest.
-    pub fn most_telling(&mut self, facts: &[Fact], effort: &Effort) -> Result<Option<Fact>, Halt> {
-        let mut best = None;
+    /// The few facts whose opposites leave the least open, and so are likely to fail soonest.
+    pub fn most_telling(&mut self, facts: &[Fact], effort: &Effort) -> Result<Vec<Fact>, Halt> {
+        let mut ranked = Vec::new();
         for &fact in facts {
             let left = effort.propagate(&mut self.all, &[!fact])?;
             let is_open = |var: &Var| left.as_ref().is_some_and(|left| left.value(*var).is_none());
             let open = self.flat.vars().take(self.flat.written).filter(is_open).count();
-            best = best.into_iter().chain([(open, fact)]).min();
+            ranked.push((open, left.map(|left| left.size(fact.var)), fact));
         }
-        Ok(best.map(|(_, fact)| fact))
+        ranked.sort_unstable();
+        Ok(ranked.into_iter().take(MOST_TELLING).map(|(.., fact)| fact).collect())
     }
-
-    /// Proves a fact that holds in every solution, by a search that starts from nothing learnt.
-    pub fn search(&self, fact: Fact, rules: &[usize], effort: &mut Effort) -> Result<Step, Halt> {
-        let mut session = Session::new(self.flat, &self.facts);
-        let rival = effort.solve(&mut session, &self.assuming(!fact, rules))?;
-        assert!(rival.is_none(), "a hint must hold in every solution");
-        let method = Method::Search(session.conflicts());
-        Ok(Step { facts: vec![fact], rules: used(&session, rules), method })
-    }
-}
-
-/// The rules in the core of a refutation under [`Reasoner::assuming`].
-fn used(session: &Session, rules: &[usize]) -> Vec<usize> {
-    session.core().iter().filter_map(|at| Some(rules[at.checked_sub(1)?])).collect()
 }

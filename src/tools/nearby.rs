@@ -8,7 +8,7 @@ use crate::model::{Model, Var};
 use crate::tools::cite::loop_values;
 
 /// How many rules count as nearby.
-const NEARBY: usize = 32;
+pub const NEARBY: usize = 32;
 /// How many are remembered for each variable, since the nearest may be finished with.
 const REMEMBERED: usize = 4 * NEARBY;
 /// A rule over more variables than this lies at the cell that its loop is at, or else everywhere.
