@@ -230,3 +230,10 @@ fn the_man_page_and_completions_know_the_options() {
     assert!(solve("completions bash").stdout.contains("--max-nodes"));
     assert!(solve("--help").stdout.contains("Examples:"));
 }
+
+#[test]
+fn a_second_grid_of_another_size_is_no_batch() {
+    let files = [("clues.txt", "0 0\n0 0\n"), ("rooms.txt", "aabb\naabb\nccdd\nccdd\n")];
+    let run = solve_with_files("heyawake clues.txt rooms.txt", &files);
+    assert!(run.code == 2 && run.stdout.is_empty() && run.stderr.contains("2x2"), "{run:?}");
+}

@@ -47,6 +47,7 @@ fn texts_lists_and_arrays() {
         "abc"[1] == "b" and len("héé") == 3 and [c for c in "ab"] == ["a", "b"] and "b" in "abc"
         split("17\3", "\\") == ["17", "3"] and int("17") == 17 and is_number(3) and not is_number("3")
         reverse("abc") == "cba" and "abcd"[1..2] == "bc" and "a" ++ "b" == "ab" and len("{x}") == 3
+        text(12) == "12" and ages == {spades: 5, hearts: 3} and ages == [3, 5] and ages != {hearts: 3}
         hearts < spades and Suit == [hearts, spades] and ages[spades] == 5 and 5 in ages
         keys(ages) == Suit and values(ages) == [3, 5] and get(ages, hearts, 0) == 3 and get([1], 4, 9) == 9
         {k: k * k for k in 2..3}[3] == 9 and [k for v at k in ["a", "b"]] == [0, 1]
@@ -108,6 +109,10 @@ fn functions_of_unknowns() {
             "var b[1..4, 1..4] in bool\nfor line in rows(b) ++ columns(b) ++ boxes(b, 2, 2) { count(line) == height(b) / 4 }",
             16,
         ),
+        ("var x[1..3] in 1..3\nx != [1, 2, 3]", 26),
+        ("var x[1..3] in 1..3\nx in [[1, 2, 3], [3, 2, 1]] and sort(x) == x", 1),
+        ("var x in 1..3\n{1: x, 5: 2} == {5: 2, 1: 3}", 1),
+        ("var x in [1, 2, \"a\"]\nif is_number(x) { x < 2 and abs(x + 1) > 0 }", 2),
         ("var a, b, x in 1..3\nx in a..b", 10),
         ("var x[3] in 1..3\nlen(distinct(x)) == 2", 18),
         ("var x[2, 2] in bool\ncount(p == (1, 1) for p in region(x, (0, 0))) == 1", 6),
@@ -194,4 +199,10 @@ fn deep_nesting_is_an_error_and_a_long_sum_is_not() {
         assert!(error.contains("limit on nesting") && error.len() < 2000, "{error}");
     }
     assert_eq!(count(&format!("var x in 1..3\n{}x == 10001", "x + ".repeat(10_000))), 1);
+}
+
+#[test]
+fn a_pattern_keeps_its_braces_in_a_show() {
+    let text = "var x[3] in 0..0\nshow \"{matches(x, \"0{3}\")} {matches(x, \"0{2,}\")} {3}\"";
+    assert_eq!(solve_with_files("p.puz", &[("p.puz", text)]).stdout, "true true 3\n");
 }

@@ -204,6 +204,12 @@ impl Compiler<'_> {
                 this.join(&both[0], &both[1])
             });
         }
+        if is_text(a) && self.is_number(b) || self.is_number(a) && is_text(b) {
+            return Err(Fault::with_help(
+                "`++` does not join a text with a number",
+                "in a `show`, write `\"total: {x}\"`; elsewhere, `text(x)`",
+            ));
+        }
         let both = [self.members(a)?, self.members(b)?];
         self.concatenate(both.iter().map(|members| (Expr::TRUE, members)))
     }

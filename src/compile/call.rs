@@ -1,7 +1,7 @@
 //! Calls of defs, built-in functions and constraints.
 
 use super::Compiler;
-use super::builtins::{BUILTINS, Builtin};
+use super::builtins::{BUILTINS, Builtin, name_in};
 use super::cases::leaves;
 use super::compiler::OVERHEAD;
 use super::evaluate::Values;
@@ -112,6 +112,9 @@ impl<'a> Compiler<'a> {
                 });
             }
             if let Some(choice) = self.as_choice(value) {
+                if name_in(builtin.signature) == "is_number" {
+                    self.tested.insert(choice.index);
+                }
                 return self.split(&choice, &mut |this, value, _| {
                     this.call_builtin(builtin, &with(index, value))
                 });

@@ -160,6 +160,14 @@ impl Compiler<'_> {
                     self.met_undefined = true;
                     None
                 }
+                Some(Err(Fault::Invalid(_)))
+                    if self.tested.contains(&choice.index)
+                        && option
+                            .as_ref()
+                            .is_some_and(|it| it.is_loose() && !self.is_number(it)) =>
+                {
+                    None
+                }
                 Some(Err(fault)) => return Err(fault),
                 None => None,
             });

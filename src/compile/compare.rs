@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Compiler;
 use super::cases::leaves;
-use super::fault::Outcome;
+use super::fault::{Fault, Outcome};
 use super::term::{Choice, Term};
 use crate::base::{Array, Data, Kind, Value};
 use crate::constraints::table::Table;
@@ -31,6 +31,11 @@ fn same(a: &Value, b: &Value) -> bool {
         }
         _ => a == b,
     }
+}
+
+/// Whether it is an array with other keys than a list has.
+fn is_keyed(value: &Value) -> bool {
+    value.as_array().is_some_and(|array| !array.is_list())
 }
 
 impl Compiler<'_> {
@@ -64,9 +69,10 @@ impl Compiler<'_> {
             self.check_ordered(a, b)?;
             return Ok(constant(comparison.holds(a, b)));
         }
-        if self.is_number(a) && self.is_number(b) {
-            let (a, b) = (self.number(a)?.value, self.number(b)?.value);
-            return Ok(self.model.exprs.compare(comparison, a, b));
+        if [a, b].iter().all(|side| self.is_number(side) || self.was_tested(side)) {
+            let (a, b) = (self.number(a)?, self.number(b)?);
+            let holds = self.model.exprs.compare(comparison, a.value, b.value);
+            return Ok(self.model.exprs.all([a.defined, b.defined, holds]));
         }
         if (self.is_number(a) || self.is_number(b))
             && self.as_choice(a).or(self.as_choice(b)).is_none()
@@ -79,6 +85,9 @@ impl Compiler<'_> {
 
     /// The condition that two values are equal, wherever both are defined.
     pub(super) fn equal(&mut self, a: &Value, b: &Value) -> Outcome<Expr> {
+        if (is_keyed(a) || is_keyed(b)) && a.kind() == b.kind() {
+            return self.arrays_equal(a, b);
+        }
         if !a.has_unknowns() && !b.has_unknowns() {
             self.check_alike(a, b)?;
             self.spend(a.extent().0.min(b.extent().0) / 8)?;
@@ -111,6 +120,26 @@ impl Compiler<'_> {
                 self.for_some_option(&choice, &mut |this, option| this.equal(a, option))
             }
             _ => self.collections_equal(a, b),
+        }
+    }
+
+    /// Two arrays are compared key by key. Beside a list, an array is the list of its values.
+    fn arrays_equal(&mut self, a: &Value, b: &Value) -> Outcome<Expr> {
+        let (own, other) = (self.array(a)?, self.array(b)?);
+        self.spend(own.len() + other.len())?;
+        let partners: Option<Vec<Value>> = match is_keyed(a) && is_keyed(b) {
+            true => own.entries().map(|(key, _)| other.get(&key).cloned()).collect(),
+            false => Some(other.items().to_vec()),
+        };
+        match partners.filter(|_| own.len() == other.len()) {
+            Some(partners) => {
+                self.equal(&Value::list(own.items().iter().cloned()), &Value::list(partners))
+            }
+            None if !a.has_unknowns() && !b.has_unknowns() => Ok(Expr::FALSE),
+            None => Err(Fault::with_help(
+                format!("{} and {} do not have the same keys", self.describe(a), self.describe(b)),
+                "compare `values(…)` of each, or `rows(…)` of a grid with a list of rows",
+            )),
         }
     }
 
@@ -154,11 +183,7 @@ impl Compiler<'_> {
                 Err(self.unlike(a, b))
             };
         };
-        let key =
-            |of: &Value, index: usize| of.as_array().map_or(index.into(), |array| array.key(index));
-        if a_items.len() != b_items.len()
-            || (0..a_items.len()).any(|index| key(a, index) != key(b, index))
-        {
+        if a_items.len() != b_items.len() {
             return Ok(Expr::FALSE);
         }
         self.spend(a_items.len())?;
@@ -202,7 +227,22 @@ impl Compiler<'_> {
             _ => {}
         }
         let members = self.members(list)?;
+        let is_scalar = |member: &Value| {
+            self.is_number(member) || matches!(member.kind(), Kind::Text | Kind::Name(_))
+        };
+        if item.is_tuple()
+            && members.list.rectangle().is_some()
+            && members.list.items().iter().all(is_scalar)
+            && !members.list.is_empty()
+        {
+            return Err(Fault::with_help(
+                "`in` looks among a grid's values, and none of them is a position",
+                "to ask whether a cell is filled, write `p in keys(…)`",
+            ));
+        }
+        let has_keyed = is_keyed(item) || members.list.items().first().is_some_and(is_keyed);
         if members.present.is_none()
+            && !has_keyed
             && !members.list.has_unknowns()
             && let Some(known) = self.in_constants(&members.list, item)?
         {
@@ -258,6 +298,14 @@ impl Compiler<'_> {
                 None if !row.is_loose() => return Err(self.unlike(&Value::tuple(tuple), row)),
                 _ => {}
             }
+        }
+        if let Some(row) = rows.items().first().filter(|_| fitting.is_empty()) {
+            return Err(format!(
+                "no row has {} items: the first is {}",
+                tuple.len(),
+                self.describe(row)
+            )
+            .into());
         }
         self.spend(fitting.len() * tuple.len())?;
         let (mut scope, mut coded) = (Vec::new(), vec![Vec::new(); fitting.len()]);

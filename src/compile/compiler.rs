@@ -57,6 +57,8 @@ pub(super) struct Compiler<'a> {
     /// Present while a `show` is evaluated.
     pub solved: Option<Solved<'a>>,
     pub regions: Regions,
+    /// The indices of the choices that `is_number` has been asked about.
+    pub tested: FxHashSet<Expr>,
     /// For working out functions of one variable.
     pub scratch: (Evaluation, Vec<i64>),
     /// Whether an undefined case was met since this was last cleared.
@@ -94,6 +96,7 @@ impl<'a> Compiler<'a> {
             shows: Vec::new(),
             solved: None,
             regions: Regions::default(),
+            tested: FxHashSet::default(),
             scratch: Default::default(),
             met_undefined: false,
             loops: IndexMap::default(),

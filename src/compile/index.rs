@@ -55,7 +55,13 @@ impl Compiler<'_> {
             return Ok(found.clone());
         }
         match (default, self.lists_keys(&array, key)) {
-            (Some(default), _) => Ok(default.clone()),
+            (Some(default), _) if array.is_empty() || array.key(0).kind() == key.kind() => {
+                Ok(default.clone())
+            }
+            (Some(default), _) => match self.missing_key(&array, key) {
+                Fault::Undefined(_) => Ok(default.clone()),
+                slip => Err(slip),
+            },
             (None, true) => self.select(within, key),
             (None, false) => Err(self.missing_key(&array, key)),
         }

@@ -88,6 +88,14 @@ impl Compiler<'_> {
         value.as_bool().is_some() || matches!(self.term(value), Some(Term::Truth(_)))
     }
 
+    /// Whether it is an unknown of mixed kinds that `is_number` has been asked about. It may then
+    /// stand for a number, and is undefined where it is not one.
+    pub(super) fn was_tested(&self, value: &Value) -> bool {
+        self.as_choice(value).is_some_and(|choice| {
+            self.tested.contains(&choice.index) && choice.values().any(|it| self.is_number(it))
+        })
+    }
+
     /// Whether it is a choice with no defined option, which stands for a value of any kind.
     fn is_nothing(&self, value: &Value) -> bool {
         self.as_choice(value).is_some_and(|choice| choice.values().next().is_none())
@@ -100,6 +108,15 @@ impl Compiler<'_> {
             (_, Some(Term::Number(number))) => Ok(*number),
             (_, Some(Term::Truth(condition))) => Ok(Number::total(*condition)),
             _ if self.is_nothing(value) => Ok(Number { value: Expr::FALSE, defined: Expr::FALSE }),
+            _ if self.was_tested(value) => {
+                let choice = self.choice(value)?;
+                let numbers = choice
+                    .options
+                    .iter()
+                    .map(|option| option.clone().filter(|it| self.is_number(it)));
+                let number = self.merge(choice.index, numbers.collect(), choice.defined)?;
+                self.number(&number)
+            }
             _ => Err(self.mismatch("a number", value)),
         }
     }

@@ -87,7 +87,13 @@ impl Inputs {
         named.extend(open.into_iter().zip(unnamed).map(|(param, path)| (param, path, false)));
         named.sort();
         for (param, path, is_outright) in named {
-            let datum = match program.param_type(param, &mut inputs) {
+            // A grid whose size comes from another one's data belongs to that one, so is no batch.
+            let mut without_grids = inputs.clone();
+            without_grids
+                .data
+                .iter_mut()
+                .for_each(|datum| drop(datum.take_if(|(it, _)| matches!(it, Datum::Grid(_)))));
+            let datum = match program.param_type(param, &mut without_grids) {
                 Ok(ParamType::Grid(spec)) if entries.is_none() && extension(path) != "json" => {
                     let mut reader = GridReader::open(path, &spec)?;
                     if reader.is_batch() {
@@ -176,7 +182,14 @@ impl Supply for Inputs {
                     GridReader::new(&source.name, Cursor::new(source.text.clone()), spec);
                 let first = reader.next().expect("a file gives at least one entry")?;
                 if reader.next().is_some() {
-                    return Err(second_batch(&source.name).into());
+                    let size = first.value.as_array().and_then(|grid| grid.rectangle());
+                    let wanted = size.map(|size| {
+                        format!("`{param}` takes one grid of {}x{}", size.height, size.width)
+                    });
+                    return Err(wanted
+                        .into_iter()
+                        .fold(second_batch(&source.name), Diagnostic::note)
+                        .into());
                 }
                 first.value
             }
@@ -215,7 +228,7 @@ impl Supply for Inputs {
 }
 
 fn second_batch(name: &str) -> Diagnostic {
-    Diagnostic::error(format!("`{name}` holds several puzzles, but only one data file may"))
+    Diagnostic::error(format!("`{name}` reads as several puzzles, but only one data file may vary"))
         .help("put each puzzle's params on one line of a `.jsonl` file")
 }
 

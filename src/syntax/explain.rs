@@ -86,7 +86,7 @@ pub(super) fn failure(source: &Arc<Source>, error: &Error<Rule>) -> Diagnostic {
     let is_drawing = |brace: &Token| source.text[..brace.bytes.start].trim_end().ends_with("grid");
     if let Some(brace) = Some(found).filter(|token| token.text == "{" && is_drawing(token)) {
         return at(brace, "this drawing is never closed".into())
-            .help("a drawing ends at a line that starts with `}`");
+            .help("a drawing ends only at a line that starts with `}`, even if it has one row");
     }
     // A missing `}` shows only at the end, but a missing `)` spoils the very next line.
     let unclosed = unclosed.filter(|token| token.text != "{" || is_at_end);

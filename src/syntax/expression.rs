@@ -66,7 +66,7 @@ impl Builder<'_> {
                 Some(arguments) => {
                     let around = self.span(&arguments);
                     span = span.to(around);
-                    let arguments = match self.contents(arguments)? {
+                    let mut arguments = match self.contents(arguments)? {
                         Contents::Items { items, .. } => items,
                         Contents::Comprehension(only) => {
                             let span =
@@ -74,6 +74,14 @@ impl Builder<'_> {
                             vec![Expression { kind: ExpressionKind::Comprehension(only), span }]
                         }
                     };
+                    // The braces of a pattern are repeats, even in a `show`.
+                    if let ("matches", [_, pattern]) = (pair.as_str(), &mut arguments[..])
+                        && matches!(pattern.kind, ExpressionKind::Interpolation(_))
+                    {
+                        let written = self.source.text[pattern.span.bytes()].split('"').nth(1);
+                        pattern.kind =
+                            ExpressionKind::Literal(Value::text(written.unwrap_or_default()));
+                    }
                     ExpressionKind::Call(self.identifier(&pair), arguments)
                 }
             },

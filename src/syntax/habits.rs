@@ -67,6 +67,9 @@ fn in_context(stop: &Stop) -> Option<(&'static str, &'static str)> {
         "=" if first == "for" && !has("in") => {
             ("a loop runs over a list", "write `for i in 0..<n { … }`")
         }
+        "[" if matches!(first, "var" | "helper") && previous == "]" => {
+            ("an array's dimensions share one pair of brackets", "write `var x[3, 3]`")
+        }
         ":" if stop.within == Some("[") => ("a slice is written with a range", "write `xs[1..<3]`"),
         ":" if first == "def" => (
             "a body follows `=`, or stands in braces; it does not follow a colon",

@@ -50,7 +50,7 @@ pub fn find(extra: &[Word], name: &str) -> Result<Vec<Entry>, Diagnostic> {
         return Err(crate::syntax::advice_for_name(name)
             .into_iter()
             .fold(error, Diagnostic::help)
-            .note("`solve doc` lists them all"));
+            .note("`solve doc` lists them all; statements such as `var` and `minimize` are in docs/language.md"));
     }
     Ok(found)
 }

@@ -105,18 +105,20 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// The options that make each condition true, in increasing order.
+    fn true_options(&mut self, conditions: &[View]) -> Result<Vec<u32>, TooLarge> {
+        let cases = conditions.iter().flat_map(|view| self.options(view));
+        let mut options: Vec<u32> =
+            cases.filter(|&(_, value)| value != 0).map(|(option, _)| option).collect();
+        options.sort_unstable();
+        self.spend(options.len() as u64).map(|()| options)
+    }
+
     fn count(&mut self, scope: &[View], least: u32, most: u32) -> Result<bool, TooLarge> {
         self.spend(
             scope.iter().filter_map(View::var).map(|var| self.flat.size(var)).sum::<u64>() / 4,
         )?;
-        let mut options: Vec<u32> = scope
-            .iter()
-            .flat_map(|view| self.options(view))
-            .filter(|&(_, value)| value != 0)
-            .map(|(option, _)| option)
-            .collect();
-        self.spend(options.len() as u64)?;
-        options.sort_unstable();
+        let mut options = self.true_options(scope)?;
         if most > 1 && options.windows(2).any(|pair| pair[0] == pair[1]) {
             return Ok(false);
         }
@@ -139,14 +141,7 @@ impl Builder<'_> {
         if views.iter().any(|view| self.fixed(view) == Some(1)) {
             return Ok(());
         }
-        let mut options: Vec<u32> = views
-            .iter()
-            .flat_map(|view| self.options(view))
-            .filter(|&(_, value)| value != 0)
-            .map(|(option, _)| option)
-            .collect();
-        self.spend(options.len() as u64)?;
-        options.sort_unstable();
+        let mut options = self.true_options(&views)?;
         options.dedup();
         let number = self.items.len();
         self.bounded(&mut options, (1, facts.len() as u32), 0, || format!("or{number}"));

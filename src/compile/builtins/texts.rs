@@ -8,6 +8,10 @@ use crate::compile::fault::{Fault, Outcome};
 pub(super) const ALL: &[Builtin] = &[
     Builtin::new("split(text, separator)", "The parts of a text between its separators.", split)
         .on_constants(&[0, 1]),
+    Builtin::new("text(value)", "A value as it would be shown.", |c, args| {
+        c.reserve(args[0].extent().0).map(|()| Value::text(args[0].to_string()))
+    })
+    .on_constants(&[0]),
     Builtin::new("int(text)", "The integer that a text spells. A number stays itself.", int),
     Builtin::new(
         "is_number(value)",
