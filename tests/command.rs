@@ -64,7 +64,7 @@ fn each_status_has_its_exit_code() {
 
 #[test]
 fn a_count_that_was_stopped_is_a_lower_bound() {
-    assert!(solve("queens --count --engine csp --max-nodes 300").stdout.starts_with(">="));
+    assert!(solve("queens -D n=11 --count --engine csp --max-nodes 300").stdout.starts_with(">="));
     assert_eq!(solve("queens --count -n 5").stdout, ">=5\n");
     assert_eq!(solve("queens -n 5 --format json").json().len(), 6);
 }
