@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 
-use num_traits::ToPrimitive;
+use num_traits::{One, ToPrimitive};
 
 use super::orbital::Orbital;
+use super::twins::without_twins;
 use super::{Refusal, burnside, graph};
 use crate::base::limits;
 use crate::data::matrix::Matrix;
@@ -34,20 +35,21 @@ pub struct Distinct<'a> {
 impl<'a> Distinct<'a> {
     pub fn new(matrix: &'a Matrix, settings: Settings, budget: &Budget) -> Result<Self, Refusal> {
         // Options and items that bear on no solution neither add symmetries nor break them.
-        let rest = Links::new(matrix).residual();
-        let (graph, mut work) = (graph(&rest.matrix), limits::SYMMETRY_WORK.most as u64);
+        let (rest, copies) = without_twins(Links::new(matrix).residual());
+        let (graph, mut work) = (graph(&rest.matrix, &copies), limits::SYMMETRY_WORK.most as u64);
         let group = graph.automorphisms(&[], &mut work);
         if !group.is_complete {
             return Err(Refusal::out_of_work());
         }
-        let symmetries = group.order.clone();
-        if group.generators.is_empty() {
+        let shuffles: Vec<u32> = copies.iter().flat_map(|&copies| 2..=copies).collect();
+        let symmetries = &group.order * product(&shuffles);
+        if symmetries.is_one() {
             let parts = vec![(Cover::new(matrix, settings, budget)?, 1)];
             return Ok(Self { symmetries, parts, filter: None, carried: Mutex::default() });
         }
         let is_small =
             |order| order <= MOST_ELEMENTS && order * rest.options.len() as u64 <= MOST_IMAGES;
-        if settings.purpose == Purpose::Count && symmetries.to_u64().is_some_and(is_small) {
+        if settings.purpose == Purpose::Count && group.order.to_u64().is_some_and(is_small) {
             let part = |(fixed, size)| Ok((Cover::of(Cow::Owned(fixed), settings, budget)?, size));
             let parts = burnside::terms(&rest.matrix, &group).into_iter().map(part);
             return Ok(Self {
@@ -79,6 +81,14 @@ impl<'a> Distinct<'a> {
     pub fn method(&self) -> String {
         let lemma = if self.divisor() > 1 { "; classes by Burnside's lemma" } else { "" };
         self.parts[0].0.method() + lemma
+    }
+}
+
+/// Halving keeps the factors of like size, so that a huge product is quick.
+fn product(factors: &[u32]) -> Count {
+    match factors {
+        [] | [_] => factors.iter().product(),
+        _ => product(&factors[..factors.len() / 2]) * product(&factors[factors.len() / 2..]),
     }
 }
 

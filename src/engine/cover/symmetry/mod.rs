@@ -5,6 +5,7 @@ mod burnside;
 mod distinct;
 mod orbital;
 mod roots;
+mod twins;
 
 pub use distinct::Distinct;
 pub use roots::{Roots, roots};
@@ -39,9 +40,11 @@ impl From<Halt> for Refusal {
 }
 
 /// The options are the points. Each is joined to its items, through their colours if it gives any.
-pub fn graph(matrix: &Matrix) -> ColouredGraph {
+/// Options are alike only if they stand for equally many `copies`, where those are given.
+pub fn graph(matrix: &Matrix, copies: &[u32]) -> ColouredGraph {
     let options = matrix.option_count();
     let (mut colours, mut kinds) = (vec![0; options], FxHashMap::default());
+    colours[..copies.len()].copy_from_slice(copies);
     for item in matrix.items() {
         let fresh = kinds.len() as u32 + 1;
         colours.push(*kinds.entry(item).or_insert(fresh));

@@ -34,7 +34,7 @@ pub fn roots(
     work: u64,
     budget: &Budget,
 ) -> Result<Option<Roots>, Halt> {
-    let (graph, mut work) = (graph(matrix), work / WORK_UNIT);
+    let (graph, mut work) = (graph(matrix, &[]), work / WORK_UNIT);
     let whole = graph.automorphisms(&[], &mut work);
     let symmetries = whole.order.clone();
     if whole.generators.is_empty() {

@@ -25,7 +25,12 @@ fn known_numbers_of_classes() {
     };
     let permutations =
         matrices::of_sets(40, 0, matrices::pairs(20, 20).map(|(a, b)| vec![a, 20 + b]));
+    let mut doubled = matrices::queens(8);
+    for option in matrices::queens(8).options() {
+        doubled.add_option(option.iter().copied());
+    }
     for (matrix, symmetries, classes) in [
+        (doubled, "147573952589676412928", 12),
         (matrices::queens(8), "8", 12),
         (matrices::queens(6), "8", 1),
         (matrices::soma(), "48", 240),
@@ -51,7 +56,7 @@ fn exactly_one_solution_of_each_orbit_is_listed() {
     for matrix in (0..300).map(|seed| matrices::symmetric(seed, 7, 6)) {
         let rest = links::Links::new(&matrix).residual();
         let Some(solutions) = reference(&rest.matrix) else { continue };
-        let group = symmetry::graph(&rest.matrix).automorphisms(&[], &mut u64::MAX.clone());
+        let group = symmetry::graph(&rest.matrix, &[]).automorphisms(&[], &mut u64::MAX.clone());
         let (mut unseen, mut orbits) = (BTreeSet::from_iter(solutions), Vec::new());
         while let Some(first) = unseen.pop_first() {
             let (mut orbit, mut next) = (vec![first], 0);
@@ -71,7 +76,8 @@ fn exactly_one_solution_of_each_orbit_is_listed() {
         let orbit_of = |solution| orbits.iter().position(|orbit| orbit.contains(solution));
         let expected: Vec<_> = (0..orbits.len()).map(Some).collect();
         assert_eq!(sorted(listed.iter().map(orbit_of).collect()), expected, "{matrix:?}");
-        assert_eq!(figures(&matrix).1, orbits.len().into(), "{matrix:?}");
+        let expected = (group.order.to_string(), orbits.len().into(), orbits.len());
+        assert_eq!(figures(&matrix), expected, "{matrix:?}");
         checked += usize::from(orbits.iter().any(|orbit| orbit.len() > 1));
     }
     assert!(checked > 50, "{checked}");
