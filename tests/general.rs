@@ -132,3 +132,13 @@ fn wide_and_free_domains_cost_nothing() {
         solve_with_input("- --count", "var a, b, c in 0..10**12\na + b == 10**12\na - b == 2");
     assert_eq!(run.stdout, "1000000000001\n");
 }
+
+#[test]
+fn an_impossible_cycle_of_wide_unknowns_is_refuted_at_once() {
+    for rules in ["a < b; b < a", "a < b; b <= c; c == a", "a + 5 <= b; b == c + 1; c < a + 4"] {
+        let run =
+            solve_with_input("- --timeout 20s", &format!("var a, b, c in 0..10**12\n{rules}"));
+        assert_eq!(run.code, 1, "{rules}");
+    }
+    assert_eq!(solve_with_input("-", "var a, b in 0..10**12\na < b; b <= a + 1").code, 0);
+}

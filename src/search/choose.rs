@@ -1,5 +1,7 @@
 //! Picks the engine for a model and a goal, and prepares its tree.
 
+use std::cell::OnceCell;
+
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
@@ -116,11 +118,13 @@ impl Chooser<'_> {
 
     fn auto(&mut self, mut flat: Flat) -> Result<(), Refusal> {
         let request = self.request;
-        let lowered = (!flat.has_helpers() && is_small_as_a_matrix(&flat))
-            .then(|| lower(&flat, Lowering { direct_only: true, names: None }).ok())
-            .flatten();
-        let temper = Temper::of(&flat);
+        let (temper, matrix) = (Temper::of(&flat), OnceCell::new());
+        // Rules against symmetry would be in the way of a matrix.
+        if matches!(temper, Temper::Compact | Temper::Tiling) && request.goal == Goal::One {
+            matrix.get_or_init(|| direct_matrix(&flat));
+        }
         self.drop_symmetric_solutions(&mut flat);
+        let lowered = || matrix.get_or_init(|| direct_matrix(&flat)).as_ref();
 
         // The least solutions cannot be told without seeing all.
         let wanted = request.wanted().filter(|_| !request.sorted || request.goal == Goal::Unique);
@@ -130,12 +134,12 @@ impl Chooser<'_> {
             let wanted = few.unwrap_or(MOST_RACED) as usize;
             let race = Race {
                 flat: &flat,
-                lowered: lowered.as_ref().filter(|_| !request.plain),
+                lowered: &|| (!request.plain).then(lowered).flatten(),
                 temper,
                 wanted,
                 seed: request.seed,
             };
-            let is_brief = few.is_none() && lowered.is_some() && temper != Temper::Sprawling;
+            let is_brief = few.is_none() && temper != Temper::Sprawling && lowered().is_some();
             if let Some(findings) =
                 race.run(if is_brief { LONGEST_BRIEF_ROUND } else { u64::MAX }, self.budget)
             {
@@ -158,7 +162,7 @@ impl Chooser<'_> {
             }
         }
         let is_sorted_prefix = request.sorted && request.goal != Goal::Count;
-        match &lowered {
+        match lowered() {
             Some(lowered) if !is_sorted_prefix || self.has_few_covers(lowered)? => {
                 cover::with_lowered(
                     &flat,
@@ -233,6 +237,9 @@ impl Chooser<'_> {
     }
 }
 
-fn is_small_as_a_matrix(flat: &Flat) -> bool {
-    flat.vars().map(|var| flat.size(var)).fold(0, u64::saturating_add) <= MOST_OPTIONS
+/// The model as a matrix, if each rule is simply some items of it.
+fn direct_matrix(flat: &Flat) -> Option<Lowered> {
+    let options = flat.vars().map(|var| flat.size(var)).fold(0, u64::saturating_add);
+    let is_suited = !flat.has_helpers() && options <= MOST_OPTIONS;
+    is_suited.then(|| lower(flat, Lowering { direct_only: true, names: None }).ok()).flatten()
 }

@@ -29,8 +29,8 @@ pub(super) struct Findings {
 
 pub(super) struct Race<'a> {
     pub flat: &'a Flat,
-    /// Without helpers, so that covers and solutions correspond.
-    pub lowered: Option<&'a Lowered>,
+    /// The matrix, if there is one. It has no helpers, so covers and solutions correspond.
+    pub lowered: &'a dyn Fn() -> Option<&'a Lowered>,
     pub temper: Temper,
     pub wanted: usize,
     pub seed: u64,
@@ -80,11 +80,10 @@ impl Race<'_> {
         {
             for at in if self.temper.learning_leads() { [0, 2, 1] } else { [0, 1, 2] } {
                 let (findings, work) = (&mut all[at], self.temper.shares(number, round)[at]);
-                match (at, self.lowered) {
+                match at {
                     _ if work == 0 => continue,
-                    (0, None) => continue,
-                    (0, Some(lowered)) => self.cover_turn(lowered, work, findings, meter)?,
-                    (1, _) => self.csp_turn(&mut seeker, work, findings, meter)?,
+                    0 => self.cover_turn(work, findings, meter)?,
+                    1 => self.csp_turn(&mut seeker, work, findings, meter)?,
                     _ => self.learn_turn(
                         lister.get_or_insert_with(|| Lister::new(self.flat, &[])),
                         work,
@@ -102,11 +101,11 @@ impl Race<'_> {
 
     fn cover_turn(
         &self,
-        lowered: &Lowered,
         work: u64,
         findings: &mut Findings,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
+        let Some(lowered) = (self.lowered)() else { return Ok(()) };
         findings.turns += 1;
         let settings = cover::Settings::new(cover::Purpose::First(self.wanted as u64), false);
         let Some(cover) = Cover::within(&lowered.matrix, settings, work, meter.budget())? else {

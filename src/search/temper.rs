@@ -2,16 +2,24 @@
 
 use crate::constraints::all_different::AllDifferent;
 use crate::constraints::circuit::OneCycle;
+use crate::constraints::exact_cover::ExactCover;
 use crate::constraints::linear::Linear;
 use crate::model::{Flat, Posted, Snapshot};
 
 /// With more open answers than this, backtracking seldom recovers from an early mistake.
-const MOST_FOR_BACKTRACKING: usize = 100;
+const MOST_FOR_BACKTRACKING: usize = 64;
+
+/// The same for the pieces of a tiling.
+const MOST_PIECES: usize = 30;
+/// How many rounds an engine that leads has to itself, so that an easy puzzle pays for one engine only.
+const HEAD_START: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Temper {
     /// Mostly conditions. Failures have short reasons, which are worth learning.
     Logical,
+    /// Pieces that have to fit together, and not few of them.
+    Tiling,
     /// Many unknowns, each tied to a few of the others.
     Sprawling,
     /// Few unknowns, bound by sums and tables, where learning slows each node and saves few.
@@ -30,13 +38,18 @@ impl Temper {
         let is_tour = |posted: &Posted| posted.constraint.downcast::<OneCycle>().is_some();
         let conditions = flat.clauses.len()
             + flat.constraints.iter().filter(|posted| posted.guard.is_some()).count();
-        if flat.constraints.iter().any(is_tour)
-            || flat.clauses.is_empty() && flat.constraints.iter().all(is_weighted)
-        {
+        let is_tiling = |posted: &Posted| posted.constraint.downcast::<ExactCover>().is_some();
+        let binds_all = |posted: &Posted| {
+            posted.scope.len() >= unknowns && posted.constraint.downcast::<AllDifferent>().is_some()
+        };
+        let any = |test: &dyn Fn(&Posted) -> bool| flat.constraints.iter().any(test);
+        if any(&is_tour) || flat.clauses.is_empty() && flat.constraints.iter().all(is_weighted) {
             Temper::Compact
+        } else if any(&is_tiling) {
+            if unknowns > MOST_PIECES { Temper::Tiling } else { Temper::Compact }
         } else if 2 * switches > open().count() || conditions > 2 * unknowns {
             Temper::Logical
-        } else if unknowns > MOST_FOR_BACKTRACKING
+        } else if unknowns > MOST_FOR_BACKTRACKING && !any(&binds_all)
             || flat.constraints.iter().filter(is_pair).count() > unknowns
         {
             Temper::Sprawling
@@ -52,6 +65,7 @@ impl Temper {
     pub(super) fn describe(self) -> &'static str {
         match self {
             Temper::Logical => "the rules are mostly conditions",
+            Temper::Tiling => "many pieces have to fit together",
             Temper::Sprawling => "there are many unknowns, loosely tied",
             Temper::Compact => "there are few unknowns, tightly tied",
         }
@@ -59,20 +73,17 @@ impl Temper {
 
     /// How much of a round goes to exact cover, to backtracking and to learning.
     ///
-    /// Exact cover is the quickest on an easy matrix and hopeless on a hard one, so its share dwindles.
+    /// Exact cover starts afresh at each turn, so it has one in every second round.
     pub(super) fn shares(self, number: usize, round: u64) -> [u64; 3] {
-        let cover = match number {
-            0 => round,
-            _ if number % 2 == 1 => 0,
-            _ if self == Temper::Compact => round,
-            _ => round / 8,
-        };
+        let cover = if number.is_multiple_of(2) { round } else { 0 };
         match self {
-            Temper::Logical if number < 4 => [cover, 0, round],
-            Temper::Logical => [cover, round / 16, round],
-            Temper::Sprawling => [cover, round / 8, round],
-            Temper::Compact if number < 2 => [cover, round, 0],
-            Temper::Compact => [cover, round, round / 4],
+            Temper::Compact if number < HEAD_START => [cover, round, 0],
+            Temper::Compact => [2 * cover, round, round / 4],
+            Temper::Tiling if number == 0 => [0, 0, round],
+            Temper::Tiling => [2 * (round - cover), 0, round],
+            _ if number < HEAD_START => [0, 0, round],
+            Temper::Logical => [cover / 8, round / 16, round],
+            Temper::Sprawling => [cover / 8, round / 8, round],
         }
     }
 }

@@ -7,6 +7,7 @@
 mod anchors;
 mod cliques;
 mod conditions;
+mod cycles;
 mod exclusions;
 mod implied;
 mod loops;
@@ -71,6 +72,7 @@ pub fn flatten(model: &Model, options: Flattening) -> Flat {
     flattener.finish_regions();
     let Flattener { mut flat, differences, sums, .. } = flattener;
     cliques::post(&mut flat, differences, !options.plain);
+    flat.is_refuted |= cycles::has_impossible_cycle(&flat);
     if !options.plain {
         implied::cut_zero_differences(&mut flat, &sums);
         implied::price_limits(&mut flat);

@@ -33,7 +33,7 @@ const MAKERS: &[Maker] = &[
     |length| Permutation { length: length / 2 }.into(),
     |length| {
         Table::new(
-            (0..20).map(|row| (0..length).map(|at| (row * 7 >> at) % 4 - 1).collect()).collect(),
+            (0..20).map(|row| (0..length).map(|at| ((row * 7) >> at) % 4 - 1).collect()).collect(),
         )
         .into()
     },

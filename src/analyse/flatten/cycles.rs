@@ -1,0 +1,64 @@
+//! Finds rules like `a < b` and `b < a`, which propagation would refute only a step at a time.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use crate::constraints::equal::Equal;
+use crate::constraints::linear::Linear;
+use crate::model::{Flat, Posted, Snapshot, Var, View};
+
+/// Between closer bounds than this, the steps are few enough.
+const NARROWEST: u64 = 1 << 12;
+/// How many steps the search may take for each rule.
+const STEPS_PER_RULE: usize = 200;
+
+/// For a rule that keeps `a - b` within a range: `a`, `b` and that range.
+fn as_difference(posted: &Posted) -> Option<(Var, Var, i128, i128)> {
+    let [
+        View::Affine { var: a, scale: 1, offset: c },
+        View::Affine { var: b, scale: 1, offset: d },
+    ] = posted.scope[..]
+    else {
+        return None;
+    };
+    let (least, most) = match posted.constraint.downcast::<Linear>() {
+        Some(sum) if sum.scales == [1, -1] => (sum.least, sum.most),
+        _ => posted.constraint.downcast::<Equal>().map(|_| (0, 0))?,
+    };
+    let shift = i128::from(d) - i128::from(c);
+    posted.guard.is_none().then_some((a, b, least + shift, most + shift))
+}
+
+/// Shortest paths by Bellman and Ford: one with as many edges as there are variables has a negative cycle.
+pub(super) fn has_impossible_cycle(flat: &Flat) -> bool {
+    let is_wide = |var: Var| flat.max(var).abs_diff(flat.min(var)) >= NARROWEST;
+    let mut edges: FxHashMap<Var, Vec<(Var, i128)>> = FxHashMap::default();
+    let mut queue = VecDeque::new();
+    for (a, b, least, most) in flat
+        .constraints
+        .iter()
+        .filter_map(as_difference)
+        .filter(|rule| is_wide(rule.0) && is_wide(rule.1))
+    {
+        edges.entry(b).or_default().push((a, most));
+        edges.entry(a).or_default().push((b, -least));
+        queue.extend([a, b]);
+    }
+    let mut paths: FxHashMap<Var, (i128, usize)> = queue.iter().map(|&var| (var, (0, 0))).collect();
+    let mut steps = STEPS_PER_RULE * queue.len();
+    while let Some(from) = queue.pop_front().filter(|_| steps > 0) {
+        let (distance, length) = paths[&from];
+        if length >= paths.len() {
+            return true;
+        }
+        steps = steps.saturating_sub(edges[&from].len());
+        for &(to, weight) in &edges[&from] {
+            if distance + weight < paths[&to].0 {
+                paths.insert(to, (distance + weight, length + 1));
+                queue.push_back(to);
+            }
+        }
+    }
+    false
+}
