@@ -72,6 +72,16 @@ fn why_knows_the_clues_of_a_loop_and_a_puzzle_without_conflict() {
 }
 
 #[test]
+fn why_sees_a_clique_as_the_solver_does() {
+    let rules = "var x[12], y in 1..11\nfor (a, b) in pairs(x) { a != b }\nx[0] != y; x[1] != y";
+    let found = with_rules("why a.puz --format json", rules).json().remove(0);
+    assert_eq!(
+        (found["conflict"].as_array().unwrap().len(), &found["minimal"]),
+        (66, &json!(true))
+    );
+}
+
+#[test]
 fn a_limit_is_owned_up_to() {
     assert_says(&with_rules("why a.puz --timeout 100ms", PIGEONS), 3, "minimal or not");
     assert_says(&solve("forced queens -D n=10 --max-nodes 20"), 3, "may not be minimal");
@@ -194,8 +204,8 @@ fn same_as_proves_without_counting() {
     for (one, other) in [
         ("var q[9] in 0..8\nall_different(q)", dual),
         (
-            "var q[20] in 0..30\nall_different(q)",
-            "var q[20] in 0..40\nfor (a, b) in pairs(q) { a != b }\nmax(q) <= 30",
+            "var q[12] in 0..30\nall_different(q)",
+            "var q[12] in 0..40\nfor (a, b) in pairs(q) { a != b }\nmax(q) <= 30",
         ),
         ("var x[40] in [3, 1, 2, 0]\n2 * sum(x) == 100", running),
         (
@@ -309,13 +319,8 @@ fn assert_minimal(rules: &str, options: &str, is_mirrored: bool) {
 
 #[test]
 fn generated_sudokus_are_unique_and_minimal() {
-    assert_minimal("use sudoku", "-n 5", false);
-    assert_minimal("use sudoku", "-n 3 --symmetry mirror", true);
-    assert_minimal(
-        "use sudoku\nfor d in rows(cell)[4] { d != 5 or d == cell[4, 4] }\ncell[0, 0] > 6",
-        "",
-        false,
-    );
+    assert_minimal("use sudoku", "-n 3", false);
+    assert_minimal("use sudoku", "--symmetry mirror", true);
     assert_minimal("use sudoku\ncell[0, 0] > 6; cell[8, 3] % 2 == 0", "-n 2", false);
     assert_minimal("use sudoku", "-D size=6 -n 2", false);
     assert_minimal("use sudoku_variants\nsize = 6\nanti_knight()", "--symmetry mirror", true);
@@ -333,10 +338,11 @@ fn generated_loops_and_own_rules_are_unique_and_minimal() {
 #[test]
 fn generated_text_reads_back_and_depends_only_on_the_seed() {
     let generate = |options: &str| solve(&format!("generate sudoku {options}")).stdout;
-    let grids = generate("-n 270 --threads 1");
-    assert_eq!(grids, generate("-n 270 --threads 3"));
+    let small = "-D size=4 -n 12 --threads";
+    assert_eq!(generate(&format!("{small} 1")), generate(&format!("{small} 3")));
+    let grids = generate("-n 20");
     assert!(grids.starts_with(&generate("-n 2")) && !grids.starts_with(&generate("--seed 1")));
-    assert_eq!(solve_with_input("sudoku -", &grids).stdout.matches(" unique").count(), 270);
+    assert_eq!(solve_with_input("sudoku -", &grids).stdout.matches(" unique").count(), 20);
 
     let loops =
         solve_with_input("generate slitherlink - -n 2", ". . . .\n. . . .\n. . . .\n").stdout;

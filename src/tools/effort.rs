@@ -1,11 +1,12 @@
 //! The limits that all of a tool's questions share.
 
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 use crate::engine::learn::Session;
 use crate::engine::{Budget, Halt, Meter};
-use crate::model::{Fact, Goal, Past};
-use crate::search::Request;
+use crate::model::{Fact, Goal, Model, Past};
+use crate::search::{self, Found, Request, Status};
 
 /// What a search with few nodes to spend found out.
 pub enum Verdict {
@@ -58,6 +59,22 @@ impl Effort {
             Ok(solution) => Ok(solution.map_or(Verdict::Refuted, Verdict::Solved)),
             Err(Halt::NodeLimit) if nodes < left => Ok(Verdict::Unknown),
             Err(halt) => Err(halt),
+        }
+    }
+
+    /// Whether a model has a solution, if `solve`'s own choice of engine can tell in so many nodes.
+    pub fn decide(&mut self, model: &Model, nodes: u64) -> Result<Option<bool>, Halt> {
+        let left = self.nodes_left().unwrap_or(u64::MAX);
+        let request = Request { max_nodes: Some(nodes.min(left)), ..self.request(Goal::One) };
+        let mut ignore = |_: Found| ControlFlow::Continue(());
+        let Ok(outcome) = search::solve(model, &request, &|_, _| (), &mut ignore) else {
+            return Ok(None);
+        };
+        self.nodes += outcome.stats.nodes;
+        match (outcome.status, outcome.halt) {
+            (Status::Stopped, Some(Halt::NodeLimit)) if nodes < left => Ok(None),
+            (Status::Stopped, halt) => Err(halt.unwrap_or(Halt::Timeout)),
+            (status, _) => Ok(Some(status != Status::None)),
         }
     }
 

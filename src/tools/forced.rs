@@ -56,7 +56,10 @@ pub fn by_propagation(model: &Model, effort: &Effort) -> Result<Forced, Trouble>
 
 /// The values that some solution has.
 pub fn by_search(model: &Model, effort: &mut Effort) -> Result<Forced, Trouble> {
-    let flat = by_propagation(model, effort)?.left;
+    let flat = match by_propagation(model, effort)? {
+        Forced { left, is_complete: true, .. } => left,
+        stopped => return Ok(stopped),
+    };
     let mut survey = Survey::new(model, &flat);
     let surveyed = survey
         .shared(effort)

@@ -29,6 +29,17 @@ impl Shrinking<'_> {
         session: &mut Session,
         effort: &mut Effort,
     ) -> Result<(), Halt> {
+        self.run_with(conflict, session, effort, |_, _, _| Ok(None))
+    }
+
+    /// Where the session gives up, `can_hold` gets the same members and nodes for a second opinion.
+    pub fn run_with(
+        &self,
+        conflict: &mut Vec<usize>,
+        session: &mut Session,
+        effort: &mut Effort,
+        mut can_hold: impl FnMut(&[usize], u64, &mut Effort) -> Result<Option<bool>, Halt>,
+    ) -> Result<(), Halt> {
         let mut is_needed = vec![false; self.members.len()];
         let mut is_in = vec![false; self.members.len()];
         conflict.iter().for_each(|&member| is_in[member] = true);
@@ -55,7 +66,10 @@ impl Shrinking<'_> {
                         conflict.iter().for_each(|&member| is_in[member] = true);
                     }
                     Verdict::Solved(_) => (is_needed[tested], is_in[tested]) = (true, true),
-                    Verdict::Unknown => is_in[tested] = true,
+                    Verdict::Unknown => match can_hold(&rest, nodes, effort)? {
+                        Some(false) => *conflict = rest,
+                        verdict => (is_needed[tested], is_in[tested]) = (verdict.is_some(), true),
+                    },
                 }
             }
             if conflict.iter().all(|&member| is_needed[member]) {

@@ -15,7 +15,7 @@ use crate::model::{Evaluation, Expr, Model, Node, Step, Var};
 /// Random assignments show most rules to be neither always true nor always false.
 const SAMPLES: usize = 8;
 /// In a larger model, only the rules that the compiler decided are reported.
-const MOST_SEARCHED_SIZE: usize = 100_000;
+const MOST_SEARCHED_SIZE: usize = 20_000;
 /// How many of the other rules are put to the solver, and with how many nodes beyond one descent.
 const MOST_SEARCHES: usize = 400;
 const NODES: u64 = 500;

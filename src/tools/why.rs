@@ -4,6 +4,9 @@
 //! minimal conflicts and people want a small one, so the shallowest refutations are tried first:
 //! one rule against the clues in it, then propagation, and only then search. If the conflict is
 //! still large, some effort goes into finding another among the rules around each of its members.
+//!
+//! Selectors hide structure, such as many `!=` that make a clique. So a question that proves hard
+//! is also put to the ordinary solver, as a model of its own.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -27,6 +30,8 @@ const SMALL: usize = 5;
 const CENTRES: usize = 12;
 const MOST_NODES: u64 = 40_000;
 const NODES_AROUND: u64 = 300;
+/// The first turn that each solver gets at the whole puzzle.
+const FIRST_NODES: u64 = 5_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Conflict {
@@ -41,9 +46,10 @@ pub fn conflict(model: &Model, effort: &mut Effort) -> Result<Option<Conflict>, 
     if let Some(rule) = model.rules.iter().position(|rule| rule.condition == Expr::FALSE) {
         return Ok(Some(Conflict { rules: vec![rule], is_minimal: true }));
     }
-    let Some(suspects) = suspects(model, effort)? else { return Ok(None) };
-    let rules = suspects.iter().map(|&rule| model.rules[rule].clone()).collect();
-    let flat = switched(&Model { rules, objective: None, ..model.clone() });
+    let mut part = Model { objective: None, ..model.clone() };
+    let Some(suspects) = suspects(&part, effort)? else { return Ok(None) };
+    part.rules = suspects.iter().map(|&rule| model.rules[rule].clone()).collect();
+    let flat = switched(&part);
     let mut kept: Vec<usize> = (0..suspects.len()).collect();
     let shrinking = Shrinking {
         background: &[],
@@ -52,7 +58,12 @@ pub fn conflict(model: &Model, effort: &mut Effort) -> Result<Option<Conflict>, 
         variables: flat.variables.len(),
         rounds: u32::MAX,
     };
-    let is_minimal = shrinking.run(&mut kept, &mut Session::new(&flat, &[]), effort).is_ok();
+    let can_hold = |members: &[usize], nodes, effort: &mut Effort| {
+        part.rules = members.iter().map(|&at| model.rules[suspects[at]].clone()).collect();
+        effort.decide(&part, nodes)
+    };
+    let is_minimal =
+        shrinking.run_with(&mut kept, &mut Session::new(&flat, &[]), effort, can_hold).is_ok();
     let mut rules: Vec<usize> = kept.into_iter().map(|at| suspects[at]).collect();
     rules.sort_unstable();
     Ok(Some(Conflict { rules, is_minimal }))
@@ -70,8 +81,8 @@ fn suspects(model: &Model, effort: &mut Effort) -> Result<Option<Vec<usize>>, Ha
     if refuter.propagate(&rules, effort)? {
         // A limit here costs only smallness.
         let _ = refuter.seek_smaller(&rules, &scopes, effort);
-    } else if effort.solve(&mut refuter.session, &selectors(&flat, &rules))?.is_none() {
-        refuter.keep_core(&rules);
+    } else {
+        refuter.search(model, &rules, effort)?;
     }
     let _ = refuter.look_around(&Layout::new(model, rules), effort);
     let mut suspects = refuter.smallest;
@@ -100,6 +111,27 @@ impl Refuter<'_> {
         Ok(is_refuted)
     }
 
+    /// Gives the two solvers ever longer turns, until one of them decides.
+    fn search(&mut self, model: &Model, rules: &[usize], effort: &mut Effort) -> Result<(), Halt> {
+        let (assumptions, mut nodes) = (selectors(self.flat, rules), FIRST_NODES);
+        let mut can_hold = effort.decide(model, nodes)?;
+        while can_hold != Some(true) {
+            match effort.attempt(&mut self.session, &assumptions, nodes) {
+                Ok(Verdict::Solved(_)) => {}
+                Ok(Verdict::Refuted) => self.keep_core(rules),
+                _ if can_hold == Some(false) => self.smallest = Some(rules.to_vec()),
+                unknown => {
+                    unknown?;
+                    nodes = nodes.saturating_mul(4);
+                    can_hold = effort.decide(model, nodes)?;
+                    continue;
+                }
+            }
+            break;
+        }
+        Ok(())
+    }
+
     fn keep_core(&mut self, rules: &[usize]) {
         let core = self.session.core();
         if self.smallest.as_ref().is_none_or(|smallest| core.len() < smallest.len()) {
@@ -109,7 +141,10 @@ impl Refuter<'_> {
 
     /// Seeks a smaller conflict in ever wider circles around members of the smallest so far.
     fn look_around(&mut self, layout: &Layout, effort: &mut Effort) -> Result<(), Halt> {
-        let Some(smallest) = self.smallest.as_mut().filter(|it| it.len() > SMALL) else {
+        let is_worth_it = |rules: &&mut Vec<usize>| {
+            rules.len() > SMALL && rules.len() < self.flat.selectors.len()
+        };
+        let Some(smallest) = self.smallest.as_mut().filter(is_worth_it) else {
             return Ok(());
         };
         let (flat, session) = (self.flat, &mut self.session);
