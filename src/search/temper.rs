@@ -3,8 +3,9 @@
 use crate::constraints::all_different::AllDifferent;
 use crate::constraints::circuit::OneCycle;
 use crate::constraints::exact_cover::ExactCover;
+use crate::constraints::extreme::Extreme;
 use crate::constraints::linear::Linear;
-use crate::model::{Flat, Posted, Snapshot};
+use crate::model::{Flat, Posted, Snapshot, View};
 
 /// With more open answers than this, backtracking seldom recovers from an early mistake.
 const MOST_FOR_BACKTRACKING: usize = 64;
@@ -36,6 +37,17 @@ impl Temper {
             posted.scope.len() == 2 && posted.constraint.downcast::<AllDifferent>().is_some()
         };
         let is_tour = |posted: &Posted| posted.constraint.downcast::<OneCycle>().is_some();
+        // The worst of many local quantities, such as the longest edge: bounding it ties few at a time.
+        let is_bottleneck = |posted: &Posted| {
+            let is_derived =
+                |view: &&View| view.var().is_some_and(|var| var.index() >= flat.written);
+            posted.constraint.downcast::<Extreme>().is_some()
+                && flat
+                    .objective
+                    .as_ref()
+                    .is_some_and(|goal| posted.scope.last() == Some(&goal.value))
+                && posted.scope.iter().filter(is_derived).count() > unknowns
+        };
         let conditions = flat.clauses.len()
             + flat.constraints.iter().filter(|posted| posted.guard.is_some()).count();
         let is_tiling = |posted: &Posted| posted.constraint.downcast::<ExactCover>().is_some();
@@ -50,6 +62,7 @@ impl Temper {
         } else if 2 * switches > open().count() || conditions > 2 * unknowns {
             Temper::Logical
         } else if unknowns > MOST_FOR_BACKTRACKING && !any(&binds_all)
+            || any(&is_bottleneck)
             || flat.constraints.iter().filter(is_pair).count() > unknowns
         {
             Temper::Sprawling
