@@ -12,12 +12,20 @@ use crate::timing::{Bench, Run, Table, Timing};
 /// A peer that takes longer counts as taking this long.
 const LIMIT: f64 = 20.0;
 
+const LATIN_SQUARE: &str = "
+param clues: grid
+let n = height(clues)
+var cell[n, n] in 1..n
+given(cell, clues)
+for line in rows(cell) ++ columns(cell) { all_different(line) }
+";
+
 pub fn run(bench: &Bench) {
     let squares = bench.data("latin").and_then(|folder| fs::read_dir(folder).ok());
     let mut squares: Vec<PathBuf> =
         squares.into_iter().flatten().flatten().map(|file| file.path()).collect();
     squares.sort();
-    let rules = bench.project("puzzles/latin_completion.puz");
+    let rules = bench.write("latin.puz", LATIN_SQUARE);
     race(bench, "Completing Latin squares", "latin", &squares, |file| {
         solved(bench.solve().arg(&rules).arg(file), "solved")
     });
