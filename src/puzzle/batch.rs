@@ -15,7 +15,7 @@ pub struct Batch {
 
 pub enum Entries {
     Objects(JsonLines),
-    Grids { param: usize, spec: GridSpec, reader: GridReader },
+    Grids { param: usize, spec: GridSpec, reader: Box<GridReader> },
 }
 
 /// One puzzle of a batch. A bad one costs only itself.

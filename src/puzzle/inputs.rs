@@ -97,7 +97,7 @@ impl Inputs {
                 Ok(ParamType::Grid(spec)) if entries.is_none() && extension(path) != "json" => {
                     let mut reader = GridReader::open(path, &spec)?;
                     if reader.is_batch() {
-                        entries = Some(Entries::Grids { param, spec, reader });
+                        entries = Some(Entries::Grids { param, spec, reader: reader.into() });
                         continue;
                     }
                     let grid = reader.next().expect("a file gives at least one entry");

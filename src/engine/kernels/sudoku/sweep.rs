@@ -40,6 +40,7 @@ pub fn sweep<S: Simd>(
     sweep_by::<S, S::u16s>(simd, cells, cuts, busy)
 }
 
+/// The same with vectors of a given width, so that any processor can test every width.
 #[simd]
 pub fn sweep_by<S: Simd, V: Digits<S>>(
     simd: S,
@@ -184,7 +185,7 @@ fn without_lowest<S: Simd, V: Digits<S>>(digits: V) -> V {
 /// so that two equal ones wipe each other out; a carry can only spoil a grid that is lost anyway.
 #[inline(always)]
 fn spread_singles<S: Simd, V: Digits<S>>(x: &mut [V; 9]) {
-    let zero = x[0] & 0;
+    let zero = V::splat(x[0].token(), 0);
     let (mut singles, mut taken) = (*x, zero);
     for single in &mut singles {
         *single = without_lowest(*single).simd_eq(0).select(*single, zero);
@@ -201,7 +202,7 @@ fn spread_singles<S: Simd, V: Digits<S>>(x: &mut [V; 9]) {
 fn fill_locked<S: Simd, V: Digits<S>>(x: &mut [V; 9]) {
     let mut locked = triads_of(x);
     let mut allowed = locked;
-    let zero = x[0] & 0;
+    let zero = V::splat(x[0].token(), 0);
     for way in 0..2 {
         let open = open(&locked[way]);
         for i in 0..3 {
@@ -210,10 +211,10 @@ fn fill_locked<S: Simd, V: Digits<S>>(x: &mut [V; 9]) {
             allowed[way][i] = locked[way][i] | has_room.select(!zero, zero);
         }
     }
-    for i in 0..9 {
+    for (i, x) in x.iter_mut().enumerate() {
         let (row, column) = (i / 3, i % 3);
         let crossing = locked[0][row] & locked[1][column];
-        x[i] = crossing.simd_eq(0).select(x[i] & allowed[0][row] & allowed[1][column], crossing);
+        *x = crossing.simd_eq(0).select(*x & allowed[0][row] & allowed[1][column], crossing);
     }
 }
 
