@@ -68,6 +68,11 @@ fn why_knows_the_clues_of_a_loop_and_a_puzzle_without_conflict() {
         conflict.iter().map(|it| &it["clue"]).collect::<Vec<_>>(),
         [&json!([0, 0]), &json!([0, 1])]
     );
+    let rooms =
+        "param g = grid {\na a\nb b\n}\nvar x[2, 2] in bool\nfor r at p in g { x[p] }\nnot x[1, 1]";
+    assert!(
+        with_rules("why a.puz --format json", rooms).json()[0]["conflict"][0]["clue"].is_null()
+    );
     assert_says(&solve("why queens"), 1, "has a solution");
 }
 
@@ -243,6 +248,8 @@ fn forced_tells_search_from_propagation() {
     };
     assert_eq!(forced("")["candidates"]["queen"], json!([[1, 2], [0, 3], [0, 3], [1, 2]]));
     assert_eq!(forced("--propagate")["candidates"]["queen"][0], json!([0, 1, 2, 3]));
+    assert_eq!(forced("--propagate arc"), forced("--propagate=arc"));
+    assert_says(&solve("forced --propagate queens"), 0, "propagation fixes 0");
     assert_says(&solve("forced queens -D n=3"), 1, "no solution");
 
     let wide = "var x, free in 0..1000000000\nvar y, z in 1..3\nx == 1000 * y; free > x; y != 2\nmaximize z";
@@ -261,6 +268,8 @@ fn a_hint_is_the_deduction_with_the_fewest_rules() {
     let step = &run.json()[0]["steps"][0];
     assert_eq!(step["facts"], json!([{"var": "cell", "key": [2, 2], "value": 2}]));
     assert_eq!(step["reason"].as_array().unwrap().len(), 1);
+    let stated = "var x[3] in bool\nfor v in x { not v }";
+    assert_says(&with_rules("hint a.puz --steps", stated), 0, "1. x is false at 0, 1 and 2");
     assert_says(&solve("hint queens"), 4, "several solutions");
     assert_says(&solve("hint queens -D n=2"), 1, "no solution");
 }

@@ -1,14 +1,16 @@
 //! `solve forced`.
 
 use std::io::Write;
+use std::path::Path;
 
 use clap::{Arg, Args};
 
 use super::arguments::Options;
 use super::exit::{Exit, Failure};
 use super::tool;
-use crate::base::Value;
 use crate::base::text::{counted, printable, with_commas};
+use crate::base::{Diagnostic, Value};
+use crate::engine::textbook::Propagation;
 use crate::model::{Model, Var};
 use crate::render::{JsonTemplate, Known, Painter, write_json};
 use crate::tools::forced::{self, by_propagation, by_search};
@@ -27,15 +29,30 @@ pub struct Forced {
     options: Options,
 }
 
-/// Here `--propagate` takes no value.
+/// Here `--propagate` needs no value, and must not take the puzzle's name for one.
 fn as_flag(option: Arg) -> Arg {
     let help = "Show the domains that propagation alone leaves, without any search";
-    option.num_args(0).default_missing_value("arc").help(help).help_heading(None)
+    let option = option.num_args(0..=1).require_equals(true).hide_possible_values(true);
+    option.default_missing_value("arc").help(help).help_heading(None)
 }
 
 impl Forced {
     pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
-        let options = &self.options;
+        let mut options = self.options.clone();
+        match options.propagate {
+            // In `--propagate arc`, the word was read as the name of a data file.
+            Some(Propagation::Arc) => {
+                options.data.retain(|it| it != Path::new("arc") || it.exists())
+            }
+            Some(_) => {
+                let error = Diagnostic::error("`solve forced` has one kind of propagation");
+                return Err(error
+                    .help("write `--propagate` alone; `solve trace` shows the other kinds")
+                    .into());
+            }
+            None => {}
+        }
+        let options = &options;
         options.format.among(tool::FORMATS, "solve forced")?;
         let mut effort = tool::effort(options);
         let puzzle = options.compile(effort.deadline)?;

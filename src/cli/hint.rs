@@ -116,7 +116,7 @@ fn claim(model: &Model, step: &Step) -> String {
     let facts = statement(model, step.facts.iter().map(said));
     match step.method {
         _ if step.rules.is_empty() => format!("{facts}, as no other value is left"),
-        Method::Direct => format!("{facts}, because:"),
+        Method::Direct | Method::Stated => format!("{facts}, because:"),
         Method::Contradiction | Method::Search(1) => {
             format!("{facts}, or else these could not all hold:")
         }
@@ -138,7 +138,7 @@ fn step_json(model: &Model, step: &Step) -> serde_json::Value {
     json!({
         "facts": step.facts.iter().map(fact).collect::<Vec<_>>(),
         "method": match step.method {
-            Method::Direct => "direct",
+            Method::Direct | Method::Stated => "direct",
             Method::Contradiction => "contradiction",
             Method::Search(_) => "search",
         },

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
+use rustc_hash::FxHashSet;
 use serde_json::json;
 
 use super::arguments::Options;
@@ -55,9 +56,16 @@ impl Why {
             conflict.rules.iter().map(|&it| Citation::new(model, it)).collect();
         let (clues, rules): (Vec<&Citation>, Vec<_>) =
             cited.iter().partition(|it| it.clue.is_some());
-        let counts = [(clues.len(), "clue"), (rules.len(), "rule")];
+        let kinds = rules.iter().map(|it| it.title()).collect::<FxHashSet<_>>().len();
+        let places = if kinds < rules.len() {
+            format!(" in {}", counted(rules.len(), "place"))
+        } else {
+            String::new()
+        };
+        let counts = [(clues.len(), "clue"), (kinds, "rule")];
         let members =
-            and_list(counts.iter().filter(|it| it.0 > 0).map(|&(n, noun)| counted(n, noun)));
+            and_list(counts.iter().filter(|it| it.0 > 0).map(|&(n, noun)| counted(n, noun)))
+                + &places;
         let heading = match cited.len() {
             1 => "This can never hold:".to_owned(),
             2 => format!("These cannot both hold ({members}):"),

@@ -1,11 +1,12 @@
 //! Names a rule in the author's terms: its label, its line, its loop values and its cells.
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 use serde_json::{Map, json};
 
 use super::models::json_of;
 use crate::base::text::{printable, with_commas};
-use crate::base::{Location, Position, Span, Value};
+use crate::base::{Array, Location, Position, Span, Value};
 use crate::model::{Clue, Model, Rule, Step, Var};
 
 /// A longer loop value is left out, and the rule's cells stand for it.
@@ -30,6 +31,35 @@ pub(super) fn loop_values<'a>(
     model: &Model,
     rule: &'a Rule,
 ) -> (Option<Clue>, Vec<(Span, &'a Value)>) {
+    split_loop_values(model, rule, |_| true)
+}
+
+/// Whether a grid labels rooms: it is full, and has several values, each in one patch.
+fn is_rooms(grid: &Array) -> bool {
+    let Some(size) = grid.rectangle().filter(|size| size.area() == grid.len()) else {
+        return false;
+    };
+    let (mut seen, mut labels) = (FxHashSet::default(), FxHashSet::default());
+    for start in size.positions() {
+        let label = grid.get(&start.into());
+        if !seen.contains(&start) && !labels.insert(label) {
+            return false;
+        }
+        let mut pending = vec![start];
+        while let Some(at) = pending.pop() {
+            if grid.get(&at.into()) == label && seen.insert(at) {
+                pending.extend([at.step(0, 1), at.step(1, 0), at.step(0, -1), at.step(-1, 0)]);
+            }
+        }
+    }
+    (2..size.area()).contains(&labels.len())
+}
+
+fn split_loop_values<'a>(
+    model: &Model,
+    rule: &'a Rule,
+    holds_clues: impl Fn(&Array) -> bool,
+) -> (Option<Clue>, Vec<(Span, &'a Value)>) {
     let binding = |step: &'a Step| match step {
         Step::Binding(span, value) => Some((*span, value)),
         _ => None,
@@ -43,7 +73,9 @@ pub(super) fn loop_values<'a>(
         let (value, key) = (pair[0].1, pair[1].1);
         let grids = model.params.values().filter_map(Value::as_array);
         key.as_position().is_some()
-            && grids.filter(|it| it.rectangle().is_some()).any(|grid| grid.get(key) == Some(value))
+            && grids
+                .filter(|it| it.rectangle().is_some())
+                .any(|grid| grid.get(key) == Some(value) && holds_clues(grid))
     };
     let clue = bindings.windows(2).position(is_clue).map(|at| {
         let (value, key) = (bindings.remove(at).1, bindings.remove(at).1);
@@ -69,7 +101,7 @@ fn unpacked<'a>(pattern: &'a str, value: &Value) -> Vec<(&'a str, Value)> {
 impl<'a> Citation<'a> {
     pub fn new(model: &'a Model, rule: usize) -> Self {
         let rule = &model.rules[rule];
-        let (clue, bindings) = loop_values(model, rule);
+        let (clue, bindings) = split_loop_values(model, rule, |grid| !is_rooms(grid));
         let call = |step: &Step| if let Step::Call(span) = step { Some(*span) } else { None };
         let mut calls: Vec<Span> = rule.origin.context.steps().filter_map(call).collect();
         calls.reverse();

@@ -197,8 +197,8 @@ impl Generator {
             }
             Method::FromSolution(setter) => setter,
         };
-        for _ in 0..MOST_AMBIGUOUS {
-            let Some(mut draft) = setter.draft(&self.orbits, rng, effort)? else { continue };
+        for tries in 0..MOST_AMBIGUOUS {
+            let Some(mut draft) = setter.draft(&self.orbits, tries, rng, effort)? else { continue };
             // The catalogue only sampled how clues combine, so the rules as written have the last word.
             match self.frame.only_solution(&draft.clues, effort) {
                 Ok(_) => {}

@@ -16,8 +16,8 @@ use crate::tools::{Effort, Trouble};
 
 /// How often a solution may give way to another that its clues cannot tell from it.
 const MOST_RIVALS: usize = 8;
-/// How many nodes, beyond a few descents, a wish for some random values is worth.
-const WISH_NODES: u64 = 1000;
+/// How many nodes, beyond a few descents, a search is worth before another start is tried.
+const NODES: u64 = 1000;
 
 pub struct Setter {
     catalogue: Catalogue,
@@ -32,14 +32,17 @@ impl Setter {
         Self { flat: whole(&catalogue.model), catalogue }
     }
 
-    /// A puzzle, or `None` if even all the clues of the chosen solution leave another.
+    /// A puzzle, or `None` if even all the clues of the chosen solution may leave another. Some
+    /// starts lead to a very long search, so it gives up early at first, and later as `tries` grows.
     pub fn draft(
         &self,
         orbits: &[Vec<usize>],
+        tries: u32,
         rng: &mut Pcg64Mcg,
         effort: &mut Effort,
     ) -> Result<Option<Draft>, Trouble> {
-        let mut solution = self.random_solution(rng, effort)?;
+        let nodes = (NODES + 3 * self.flat.variables.len() as u64) << (tries / 4).min(24);
+        let Some(mut solution) = self.random_solution(nodes, rng, effort)? else { return Ok(None) };
         let mut most = 0;
         for _ in 0..MOST_RIVALS {
             let mut groups = self.clues_of(&solution, orbits, rng);
@@ -58,10 +61,13 @@ impl Setter {
             let flat = whole(&model);
             let mut session = Session::new(&flat, &[]);
             session.add_clause(&other_than(&solution, answer_vars(&model)));
-            match effort.solve(&mut session, &switches)? {
+            match effort.attempt(&mut session, &switches, 2 * nodes)? {
                 // It has all these clues, and perhaps more.
-                Some(rival) => solution = rival,
-                None => return Ok(Some(self.thin(&groups, &switches, session, effort))),
+                Verdict::Solved(rival) => solution = rival,
+                Verdict::Refuted => {
+                    return Ok(Some(self.thin(&groups, &switches, session, effort)));
+                }
+                Verdict::Unknown => break,
             }
         }
         Ok(None)
@@ -71,9 +77,10 @@ impl Setter {
     /// would find a dull one, such as a loop around one cell.
     fn random_solution(
         &self,
+        nodes: u64,
         rng: &mut Pcg64Mcg,
         effort: &mut Effort,
-    ) -> Result<Vec<i64>, Trouble> {
+    ) -> Result<Option<Vec<i64>>, Trouble> {
         let flat = &self.flat;
         let mut wishes: Vec<Fact> = answer_vars(&self.catalogue.model)
             .map(|var| Fact::equal(var, rng.random_range(flat.min(var)..=flat.max(var))))
@@ -82,20 +89,19 @@ impl Setter {
         wishes.truncate(wishes.len().div_ceil(2));
         let mut session = Session::new(flat, &[]);
         session.shuffle(rng.next_u64());
-        while !wishes.is_empty() {
-            match effort.attempt(
-                &mut session,
-                &wishes,
-                WISH_NODES + 3 * flat.variables.len() as u64,
-            )? {
-                Verdict::Solved(solution) => return Ok(solution),
+        loop {
+            match effort.attempt(&mut session, &wishes, nodes)? {
+                Verdict::Solved(solution) => return Ok(Some(solution)),
                 Verdict::Refuted => {
                     wishes.remove(*session.core().last().ok_or(Trouble::NoSolution)?);
                 }
-                Verdict::Unknown => wishes.truncate(wishes.len() * 3 / 4),
+                Verdict::Unknown if wishes.is_empty() => return Ok(None),
+                Verdict::Unknown => {
+                    wishes.truncate(wishes.len() / 2);
+                    session.shuffle(rng.next_u64());
+                }
             }
         }
-        effort.solve(&mut session, &[])?.ok_or(Trouble::NoSolution)
     }
 
     /// A clue for each cell of the orbits in which every cell has one.

@@ -41,6 +41,7 @@ impl Step {
     /// The number of its rules, and more if it supposes or searches.
     pub fn cost(&self) -> u32 {
         let extra = match self.method {
+            Method::Stated => return 1,
             Method::Direct => 0,
             Method::Contradiction => SUPPOSING,
             Method::Search(cases) => SUPPOSING + cases.ilog2(),

@@ -32,6 +32,8 @@ const MOST_CANDIDATES: u64 = 64;
 pub enum Method {
     /// The rules lead to it.
     Direct,
+    /// Each fact is all that one of the rules says. They are rounds of one loop.
+    Stated,
     /// The rules lead from its opposite to a contradiction.
     Contradiction,
     /// Its opposite fails in each of this many cases.
@@ -103,6 +105,7 @@ struct Target {
 }
 
 struct Walk<'a> {
+    model: &'a Model,
     reasoner: Reasoner<'a>,
     layout: Layout,
     solution: Vec<i64>,
@@ -115,7 +118,7 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn new(
-        model: &Model,
+        model: &'a Model,
         flat: &'a Flat,
         solution: Vec<i64>,
         targets: Vec<Var>,
@@ -126,6 +129,7 @@ impl<'a> Walk<'a> {
         let mut is_target = vec![false; flat.written];
         targets.iter().for_each(|var| is_target[var.index()] = true);
         let mut walk = Self {
+            model,
             reasoner: Reasoner::new(flat, &clues),
             layout: Layout::new(model, rules),
             solution,
@@ -182,17 +186,33 @@ impl<'a> Walk<'a> {
     }
 
     fn by_one_rule(&mut self, effort: &Effort) -> Result<Option<Step>, Halt> {
+        let mut found: Option<Step> = None;
+        let line = |rule: usize| self.model.rules[rule].origin.span;
         for &rule in self.layout.narrowest_first() {
+            let scope = self.layout.scope(rule);
+            match &found {
+                Some(_) if scope.len() > 1 => break,
+                Some(step) if line(step.rules[0]) != line(rule) => continue,
+                _ => {}
+            }
             if std::mem::replace(&mut self.is_spent[rule], true) || !self.layout.is_live(rule) {
                 continue;
             }
-            let open = self.layout.scope(rule).iter().filter(|var| self.is_target[var.index()]);
+            let is_new =
+                |var: &&Var| found.iter().flat_map(|it| &it.facts).all(|it| it.var != **var);
+            let open = scope.iter().filter(|var| self.is_target[var.index()]).filter(is_new);
             let facts = self.reasoner.fixed_by(&[rule], open.copied(), effort)?;
-            if !facts.is_empty() {
-                return Ok(Some(Step { facts, rules: vec![rule], method: Method::Direct }));
+            match &mut found {
+                _ if facts.is_empty() => {}
+                None => found = Some(Step { facts, rules: vec![rule], method: Method::Direct }),
+                Some(step) => {
+                    step.facts.extend(facts);
+                    step.rules.push(rule);
+                    step.method = Method::Stated;
+                }
             }
         }
-        Ok(None)
+        Ok(found)
     }
 
     fn try_nearby_rules(&mut self, effort: &Effort) -> Result<(), Halt> {
