@@ -15,6 +15,17 @@ pub struct Rectangle {
 }
 
 impl Rectangle {
+    /// The rectangle whose positions, in reading order, are just these keys.
+    pub fn filled_by<'a>(keys: impl ExactSizeIterator<Item = &'a Value> + Clone) -> Option<Self> {
+        let corner =
+            keys.clone().last()?.as_position().filter(|at| at.row >= 0 && at.column >= 0)?;
+        let whole = Self { height: corner.row as usize + 1, width: corner.column as usize + 1 };
+        let is_in_place = |(index, key): (usize, &Value)| {
+            key.is_tuple() && key.as_position().and_then(|at| whole.index_of(at)) == Some(index)
+        };
+        (whole.area() == keys.len() && keys.enumerate().all(is_in_place)).then_some(whole)
+    }
+
     pub fn area(self) -> usize {
         self.height * self.width
     }
@@ -66,16 +77,7 @@ impl Keys {
         {
             return Keys::Indices;
         }
-        let corner =
-            keys.last().and_then(Value::as_position).filter(|at| at.row >= 0 && at.column >= 0);
-        let whole = corner
-            .map(|at| Rectangle { height: at.row as usize + 1, width: at.column as usize + 1 })
-            .filter(|whole| whole.area() == keys.len())
-            .filter(|whole| {
-                keys.iter()
-                    .zip(whole.positions())
-                    .all(|(key, at)| key.is_tuple() && *key == at.into())
-            });
+        let whole = Rectangle::filled_by(keys.iter());
         whole.map_or_else(|| Keys::Listed(Arc::new(keys)), Keys::Grid)
     }
 }
@@ -132,8 +134,14 @@ impl Array {
 
     /// An array of these entries, or the first key that stands twice.
     pub fn from_entries(entries: impl IntoIterator<Item = (Value, Value)>) -> Result<Self, Value> {
-        let entries = entries.into_iter();
-        let count = entries.size_hint().0;
+        let entries: Vec<(Value, Value)> = entries.into_iter().collect();
+        if let Some(whole) = Rectangle::filled_by(entries.iter().map(|(key, _)| key)) {
+            return Ok(Self::new(
+                Keys::Grid(whole),
+                entries.into_iter().map(|(_, item)| item).collect(),
+            ));
+        }
+        let count = entries.len();
         let mut keys = IndexSet::with_capacity_and_hasher(count, FxBuildHasher);
         let mut items = Vec::with_capacity(count);
         for (key, item) in entries {

@@ -130,7 +130,12 @@ impl<'a> Compiler<'a> {
         VARIABLES.check(count.saturating_add(self.model.variables.len()))?;
         let count_from_zero =
             lists.iter().all(|list| matches!(list.data(), Data::Range(range) if range.start == 0));
+        let whole = match &lists[..] {
+            [only] => only.as_array().and_then(|keys| Rectangle::filled_by(keys.items().iter())),
+            _ => None,
+        };
         let keys = match sizes[..] {
+            _ if whole.is_some() => whole.map(Keys::Grid),
             [] => None,
             [_] if count_from_zero => Some(Keys::Indices),
             [height, width] if count_from_zero && count > 0 => {

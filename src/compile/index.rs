@@ -69,6 +69,11 @@ impl Compiler<'_> {
 
     /// Whether `key` is a list of keys of the array, rather than one.
     fn lists_keys(&self, array: &Array, key: &Value) -> bool {
+        let is_position = |value: &Value| matches!(value.data(), Data::Position(_));
+        let first = key.as_array().and_then(|keys| keys.items().first());
+        if first.is_some_and(is_position) && !array.is_empty() && is_position(&array.key(0)) {
+            return true;
+        }
         let depth = |value: &Value| {
             let mut inner = Some(value.clone());
             std::iter::from_fn(|| {

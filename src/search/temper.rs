@@ -4,6 +4,7 @@ use crate::constraints::all_different::AllDifferent;
 use crate::constraints::circuit::OneCycle;
 use crate::constraints::exact_cover::ExactCover;
 use crate::constraints::extreme::Extreme;
+use crate::constraints::graph::region_sums::RegionSums;
 use crate::constraints::linear::Linear;
 use crate::model::{Flat, Posted, Snapshot, View};
 
@@ -48,6 +49,7 @@ impl Temper {
                     .is_some_and(|goal| posted.scope.last() == Some(&goal.value))
                 && posted.scope.iter().filter(is_derived).count() > unknowns
         };
+        let has_regions = |posted: &Posted| posted.constraint.downcast::<RegionSums>().is_some();
         let conditions = flat.clauses.len()
             + flat.constraints.iter().filter(|posted| posted.guard.is_some()).count();
         let is_tiling = |posted: &Posted| posted.constraint.downcast::<ExactCover>().is_some();
@@ -59,7 +61,7 @@ impl Temper {
             Temper::Compact
         } else if any(&is_tiling) {
             if unknowns > MOST_PIECES { Temper::Tiling } else { Temper::Compact }
-        } else if 2 * switches > open().count() || conditions > 2 * unknowns {
+        } else if any(&has_regions) || 2 * switches > open().count() || conditions > 2 * unknowns {
             Temper::Logical
         } else if unknowns > MOST_FOR_BACKTRACKING && !any(&binds_all)
             || any(&is_bottleneck)

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::base::{Graph, Value};
+use crate::base::{Graph, Rectangle, Value};
 use crate::constraints::Call;
 
 type Names = IndexSet<Value, FxBuildHasher>;
@@ -62,6 +62,9 @@ impl Network {
     /// The network whose nodes are these cells, joined through their sides. A cell is a position
     /// in any number of dimensions, the same for all.
     pub fn of_cells(keys: &[Value]) -> Result<Self, String> {
+        if let Some(whole) = Rectangle::filled_by(keys.iter()) {
+            return Ok(Self::of_rectangle(whole));
+        }
         let mut cells: IndexSet<Vec<i64>, FxBuildHasher> = IndexSet::default();
         for key in keys {
             let cell = key.sequence().and_then(|items| items.iter().map(|n| n.as_int()).collect());
@@ -84,6 +87,19 @@ impl Network {
             }
         }
         Ok(Self::new(keys.len(), ends))
+    }
+
+    fn of_rectangle(whole: Rectangle) -> Self {
+        let (height, width) = (whole.height as u32, whole.width as u32);
+        let mut ends = Vec::with_capacity(2 * whole.area());
+        for row in 0..height {
+            for column in 0..width {
+                let cell = row * width + column;
+                ends.extend((row + 1 < height).then_some([cell, cell + width]));
+                ends.extend((column + 1 < width).then_some([cell, cell + 1]));
+            }
+        }
+        Self::new(whole.area(), ends)
     }
 
     /// The network among the keys of a call such as `connected(on)` or `connected(on, g)`.
