@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use fearless_simd::Level;
 use puzlang::base::Source;
 use puzlang::data::dlx;
 use puzlang::engine::cover::{self, Cover, Purpose, Settings};
@@ -79,7 +80,9 @@ fn at_each_vector_level(bench: &Bench) {
         let Some(file) = matrix(bench, name) else { continue };
         let text = std::fs::read_to_string(file).expect("the file just written");
         let (matrix, _) = dlx::read(&Source::new(name, text)).expect("a sound matrix");
-        for (level_name, level) in cover::levels() {
+        for (level_name, level) in
+            [("no vectors", Level::fallback())].into_iter().chain(cover::levels())
+        {
             let (start, budget, mut total) = (Instant::now(), Budget::default(), Count::ZERO);
             let settings = Settings { level, ..Settings::new(Purpose::Count, false) };
             let tree = Cover::new(&matrix, settings, &budget).expect("no limit");

@@ -15,6 +15,10 @@ const NARROWEST: usize = 64;
 const WIDENING: usize = 8;
 /// Trials run on one thread, so a search longer than this spends a smaller share on them.
 const SHORT_SEARCH: f64 = 3e8;
+/// Probes fall short of a tree's size more often than trials do, and by about this factor.
+const PROBE_SHORTFALL: f64 = 1.5;
+/// Merging by this factor may save more than symmetry, whose roots seldom merge with one another.
+const STRONG_SHRINKAGE: f64 = 4.0;
 /// The work of laying out a sweep, and of finding the symmetries, for each entry of the matrix.
 const LAYOUT_WORK: f64 = 20.0;
 const SYMMETRY_WORK: f64 = 60.0;
@@ -23,13 +27,30 @@ struct Candidate {
     order: Order,
     sweep: Box<dyn Sweep>,
     trial: Trial,
-    /// By what factor the last widening cut the estimate.
+    /// By what factor the last widening cut the estimate; before any, a guess.
     gain: f64,
+    uses_symmetry: bool,
 }
 
 impl Candidate {
     fn next_cost(&self) -> f64 {
         (WIDENING as u64 * self.trial.spent) as f64
+    }
+
+    /// The less, the better. A narrow trial undervalues an order in which much merges.
+    fn standing(&self) -> f64 {
+        match self.trial {
+            Trial { count: Some(_), .. } => 0.0,
+            Trial { width: NARROWEST, estimate, shrinkage, .. } => {
+                estimate / shrinkage.min(16.0).sqrt().sqrt()
+            }
+            Trial { estimate, .. } => estimate,
+        }
+    }
+
+    fn method(&self, symmetry: &str) -> String {
+        let memo = if self.trial.uses_memo() { " with a memo" } else { "" };
+        format!("a sweep in a fixed order{memo}{}", if self.uses_symmetry { symmetry } else { "" })
     }
 
     /// A wider batch helps only by merging more. `best` is the least estimate of any way.
@@ -44,7 +65,7 @@ impl Candidate {
             _ if is_best && (is_gaining || width < 4096) => {
                 (4.0 + 4.0 * estimate / SHORT_SEARCH).min(25.0)
             }
-            _ if is_gaining || width < 4096 => 12.0,
+            _ if is_gaining || width < 4096 && estimate < 4.0 * best => 12.0,
             _ if shrinkage > 10.0 && estimate <= 2.0 * best => 25.0,
             _ => f64::INFINITY,
         };
@@ -88,21 +109,18 @@ pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Ha
 
     let rival = race.candidates.first().map_or(f64::INFINITY, |leader| leader.trial.estimate);
     let branching = planner.branching(matrix, &roots, rival)?;
-    race.backtracking = branching.estimate;
+    race.backtracking = PROBE_SHORTFALL * branching.estimate;
     race.widen(&|_| true)?;
     if let Some(plan) = race.finished(&note) {
         return Ok(plan);
     }
 
     let leader = race.candidates.into_iter().next();
-    match leader.filter(|leader| leader.trial.estimate < branching.estimate) {
-        Some(Candidate { mut sweep, trial, .. }) => {
+    match leader.filter(|leader| leader.trial.estimate < race.backtracking) {
+        Some(leader) => {
+            let (method, Candidate { mut sweep, trial, .. }) = (leader.method(&note), leader);
             let tasks = sweep.cut(&trial, task_count(trial.estimate), &mut race.meter)?;
-            Ok(Plan {
-                rest: None,
-                way: Way::Sweep { sweep, tasks },
-                method: sweep_method(&trial, &note),
-            })
+            Ok(Plan { rest: None, way: Way::Sweep { sweep, tasks }, method })
         }
         None => {
             let method = format!("{}{note}", branching.method);
@@ -112,11 +130,6 @@ pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Ha
     }
 }
 
-fn sweep_method(trial: &Trial, note: &str) -> String {
-    let memo = if trial.uses_memo() { " with a memo" } else { "" };
-    format!("a sweep in a fixed order{memo}{note}")
-}
-
 impl Race<'_> {
     /// The least estimate of any way.
     fn best(&self) -> f64 {
@@ -124,9 +137,9 @@ impl Race<'_> {
     }
 
     fn finished(&self, note: &str) -> Option<Plan> {
-        let trial = &self.candidates.first()?.trial;
+        let leader = self.candidates.first()?;
         let findings = Findings {
-            count: trial.count.clone()?,
+            count: leader.trial.count.clone()?,
             nodes: self.meter.nodes,
             is_whole: true,
             ..Findings::default()
@@ -136,7 +149,7 @@ impl Race<'_> {
         is_within_limit.then(|| Plan {
             rest: None,
             way: Way::Known(findings),
-            method: sweep_method(trial, note),
+            method: leader.method(note),
         })
     }
 
@@ -147,8 +160,7 @@ impl Race<'_> {
     }
 
     fn rank(&mut self) {
-        let key = |c: &Candidate| if c.trial.count.is_some() { 0.0 } else { c.trial.estimate };
-        self.candidates.sort_by(|a, b| key(a).total_cmp(&key(b)));
+        self.candidates.sort_by(|a, b| a.standing().total_cmp(&b.standing()));
     }
 
     /// Gives each order a narrow trial, while that is a small part of the best estimate.
@@ -169,7 +181,9 @@ impl Race<'_> {
             if let Some(sweep) = sweep::new(matrix, &order, roots) {
                 let trial = sweep.trial(NARROWEST, &mut self.meter)?;
                 spent += trial.spent as f64;
-                self.candidates.push(Candidate { order, sweep, trial, gain: f64::INFINITY });
+                let gain = trial.shrinkage.max(2.0);
+                let uses_symmetry = roots.iter().any(|root| !root.path.is_empty());
+                self.candidates.push(Candidate { order, sweep, trial, gain, uses_symmetry });
                 self.rank();
             }
         }
@@ -201,7 +215,7 @@ impl Race<'_> {
         Ok(())
     }
 
-    /// Looks for symmetry. If it saves anything, the sweeps start from its roots from then on.
+    /// Looks for symmetry. If it saves anything, the sweeps start again from its roots.
     fn symmetric(&mut self, matrix: &Matrix) -> Result<Option<Roots>, Halt> {
         let work = self.planner.allowance(self.best(), 8.0);
         if self.is_over() || (work as f64) < SYMMETRY_WORK * matrix.entries().len() as f64 {
@@ -211,9 +225,12 @@ impl Race<'_> {
         let place = |option| order.map_or(0, |order| order.pivot(matrix, option as usize).0);
         let roots = symmetry::roots(matrix, &place, work, self.planner.budget)?;
         if let Some(roots) = &roots {
-            let orders: Vec<Order> =
-                self.candidates.drain(..).map(|candidate| candidate.order).collect();
+            let orders: Vec<Order> = self.candidates.iter().map(|c| c.order.clone()).collect();
+            let leader = self.candidates.drain(..).next();
             self.enter(matrix, orders.into_iter(), &roots.branches)?;
+            self.candidates
+                .extend(leader.filter(|leader| leader.trial.shrinkage > STRONG_SHRINKAGE));
+            self.rank();
         }
         Ok(roots)
     }

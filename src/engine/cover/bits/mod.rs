@@ -127,7 +127,11 @@ impl Explorer for Bits {
             Settled::Optional => Node::Fork(self.choice(None)),
             Settled::Fork(lane) => Node::Fork(self.choice(Some(lane))),
         };
-        Look { node, moves, work: passes * pass_work + (moves + 1) * move_work }
+        let (pack, stack) = &self.packs[0];
+        let packing =
+            if matches!(node, Node::Fork(_)) { pack.packing_work(&stack.states) } else { 0 };
+        let work = passes * pass_work + (moves + 1) * move_work;
+        Look { node, moves, work: packing + if self.counted { work * 4 / 3 } else { work } }
     }
 
     fn snapshot(&self) -> Option<Snapshot> {

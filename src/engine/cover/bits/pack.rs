@@ -200,6 +200,13 @@ impl Pack {
         pass_work(self.words, self.groups())
     }
 
+    /// What a fork at this state may expect to spend on packing it.
+    pub fn packing_work(&self, state: &[u64]) -> u64 {
+        let (live, open) = state[..self.width()].split_at(self.words);
+        let words = self.words.min(count(live) / 32 + 1);
+        if count(live) > 64 { (60 + words * count(open) * 3 / 2) as u64 } else { 0 }
+    }
+
     /// What a pass and a move would cost from this state in a search, which packs it now and then.
     pub fn packed_work(&self, state: &[u64]) -> (u64, u64) {
         let (live, open) = state[..self.width()].split_at(self.words);

@@ -99,7 +99,8 @@ fn bit_columns_list_the_same_in_the_same_order_at_every_level() {
         let weights: Vec<f32> =
             (0..matrix.items().len()).map(|item| 1.0 + (item % 3) as f32).collect();
         let list = |(_, level)| all_found(&mut Bits::new(&matrix, &weights, level));
-        let lists: Vec<_> = levels().into_iter().map(list).collect();
+        let scalar = ("no vectors", Level::fallback());
+        let lists: Vec<_> = levels().into_iter().chain([scalar]).map(list).collect();
         assert!(lists.iter().all(|list| *list == lists[0]), "{matrix:?}");
         assert_eq!(sorted(lists[0].clone()), expected, "{matrix:?}");
     }
