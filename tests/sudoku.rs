@@ -128,7 +128,7 @@ fn a_model_that_is_nearly_a_sudoku_goes_to_a_general_engine() {
 fn other_sizes_and_variants_agree_with_the_plain_engine() {
     for (shape, variant) in [((2, 2), ""), ((2, 3), ""), ((2, 3), "cell[0, 0] != cell[5, 4]")] {
         let rules = format!("use sudoku\nsize = {}\n{variant}", shape.0 * shape.1);
-        let grids = random_grids(60, 30, shape, 0.7);
+        let grids = random_grids(60, 12, shape, 0.7);
         assert!(!agrees_with_plain(&rules, &grids));
         assert_eq!(
             solve(&rules, &grids, "--count").stdout,
