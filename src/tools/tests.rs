@@ -132,7 +132,7 @@ fn the_candidates_are_the_values_of_the_solutions() {
 #[test]
 fn each_hint_follows_from_its_rules_and_the_earlier_ones() {
     let mut steps = 0;
-    for (text, _) in puzzles(200, 5) {
+    for (text, _) in puzzles(500, 6) {
         let model = text.model();
         let all = solutions(&model);
         let Ok(path) = path(&model, &mut Effort::default(), |_| true) else {
