@@ -4,7 +4,7 @@ use super::Compiler;
 use super::fault::{Fault, Outcome};
 use super::members::Members;
 use super::term::{Number, Term};
-use crate::base::Value;
+use crate::base::{Data, Position, Value};
 use crate::model::{Arithmetic, Comparison, Expr, Overflow};
 use crate::syntax::ast::Operator;
 
@@ -32,6 +32,9 @@ impl Compiler<'_> {
         let arithmetic = match operator {
             Operator::Join => return self.join(a, b),
             Operator::Through | Operator::UpTo => return self.range(operator, a, b),
+            Operator::Plus | Operator::Minus if let Some(moved) = moved(operator, a, b) => {
+                return Ok(moved.into());
+            }
             _ if !self.is_number(a) || !self.is_number(b) => {
                 return self.operate_on_parts(operator, a, b);
             }
@@ -230,4 +233,12 @@ impl Compiler<'_> {
         let joined = self.list_of(Members::open(items, present, defined));
         self.measured(joined)
     }
+}
+
+/// The sum or difference of two positions, if it is one too.
+#[inline]
+fn moved(operator: Operator, a: &Value, b: &Value) -> Option<Position> {
+    let (Data::Position(a), Data::Position(b)) = (a.data(), b.data()) else { return None };
+    let apply = if operator == Operator::Plus { i32::checked_add } else { i32::checked_sub };
+    Some(Position::new(apply(a.row, b.row)?, apply(a.column, b.column)?))
 }

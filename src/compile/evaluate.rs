@@ -26,9 +26,24 @@ impl<'a> Compiler<'a> {
         let value = match &expression.kind {
             ExpressionKind::Literal(value) => return Ok(value.clone()),
             ExpressionKind::Name(name) => self.read(name),
+            ExpressionKind::Index(within, keys) if let Some(found) = self.look_up(within, keys) => {
+                return Ok(found);
+            }
             _ => deeper(|| self.compound(expression)),
         };
         value.map_err(|fault| self.place(fault, expression.span))
+    }
+
+    /// `xs[k]` where both are names and the key is there, which is what loops mostly ask.
+    #[inline]
+    fn look_up(&self, within: &Expression, keys: &[Expression]) -> Option<Value> {
+        let named = |expression: &Expression| {
+            let ExpressionKind::Name(name) = &expression.kind else { return None };
+            let Binding::Slot(slot) = *self.program.binding(name) else { return None };
+            self.slots[slot].as_ref().filter(|_| self.solved.is_none())
+        };
+        let [key] = keys else { return None };
+        named(within)?.as_array()?.get(named(key).filter(|key| !key.has_unknowns())?).cloned()
     }
 
     pub(super) fn evaluate_all(&mut self, expressions: &'a [Expression]) -> Outcome<Values> {

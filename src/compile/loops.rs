@@ -14,6 +14,9 @@ use crate::base::limits::{LIST_SIZE, LOOP_WORK};
 use crate::model::{Expr, Step};
 use crate::syntax::ast::{Binder, Comprehension, Generator, Pattern};
 
+/// A comprehension starts with room for its source's items, up to this many.
+const MOST_FORESEEN: usize = 64;
+
 /// Runs once for each round of a loop, given the condition under which that round counts.
 pub(super) type Round<'r, 'a> = dyn FnMut(&mut Compiler<'a>, Expr) -> Outcome<()> + 'r;
 
@@ -113,13 +116,17 @@ impl<'a> Compiler<'a> {
                 for filter in &generator.filters {
                     if counts != Expr::FALSE {
                         let passes = this.test(filter)?;
-                        counts = this.model.exprs.all([counts, passes]);
+                        counts = if counts == Expr::TRUE {
+                            passes
+                        } else {
+                            this.model.exprs.all([counts, passes])
+                        };
                     }
                 }
-                if counts == Expr::FALSE {
-                    Ok(())
-                } else {
-                    this.each(&generators[1..], counts, defined, round)
+                match &generators[1..] {
+                    _ if counts == Expr::FALSE => Ok(()),
+                    [] => round(this, counts),
+                    inner => this.each(inner, counts, defined, round),
                 }
             })?;
             if unbroken == Expr::FALSE {
@@ -138,8 +145,9 @@ impl<'a> Compiler<'a> {
             return Ok(self.unknown(Term::Region(Region { items, ..region })));
         }
 
+        let room = source.items().map_or(0, |items| items.len().min(MOST_FORESEEN));
         let (mut keys, mut items, mut present, mut defined) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+            (Vec::new(), Vec::with_capacity(room), Vec::with_capacity(room), Vec::new());
         let mut round = |this: &mut Self, counts: Expr| {
             if let Some(key) = &comprehension.key {
                 keys.push(this.known(key)?);

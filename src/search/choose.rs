@@ -162,7 +162,9 @@ impl Chooser<'_> {
             }
         }
         let is_sorted_prefix = request.sorted && request.goal != Goal::Count;
-        match lowered() {
+        // With no rule left, backtracking just multiplies the sizes of the domains.
+        let has_rules = !flat.constraints.is_empty() || !flat.clauses.is_empty();
+        match has_rules.then(lowered).flatten() {
             Some(lowered) if !is_sorted_prefix || self.has_few_covers(lowered)? => {
                 cover::with_lowered(
                     &flat,

@@ -17,7 +17,9 @@ const DEEPEST_LOGIC: usize = 4;
 pub fn read_rules(model: &Model, layout: &Layout) -> Option<Evidence> {
     let mut conditions: Vec<Expr> = model.conjuncts().map(|(condition, _)| condition).collect();
     // What is said of a blocked square does not matter, so blocks come first. The rules over many
-    // variables are next, as they are the quickest to tell another puzzle by.
+    // variables are next, as they are the quickest to tell another puzzle by; and the last first,
+    // since a puzzle tends to open with rules on rows and columns, and end with what is its own.
+    conditions.reverse();
     conditions.sort_by_key(|&condition| match model.exprs.support(condition) {
         Support::None | Support::One(_) => 0,
         Support::Many => 1,

@@ -72,6 +72,16 @@ fn lines(compiler: &mut Compiler, grid: &Value, across: bool) -> Outcome<Value> 
     // A drawn grid has its blank rows too.
     let count = grid.rectangle().map_or(0, |whole| if across { whole.height } else { whole.width });
     compiler.reserve(count + grid.len())?;
+    if let Keys::Grid(whole) = *grid.keys()
+        && grid.rectangle() == Some(whole)
+        && whole.area() > 0
+    {
+        let (start, step, length) =
+            if across { (whole.width, 1, whole.width) } else { (1, whole.width, whole.height) };
+        let line =
+            |line: usize| grid.items()[line * start..].iter().step_by(step).take(length).cloned();
+        return Ok(Value::list((0..count).map(line).map(Value::list)));
+    }
     Ok(Value::list(grouped(&grid, 0..count as i32, |at| if across { at.row } else { at.column })))
 }
 
