@@ -72,7 +72,7 @@ pub(super) fn failure(source: &Arc<Source>, error: &Error<Rule>) -> Diagnostic {
     let statement_start = tokens[line_start..index]
         .iter()
         .rposition(|token| {
-            token.text == ";" || token.text == "{" && !open.last().is_some_and(|o| o.text != "{")
+            token.text == ";" || token.text == "{" && open.last().is_none_or(|o| o.text == "{")
         })
         .map_or(line_start, |at| line_start + at + 1);
     let stop = Stop {

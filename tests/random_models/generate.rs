@@ -6,11 +6,16 @@ use std::rc::Rc;
 
 use rand::{RngExt, SeedableRng};
 
+type Meaning<T> = Rc<dyn Fn(&[i64]) -> T>;
+
+/// An operator as it is written, and what it does.
+type Operator<T> = (&'static str, fn(T, T) -> bool);
+
 /// Some text, and its value for each assignment.
 #[derive(Clone)]
 pub struct Phrase<T> {
     pub text: String,
-    pub value: Rc<dyn Fn(&[i64]) -> T>,
+    pub value: Meaning<T>,
 }
 
 /// `None` is undefined.
@@ -294,17 +299,17 @@ impl Generator {
     }
 
     fn comparison(&mut self, a: Number, b: Number) -> Condition {
-        let tests: [(&str, fn(&i64, &i64) -> bool); 6] = [
-            ("==", i64::eq),
-            ("!=", i64::ne),
-            ("<", i64::lt),
-            ("<=", i64::le),
-            (">", i64::gt),
-            (">=", i64::ge),
+        let tests: [Operator<i64>; 6] = [
+            ("==", |a, b| a == b),
+            ("!=", |a, b| a != b),
+            ("<", |a, b| a < b),
+            ("<=", |a, b| a <= b),
+            (">", |a, b| a > b),
+            (">=", |a, b| a >= b),
         ];
         let (sign, test) = tests[self.between(0, 5) as usize];
         phrase(format!("({} {sign} {})", a.text, b.text), move |at| {
-            (a.value)(at).zip((b.value)(at)).is_some_and(|(a, b)| test(&a, &b))
+            (a.value)(at).zip((b.value)(at)).is_some_and(|(a, b)| test(a, b))
         })
     }
 
@@ -365,7 +370,7 @@ impl Generator {
         match self.between(if depth == 0 { 8 } else { 0 }, 19) {
             0..=3 => {
                 let (a, b) = (self.condition(below), self.condition(below));
-                let joins: [(&str, fn(bool, bool) -> bool); 5] = [
+                let joins: [Operator<bool>; 5] = [
                     ("and", |a, b| a && b),
                     ("or", |a, b| a || b),
                     ("->", |a, b| !a || b),

@@ -117,7 +117,7 @@ impl<'a> Scopes<'a> {
                             .chain(program.words.iter().map(|w| w.signature));
                         error.suggest(
                             text,
-                            self.own_names().chain(signatures.map(|s| builtins::name_in(s))),
+                            self.own_names().chain(signatures.map(builtins::name_in)),
                         )
                     }
                 }
@@ -125,7 +125,7 @@ impl<'a> Scopes<'a> {
         })
     }
 
-    fn own_names<'b>(&'b self) -> impl Iterator<Item = &'b str> {
+    fn own_names(&self) -> impl Iterator<Item = &str> {
         self.blocks
             .iter()
             .chain([&self.file, &self.used])
