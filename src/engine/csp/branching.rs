@@ -69,6 +69,8 @@ pub(super) struct Brancher {
     pub weights: Vec<f32>,
     /// What the next failure adds to them. At 0 they stay as they are.
     pub increment: f32,
+    /// Until the first failure, even a wide domain is tried at one end rather than halved.
+    pub is_hopeful: bool,
     /// Values to try first.
     pub guide: Option<Vec<i64>>,
     /// Set once values are tried in random order.
@@ -78,7 +80,7 @@ pub(super) struct Brancher {
 impl Brancher {
     pub(super) fn new(shape: Arc<Shape>, order: Order) -> Self {
         let weights = shape.stakes.clone();
-        Self { shape, order, weights, increment: 0.0, guide: None, random: None }
+        Self { shape, order, weights, increment: 0.0, is_hopeful: false, guide: None, random: None }
     }
 
     /// About what a decision costs, with this many variables left to look at.
@@ -163,7 +165,7 @@ impl Brancher {
         let guided = self.guide.as_ref().map(|guide| guide[var.index()]);
         let guided = guided.filter(|&code| store.contains(var, code));
         let wants_high = self.order != Order::Declared && self.shape.leanings[var.index()] > 0;
-        if max.abs_diff(min) >= WIDEST_ENUMERATED {
+        if max.abs_diff(min) >= WIDEST_ENUMERATED && !self.is_hopeful {
             let middle = min.wrapping_add_unsigned(max.abs_diff(min) / 2);
             return Fact::at_most(var, middle)
                 .is(guided.map_or(!wants_high, |code| code <= middle));
@@ -201,6 +203,7 @@ impl Brancher {
                     .for_each(add);
             }
         }
+        self.is_hopeful = false;
         self.increment *= GROWTH;
         if self.increment > 1e20 {
             self.weights.iter_mut().for_each(|weight| *weight = (*weight * 1e-20).max(1e-10));

@@ -84,7 +84,7 @@ impl<'a> Seeker<'a> {
             Arc::new(shape),
             if places_values { Order::WeightedOrValue } else { Order::Weighted },
         );
-        brancher.increment = 1.0;
+        (brancher.increment, brancher.is_hopeful) = (1.0, true);
         let space = Space::new(fused.as_ref().unwrap_or(flat), Strength::Thorough);
         Ok(Self {
             explorer: Descent::new(space, brancher, assumptions, budget)?,
@@ -217,7 +217,7 @@ impl<'a> Seeker<'a> {
             return;
         }
         self.prover.iter_mut().for_each(|prover| prover.descent.bound = bound);
-        self.explorer.tries_completions = true;
+        (self.explorer.tries_completions, self.explorer.brancher.is_hopeful) = (true, false);
         self.explorer.brancher.guide =
             Some(self.solution.clone()).filter(|codes| !codes.is_empty());
         self.restart_at = self.explorer.failures + self.run_length;
