@@ -142,3 +142,11 @@ fn an_impossible_cycle_of_wide_unknowns_is_refuted_at_once() {
     }
     assert_eq!(solve_with_input("-", "var a, b in 0..10**12\na < b; b <= a + 1").code, 0);
 }
+
+#[test]
+fn rulers_are_proved_in_few_nodes() {
+    let closing =
+        solve("puzzles/golomb.puz -D n=9 --count --max-nodes 200000 --format json").json();
+    assert_eq!(closing[0]["status"], "optimal");
+    assert_eq!((&closing[0]["objective"], &closing[0]["solutions"]), (&44.into(), &2.into()));
+}

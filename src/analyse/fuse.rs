@@ -38,6 +38,13 @@ pub fn fused(flat: &Flat) -> Option<Flat> {
         return None;
     }
     let (mut smaller, mut loosened) = (flat.clone(), FxHashSet::default());
+    let is_chain = |(_, posted): &(usize, Posted)| {
+        posted
+            .constraint
+            .downcast::<Differences>()
+            .is_some_and(|all| all.is_one_chain(posted.scope.len()))
+    };
+    let keeps_bounds = !fusions.iter().all(is_chain);
     for (at, posted) in fusions {
         loosened.extend(
             std::mem::replace(&mut smaller.constraints[at], posted)
@@ -53,11 +60,13 @@ pub fn fused(flat: &Flat) -> Option<Flat> {
         loosened.iter().filter(is_spare).filter_map(|var| definitions[var.index()]).collect();
     let all = std::mem::take(&mut smaller.constraints).into_iter().enumerate();
     smaller.constraints = all
-        .filter_map(
-            |(at, posted)| {
-                if spare.contains(&at) { what_is_left(flat, posted) } else { Some(posted) }
-            },
-        )
+        .filter_map(|(at, posted)| {
+            if spare.contains(&at) {
+                what_is_left(flat, posted).filter(|_| keeps_bounds)
+            } else {
+                Some(posted)
+            }
+        })
         .collect();
     Some(smaller)
 }

@@ -85,6 +85,11 @@ impl Constraint for Differences {
 }
 
 impl Differences {
+    /// Whether a scope of this size is one rising chain, whose order the propagator keeps.
+    pub fn is_one_chain(&self, size: usize) -> bool {
+        size <= LONGEST_CHAIN && self.longest_chain(size).len() == size
+    }
+
     /// Whether some term is how far `high` lies above `low`, given that it does.
     fn is_step(&self, low: usize, high: usize) -> bool {
         let has = |term: &PairTerm, sign: i64| {

@@ -161,7 +161,7 @@ impl<'a> Contest<'a, '_> {
                 (Engine::Csp, _) => [round, 0],
                 (Engine::Learn, _) => [0, round],
                 _ if seeker.as_ref().is_some_and(Seeker::is_proving) => {
-                    [round, round / if temper.learning_leads() { 1 } else { 12 }]
+                    [round, round / if temper.learning_leads() { 1 } else { 16 }]
                 }
                 (_, [_, csp, learn]) => [csp, learn],
             };
@@ -179,7 +179,7 @@ impl<'a> Contest<'a, '_> {
                 && !self.search.request.plain
                 && number >= ROUNDS_WITHOUT_LOCAL
             {
-                let has_helped = self.local_turn(&mut local, round >> (1 + barren).min(4))?;
+                let has_helped = self.local_turn(&mut local, round >> (1 + barren).min(6))?;
                 barren = if has_helped { 0 } else { barren + 1 };
             }
         }

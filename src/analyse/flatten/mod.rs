@@ -21,6 +21,7 @@ use rustc_hash::FxHashMap;
 
 use self::cliques::Difference;
 use crate::constraints::equal::Equal;
+use crate::constraints::ordered::Chain;
 use crate::model::{
     Draft, Evaluation, Expr, Fact, Flat, FlatObjective, FlatRole, Model, Node, Posted, Role,
     SharedConstraint, Snapshot, Support, Var, View,
@@ -45,11 +46,12 @@ pub fn flatten(model: &Model, options: Flattening) -> Flat {
             model.rules.iter().map(|_| Fact::is_true(flat.add_variable(0, 1, FlatRole::Helper)));
         flat.selectors = selectors.collect();
     }
-    // Cuts come first, since they make the rest smaller; then the constraints that define terms.
+    // Cuts come first, since they make the rest smaller; then the constraints that define terms,
+    // so that comparisons of those terms become cuts too.
     let turn = |condition: Expr| match (model.exprs.support(condition), model.exprs.node(condition))
     {
         (Support::None | Support::One(_), _) => 0,
-        (_, Node::Holds(..)) => 1,
+        (_, Node::Holds(constraint, _)) if constraint.downcast::<Chain>().is_none() => 1,
         _ => 2,
     };
     for now in 0..3 {

@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 use crate::analyse::fuse::defined_by;
 use crate::constraints::all_different::AllDifferent;
 use crate::constraints::linear::Linear;
-use crate::model::{Flat, Posted, View};
+use crate::model::{Flat, Posted, Relation, View};
 
-/// Keeps the middle of each such chain in the lower half of the way between its ends.
+/// Keeps the middle of each such chain in the lower half of the way between its ends. It also notes
+/// that `k` different steps come to at least `1 + 2 + ... + k`.
 pub fn keep_lower_middles(flat: &mut Flat) {
     let mut uses = vec![0; flat.variables.len()];
     flat.each_use(|var| uses[var.index()] += 1);
@@ -28,10 +29,15 @@ pub fn keep_lower_middles(flat: &mut Flat) {
         (scales[0] != scales[1] && uses[var.index()] == 2)
             .then(|| if scale * scales[0] < 0 { [a, b] } else { [b, a] })
     };
+    let mut cuts = Vec::new();
     let halving = |posted: &Posted| {
         posted.constraint.downcast::<AllDifferent>().filter(|_| posted.guard.is_none())?;
         let pairs: Vec<[View; 2]> = posted.scope.iter().map(ends).collect::<Option<_>>()?;
-        let chain = reversible_chain(flat, &posted.scope, &pairs, &uses)?;
+        let (chain, distances) = rising_chain(flat, &posted.scope, &pairs)?;
+        for &(steps, distance) in &distances {
+            cuts.extend(distance.fact(Relation::AtLeast, (steps * (steps + 1) / 2) as i64));
+        }
+        is_reversible(flat, &chain, &distances, &uses).then_some(())?;
         let last = chain.len() - 1;
         let (scales, places) = match last % 2 {
             0 => (vec![2, -1, -1], vec![last / 2, 0, last]),
@@ -43,15 +49,18 @@ pub fn keep_lower_middles(flat: &mut Flat) {
     };
     let halvings: Vec<Posted> = flat.constraints.iter().filter_map(halving).collect();
     flat.constraints.extend(halvings);
+    cuts.into_iter().for_each(|fact| flat.cut(fact));
 }
 
-/// The ends in order, if there is a distance for each pair of them, and no domain tells the two directions apart.
-fn reversible_chain(
+/// A distance, and how many steps it spans.
+type Distance<'a> = (usize, &'a View);
+
+/// The ends in order, if they rise and there is a distance for each pair of them.
+fn rising_chain<'a>(
     flat: &Flat,
-    distances: &[View],
+    distances: &'a [View],
     pairs: &[[View; 2]],
-    uses: &[usize],
-) -> Option<Vec<View>> {
+) -> Option<(Vec<View>, Vec<Distance<'a>>)> {
     let mut places: FxHashMap<&View, usize> = FxHashMap::default();
     for [low, high] in pairs {
         places.entry(low).or_default();
@@ -66,6 +75,19 @@ fn reversible_chain(
     let chain: Vec<View> = (0..=last)
         .map(|place| places.iter().find(|(_, at)| **at == place).map(|(end, _)| (*end).clone()))
         .collect::<Option<_>>()?;
+    let spans = (0..=last).flat_map(|high| (0..high).map(move |low| (low, high)));
+    let distances: Vec<Distance> = spans
+        .map(|(low, high)| Some((high - low, *between.get(&(low, high))?)))
+        .collect::<Option<_>>()?;
+    distances
+        .iter()
+        .all(|(steps, distance)| *steps > 1 || distance.min(flat) > 0)
+        .then_some((chain, distances))
+}
+
+/// Whether no domain and no other rule tells the two directions apart.
+fn is_reversible(flat: &Flat, chain: &[View], distances: &[Distance], uses: &[usize]) -> bool {
+    let last = chain.len() - 1;
     let (start, end) = (i128::from(chain[0].min(flat)), i128::from(chain[last].max(flat)));
     // Whether a view may have every value in a range.
     let allows = |view: &View, min: i128, max: i128| {
@@ -74,15 +96,12 @@ fn reversible_chain(
             && i128::from(view.max(flat)) >= max
             && holes.iter().all(|&hole| i128::from(view.at(hole)) < min)
     };
-    for (low, high) in (0..=last).flat_map(|high| (0..high).map(move |low| (low, high))) {
-        let (distance, steps) = (between.get(&(low, high))?, (high - low) as i128);
-        let is_free =
-            high - low == last || allows(distance, steps, end - start - (last as i128 - steps));
-        (is_free && (steps > 1 || distance.min(flat) == 1)).then_some(())?;
-    }
+    let is_loose = |&(steps, distance): &Distance| {
+        steps == last || allows(distance, steps as i128, end - start - (last - steps) as i128)
+    };
     let is_free = |place: usize| {
         chain[place].var().is_some_and(|var| uses[var.index()] == last)
             && allows(&chain[place], start + place as i128, end - (last - place) as i128)
     };
-    (1..last).all(is_free).then_some(chain)
+    distances.iter().all(is_loose) && (1..last).all(is_free)
 }

@@ -14,7 +14,7 @@ use super::space::{Space, Strength};
 use super::strategy::Strategy;
 use crate::analyse::fuse::fused;
 use crate::engine::{Budget, Halt, Meter};
-use crate::model::{Fact, Flat, View};
+use crate::model::{Fact, Flat};
 
 /// The first run may fail this often, and each later one half as often again.
 const FIRST_RUN: u64 = 64;
@@ -67,12 +67,7 @@ impl<'a> Seeker<'a> {
         budget: &Budget,
     ) -> Result<Self, Halt> {
         let mut shape = Shape::new(flat, false);
-        // Where differences have to use every value, reasoning on those values is worth more than speed.
-        let is_defined = |view: &View| view.var().is_some_and(|var| var.index() >= flat.written);
-        let places_values = shape
-            .permutations
-            .iter()
-            .any(|all| all.lenses.iter().any(|lens| is_defined(&lens.view)));
+        let places_values = shape.places_defined_values();
         let fused = (!places_values
             && assumptions.iter().all(|fact| fact.var.index() < flat.written))
         .then(|| fused(flat))

@@ -85,6 +85,13 @@ impl Shape {
         }
     }
 
+    /// Whether some defined variables have to use every value. Reasoning on those values is then
+    /// worth more than the speed of doing without the variables.
+    pub(super) fn places_defined_values(&self) -> bool {
+        let lenses = self.permutations.iter().flat_map(|all| &all.lenses);
+        lenses.filter_map(|lens| lens.view.var()).any(|var| var.index() >= self.written)
+    }
+
     /// A variable, and the written ones that define it.
     pub(super) fn sources(&self, var: Var) -> impl Iterator<Item = Var> {
         let sources = var.index().checked_sub(self.written).map(|at| &self.sources[at]);

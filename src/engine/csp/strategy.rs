@@ -79,12 +79,13 @@ impl Strategy {
 
     fn alternatives(&self) -> Vec<Strategy> {
         let keeps_order = self.brancher.order == Order::Declared;
-        let mut forms: Vec<Strategy> =
-            fused(&self.flat).map(|flat| Strategy::first(flat, keeps_order)).into_iter().collect();
         let strengths = [Strength::Light, Strength::Exact, Strength::Thorough];
-        forms.extend(
-            strengths[forms.len()..].iter().map(|&strength| Strategy { strength, ..self.clone() }),
-        );
+        // Slow nodes leave time for too few paths to judge by, so a fused model has no unfused rival.
+        let forms =
+            match (!self.shape().places_defined_values()).then(|| fused(&self.flat)).flatten() {
+                Some(flat) => vec![Strategy::first(flat, keeps_order)],
+                None => strengths.map(|strength| Strategy { strength, ..self.clone() }).into(),
+            };
         let mut all = Vec::new();
         for form in forms {
             let has_values = !form.shape().permutations.is_empty();
