@@ -1,6 +1,7 @@
 //! Picks the engine for a model and a goal, and prepares its tree.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
@@ -14,13 +15,14 @@ use crate::analyse::representatives::keep_representatives;
 use crate::analyse::sudoku::SudokuBoard;
 
 use crate::base::Diagnostic;
+use crate::constraints::exact_cover::ExactCover;
 use crate::engine::cover::{Purpose, Settings, sampler};
 use crate::engine::csp::{self, Csp, Seeker, Step};
 use crate::engine::kernels::queens::Queens;
 use crate::engine::kernels::sudoku::Sudoku;
 use crate::engine::learn::{Learn, Lister, Outcome};
 use crate::engine::{Budget, Halt, Meter, Tree};
-use crate::model::{Flat, Goal, Model, Snapshot};
+use crate::model::{Flat, Goal, Model, Posted, Snapshot, Var, View};
 
 /// Engines race for at most this many solutions. Where all are wanted, the race settles a puzzle with fewer.
 const MOST_RACED: u64 = 32;
@@ -32,6 +34,8 @@ const SAMPLED_SOLUTIONS: u64 = 256;
 const MOST_SORTED: f64 = 500_000.0;
 /// `auto` builds no matrix with more options than this.
 const MOST_OPTIONS: u64 = 1 << 20;
+/// Nor one with more tuples than this, for the rules beside a tiling.
+const MOST_TUPLES: u64 = 50_000;
 
 /// A search that is ready to run. Its solutions start with a code for each variable as written.
 pub(super) struct Plan<'a> {
@@ -120,11 +124,13 @@ impl Chooser<'_> {
         let request = self.request;
         let (temper, matrix) = (Temper::of(&flat), OnceCell::new());
         // Rules against symmetry would be in the way of a matrix.
-        if matches!(temper, Temper::Compact | Temper::Tiling) && request.goal == Goal::One {
-            matrix.get_or_init(|| direct_matrix(&flat));
+        if matches!(temper, Temper::Compact | Temper::Packing | Temper::Tiling)
+            && request.goal == Goal::One
+        {
+            matrix.get_or_init(|| natural_matrix(&flat));
         }
         self.drop_symmetric_solutions(&mut flat);
-        let lowered = || matrix.get_or_init(|| direct_matrix(&flat)).as_ref();
+        let lowered = || matrix.get_or_init(|| natural_matrix(&flat)).as_ref();
 
         // The least solutions cannot be told without seeing all.
         let wanted = request.wanted().filter(|_| !request.sorted || request.goal == Goal::Unique);
@@ -139,7 +145,9 @@ impl Chooser<'_> {
                 wanted,
                 seed: request.seed,
             };
-            let is_brief = few.is_none() && temper != Temper::Sprawling && lowered().is_some();
+            let is_brief = few.is_none()
+                && !matches!(temper, Temper::Sprawling | Temper::Latin)
+                && lowered().is_some();
             if let Some(findings) =
                 race.run(if is_brief { LONGEST_BRIEF_ROUND } else { u64::MAX }, self.budget)
             {
@@ -169,7 +177,11 @@ impl Chooser<'_> {
                 cover::with_lowered(
                     &flat,
                     lowered,
-                    "every rule is an exact-cover item",
+                    if lowered.tabled == 0 {
+                        "every rule is an exact-cover item"
+                    } else {
+                        "it is a tiling, with a few small rules beside it"
+                    },
                     request,
                     self.budget,
                     self.run,
@@ -240,8 +252,22 @@ impl Chooser<'_> {
 }
 
 /// The model as a matrix, if each rule is simply some items of it.
-fn direct_matrix(flat: &Flat) -> Option<Lowered> {
+fn natural_matrix(flat: &Flat) -> Option<Lowered> {
     let options = flat.vars().map(|var| flat.size(var)).fold(0, u64::saturating_add);
     let is_suited = !flat.has_helpers() && options <= MOST_OPTIONS;
-    is_suited.then(|| lower(flat, Lowering { direct_only: true, names: None }).ok()).flatten()
+    is_suited
+        .then(|| lower(flat, Lowering { direct_only: !is_nearly_a_tiling(flat), names: None }).ok())
+        .flatten()
+}
+
+/// Whether it is an exact cover with a few small rules beside it, which are then worth their tuples.
+fn is_nearly_a_tiling(flat: &Flat) -> bool {
+    let is_cover = |posted: &&Posted| posted.constraint.downcast::<ExactCover>().is_some();
+    let tuples = |posted: &Posted| {
+        let vars: BTreeSet<Var> = posted.scope.iter().filter_map(View::var).collect();
+        vars.into_iter().map(|var| flat.size(var)).fold(1, u64::saturating_mul)
+    };
+    let others = || flat.constraints.iter().filter(|posted| !is_cover(posted));
+    others().count() < flat.constraints.len()
+        && others().map(tuples).fold(0, u64::saturating_add) <= MOST_TUPLES
 }

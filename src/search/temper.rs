@@ -22,6 +22,10 @@ pub(super) enum Temper {
     Logical,
     /// Pieces that have to fit together, and not few of them.
     Tiling,
+    /// A few pieces that have to fit together, which is what exact cover is quickest at.
+    Packing,
+    /// Many unknowns in houses, and nothing else. Matching settles an easy one before learning is set up.
+    Latin,
     /// Many unknowns, each tied to a few of the others.
     Sprawling,
     /// Few unknowns, bound by sums and tables, where learning slows each node and saves few.
@@ -36,6 +40,9 @@ impl Temper {
         let is_weighted = |posted: &Posted| posted.constraint.downcast::<Linear>().is_some();
         let is_pair = |posted: &&Posted| {
             posted.scope.len() == 2 && posted.constraint.downcast::<AllDifferent>().is_some()
+        };
+        let is_house = |posted: &Posted| {
+            posted.scope.len() > 2 && posted.constraint.downcast::<AllDifferent>().is_some()
         };
         let is_tour = |posted: &Posted| posted.constraint.downcast::<OneCycle>().is_some();
         // The worst of many local quantities, such as the longest edge: bounding it ties few at a time.
@@ -60,9 +67,16 @@ impl Temper {
         if any(&is_tour) || flat.clauses.is_empty() && flat.constraints.iter().all(is_weighted) {
             Temper::Compact
         } else if any(&is_tiling) {
-            if unknowns > MOST_PIECES { Temper::Tiling } else { Temper::Compact }
+            if unknowns > MOST_PIECES { Temper::Tiling } else { Temper::Packing }
         } else if any(&has_regions) || 2 * switches > open().count() || conditions > 2 * unknowns {
             Temper::Logical
+        } else if unknowns > MOST_FOR_BACKTRACKING
+            && !any(&binds_all)
+            && flat.clauses.is_empty()
+            && flat.constraints.iter().all(is_house)
+            && flat.objective.is_none()
+        {
+            Temper::Latin
         } else if unknowns > MOST_FOR_BACKTRACKING && !any(&binds_all)
             || any(&is_bottleneck)
             || flat.constraints.iter().filter(is_pair).count() > unknowns
@@ -74,13 +88,15 @@ impl Temper {
     }
 
     pub(super) fn learning_leads(self) -> bool {
-        self != Temper::Compact
+        !matches!(self, Temper::Compact | Temper::Packing)
     }
 
     pub(super) fn describe(self) -> &'static str {
         match self {
             Temper::Logical => "the rules are mostly conditions",
             Temper::Tiling => "many pieces have to fit together",
+            Temper::Packing => "a few pieces have to fit together",
+            Temper::Latin => "every rule is an all_different",
             Temper::Sprawling => "there are many unknowns, loosely tied",
             Temper::Compact => "there are few unknowns, tightly tied",
         }
@@ -92,13 +108,15 @@ impl Temper {
     pub(super) fn shares(self, number: usize, round: u64) -> [u64; 3] {
         let cover = if number.is_multiple_of(2) { round } else { 0 };
         match self {
-            Temper::Compact if number < HEAD_START => [cover, round, 0],
-            Temper::Compact => [2 * cover, round, round / 4],
+            Temper::Packing if number == 0 => [16 * round, 0, 0],
+            Temper::Latin if number == 0 => [0, 4 * round, 0],
+            Temper::Compact | Temper::Packing if number < HEAD_START => [cover, round, 0],
+            Temper::Compact | Temper::Packing => [2 * cover, round, round / 4],
             Temper::Tiling if number == 0 => [0, 0, round],
             Temper::Tiling => [2 * (round - cover), 0, round],
             _ if number < HEAD_START => [0, 0, round],
             Temper::Logical => [cover / 8, round / 16, round],
-            Temper::Sprawling => [cover / 8, round / 8, round],
+            Temper::Sprawling | Temper::Latin => [cover / 8, round / 8, round],
         }
     }
 }
