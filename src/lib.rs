@@ -24,7 +24,7 @@ pub mod extend {
     pub use crate::constraints::check::check;
     pub use crate::constraints::{Call, Reading, Word};
     pub use crate::model::{
-        Boxed, Constraint, Domains, Draft, Event, Expr, Fact, Narrowed, Propagator, Reason, Setup,
-        Snapshot, View,
+        Atom, Automaton, Boxed, Constraint, Domains, Draft, Event, Expr, Fact, Form, Inequality,
+        Narrowed, Propagator, Reason, Setup, Snapshot, State, Symmetry, View,
     };
 }

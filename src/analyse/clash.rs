@@ -5,8 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 
 use super::probe::Probe;
-use crate::constraints::all_different::AllDifferent;
-use crate::model::{Comparison, Expr, Model, Node, Rule, Support, Var};
+use crate::model::{Comparison, Expr, Form, Model, Node, Rule, Support, Var};
 
 /// A clue that is not plainly `variable == code` is tried on each code, if there are this few.
 const MOST_CODES_TRIED: u64 = 256;
@@ -75,8 +74,8 @@ impl<'a> Differences<'a> {
         };
         let groups = model.conjuncts().filter_map(|(condition, rule)| {
             let terms = match exprs.node(condition) {
-                Node::Holds(constraint, scope) => {
-                    constraint.downcast::<AllDifferent>().and(Some(&scope[..]))?
+                Node::Holds(constraint, scope) if constraint.form() == Form::AllDifferent => {
+                    &scope[..]
                 }
                 &Node::Compare(Comparison::Unequal, a, b) => &[a, b],
                 _ => return None,

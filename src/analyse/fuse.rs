@@ -3,10 +3,9 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::constraints::all_different::AllDifferent;
 use crate::constraints::differences::{Differences, PairTerm};
 use crate::constraints::linear::{Linear, sum_bounds};
-use crate::model::{Flat, Posted, Snapshot, Var, View};
+use crate::model::{Flat, Form, Posted, Snapshot, Var, View};
 
 /// Values must be smaller than this in size, so that nothing overflows.
 const LARGEST: u64 = 1 << 24;
@@ -15,20 +14,18 @@ const LARGEST: u64 = 1 << 24;
 pub fn fused(flat: &Flat) -> Option<Flat> {
     let mut definitions = vec![None; flat.variables.len()];
     for (index, posted) in flat.constraints.iter().enumerate() {
-        if let Some(var) = defined_by(posted).filter(|var| var.index() >= flat.written) {
+        if let Some((var, _)) = definition(posted).filter(|(var, _)| var.index() >= flat.written) {
             definitions[var.index()].get_or_insert(index);
         }
     }
     let fuse = |posted: &Posted| {
-        let is_plain =
-            posted.guard.is_none() && posted.constraint.downcast::<AllDifferent>().is_some();
-        is_plain
+        (posted.certain_form() == Form::AllDifferent)
             .then(|| {
                 Fusion { flat, definitions: &definitions, ends: IndexSet::default() }.of(posted)
             })
             .flatten()
     };
-    let fusions: Vec<(usize, Posted)> = flat
+    let fusions: Vec<(usize, (Differences, Vec<View>))> = flat
         .constraints
         .iter()
         .enumerate()
@@ -38,20 +35,11 @@ pub fn fused(flat: &Flat) -> Option<Flat> {
         return None;
     }
     let (mut smaller, mut loosened) = (flat.clone(), FxHashSet::default());
-    let is_chain = |(_, posted): &(usize, Posted)| {
-        posted
-            .constraint
-            .downcast::<Differences>()
-            .is_some_and(|all| all.is_one_chain(posted.scope.len()))
-    };
-    let keeps_bounds = !fusions.iter().all(is_chain);
-    for (at, posted) in fusions {
-        loosened.extend(
-            std::mem::replace(&mut smaller.constraints[at], posted)
-                .scope
-                .iter()
-                .filter_map(View::var),
-        );
+    let keeps_bounds = !fusions.iter().all(|(_, (all, ends))| all.is_one_chain(ends.len()));
+    for (at, (all, ends)) in fusions {
+        let posted = &mut smaller.constraints[at];
+        posted.constraint = all.into();
+        loosened.extend(std::mem::replace(&mut posted.scope, ends).iter().filter_map(View::var));
     }
     let mut uses = vec![0_u32; flat.variables.len()];
     smaller.each_use(|var| uses[var.index()] += 1);
@@ -71,18 +59,21 @@ pub fn fused(flat: &Flat) -> Option<Flat> {
     Some(smaller)
 }
 
-/// The variable that a constraint makes the sum or the difference of two others.
-pub(super) fn defined_by(posted: &Posted) -> Option<Var> {
-    let sum = posted.constraint.downcast::<Linear>().filter(|_| posted.guard.is_none())?;
+/// The variable that a constraint makes the sum or the difference of two others, and their signs.
+pub(super) fn definition(posted: &Posted) -> Option<(Var, [i64; 2])> {
+    let Form::Sum { scales: &[a @ (1 | -1), b @ (1 | -1), -1], least: 0, most: 0 } =
+        posted.certain_form()
+    else {
+        return None;
+    };
     let is_bare = |view: &View| view.var().is_some_and(|var| *view == var.into());
-    let fits = matches!(sum.scales[..], [1 | -1, 1 | -1, -1]) && (sum.least, sum.most) == (0, 0);
-    (fits && posted.scope.iter().all(is_bare)).then(|| posted.scope[2].var()).flatten()
+    Some((posted.scope[2].var()?, [a, b])).filter(|_| posted.scope.iter().all(is_bare))
 }
 
 /// What a definition's bounds say of its two operands, unless that is nothing.
 fn what_is_left(flat: &Flat, mut posted: Posted) -> Option<Posted> {
+    let scales = definition(&posted)?.1.to_vec();
     let (min, max) = posted.scope.pop()?.bounds(flat);
-    let scales = posted.constraint.downcast::<Linear>()?.scales[..2].to_vec();
     let (low, high) = sum_bounds(flat, &scales, &posted.scope);
     let (least, most) = (min.into(), max.into());
     (least > low || most < high)
@@ -96,7 +87,8 @@ struct Fusion<'a> {
 }
 
 impl Fusion<'_> {
-    fn of(mut self, posted: &Posted) -> Option<Posted> {
+    /// The fused constraint, and its scope.
+    fn of(mut self, posted: &Posted) -> Option<(Differences, Vec<View>)> {
         let flat = self.flat;
         let is_defined =
             |view: &View| view.var().is_some_and(|var| self.definitions[var.index()].is_some());
@@ -128,13 +120,7 @@ impl Fusion<'_> {
             && pairs.iter().all(|(a, b)| a != b)
             && self.ends.len() <= 64
             && self.ends.iter().all(is_narrow);
-        let constraint = Differences { terms, least, ignores_sign }.into();
-        fits.then(|| Posted {
-            constraint,
-            scope: self.ends.into_iter().collect(),
-            guard: None,
-            rule: posted.rule,
-        })
+        fits.then(|| (Differences { terms, least, ignores_sign }, self.ends.into_iter().collect()))
     }
 
     fn term(&mut self, view: &View, least: i64, ignores_sign: bool) -> Option<PairTerm> {
@@ -163,7 +149,7 @@ impl Fusion<'_> {
         let allowed = bits.sum::<Option<u128>>()?;
         let ends = match self.definitions[var.index()].map(|at| &flat.constraints[at]) {
             Some(posted) => {
-                let scales = &posted.constraint.downcast::<Linear>()?.scales;
+                let (_, scales) = definition(posted)?;
                 [0, 1].map(|at| (posted.scope[at].clone(), scale * scales[at]))
             }
             None => [(var.into(), scale), (View::Constant(0), -scale)],

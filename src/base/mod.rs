@@ -5,12 +5,18 @@ mod diagnostic;
 mod graph;
 pub mod interrupt;
 pub mod limits;
+mod lists;
+mod network;
 mod source;
 pub mod text;
+mod union_find;
 mod value;
 
 pub use array::{Array, Keys, Rectangle};
 pub use diagnostic::{Diagnostic, Severity};
 pub use graph::Graph;
+pub use lists::Lists;
+pub use network::{Link, Network};
 pub use source::{FileId, Location, Source, Sources, Span};
+pub use union_find::UnionFind;
 pub use value::{Data, Enumeration, Items, Kind, Name, Position, UnknownId, Value};

@@ -1,6 +1,6 @@
 //! An absolute value, on domains too wide for a table.
 
-use crate::model::{Boxed, Constraint, Domains, Event, Narrowed, Propagator, Setup, View};
+use crate::model::{Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator, Setup, View};
 
 /// The scope is a term, which is never `i64::MIN`, and its absolute value.
 #[derive(Debug)]
@@ -9,6 +9,10 @@ pub struct Abs;
 impl Constraint for Abs {
     fn holds(&self, values: &[i64]) -> bool {
         values[0].checked_abs() == Some(values[1])
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Abs
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

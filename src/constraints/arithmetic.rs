@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::model::{
-    Arithmetic, Boxed, Constraint, Domains, Event, Narrowed, Propagator, Reason, Setup, Snapshot,
-    View,
+    Arithmetic, Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator, Reason, Setup,
+    Snapshot, View,
 };
 
 /// With this few results, and this few pairs of operands left, each pair is tried.
@@ -16,6 +16,10 @@ type Interval = (i64, i64);
 impl Constraint for Arithmetic {
     fn holds(&self, values: &[i64]) -> bool {
         self.apply(values[0], values[1]) == Some(values[2])
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Arithmetic(*self)
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

@@ -2,7 +2,8 @@
 
 use super::linear::Linear;
 use crate::model::{
-    Boxed, Cell, Constraint, Domains, Fact, Narrowed, Propagator, Reason, Setup, Snapshot, View,
+    Boxed, Cell, Constraint, Domains, Fact, Form, Narrowed, Propagator, Reason, Setup, Snapshot,
+    View,
 };
 
 /// From `least` to `most` of the scope are 1, and the others 0.
@@ -15,6 +16,10 @@ pub struct Count {
 impl Constraint for Count {
     fn holds(&self, values: &[i64]) -> bool {
         (self.least.into()..=self.most.into()).contains(&values.iter().sum::<i64>())
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Count { least: self.least, most: self.most }
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

@@ -3,7 +3,7 @@
 use super::equal::{are_apart, copy_bounds};
 use super::palette::Palette;
 use crate::model::{
-    Boxed, Constraint, Domains, Event, Narrowed, Priority, Propagator, Reason, Setup, View,
+    Boxed, Constraint, Domains, Event, Form, Narrowed, Priority, Propagator, Reason, Setup, View,
 };
 
 /// The scope is the index, the options from `first` on, and the result.
@@ -16,6 +16,10 @@ impl Constraint for Element {
     fn holds(&self, values: &[i64]) -> bool {
         let [index, options @ .., result] = values else { return false };
         *index >= self.first && options.get(index.abs_diff(self.first) as usize) == Some(result)
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Element { first: self.first }
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

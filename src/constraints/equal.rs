@@ -2,7 +2,7 @@
 
 use super::palette::Palette;
 use crate::model::{
-    Boxed, Constraint, Domains, Event, Narrowed, Propagator, Reason, Setup, Snapshot, View,
+    Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator, Reason, Setup, Snapshot, View,
 };
 
 /// Holes pass from one side to the other only while the bounds are closer than this.
@@ -14,6 +14,10 @@ pub struct Equal;
 impl Constraint for Equal {
     fn holds(&self, values: &[i64]) -> bool {
         values[0] == values[1]
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Equal
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

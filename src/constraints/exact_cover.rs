@@ -7,8 +7,8 @@ use super::scorers::Overlap;
 use super::{Call, Word};
 use crate::base::Value;
 use crate::model::{
-    Boxed, Cell, Constraint, Domains, Event, Narrowed, Propagator, Reason, Relation, Scorer, Setup,
-    SharedConstraint, View,
+    Boxed, Cell, Constraint, Domains, Event, Form, Narrowed, Propagator, Reason, Relation, Scorer,
+    Setup, SharedConstraint, View,
 };
 
 pub const WORD: Word = Word {
@@ -65,6 +65,10 @@ impl Constraint for ExactCover {
             held.iter().for_each(|&item| covers[item as usize] += 1);
         }
         covers.iter().all(|&count| count == 1)
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::ExactCover { items: &self.items, parts: &self.parts }
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

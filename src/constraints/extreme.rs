@@ -1,8 +1,8 @@
 //! The least or the greatest of some terms.
 
 use crate::model::{
-    Boxed, Constraint, Domains, Event, Narrowed, Priority, Propagator, Reason, Relation, Setup,
-    Snapshot, View,
+    Boxed, Constraint, Domains, Event, Form, Narrowed, Priority, Propagator, Reason, Relation,
+    Setup, Snapshot, View,
 };
 
 /// The scope is one or more terms, and then the result.
@@ -17,6 +17,10 @@ impl Constraint for Extreme {
         let [terms @ .., result] = values else { return false };
         Some(result)
             == if *self == Extreme::Least { terms.iter().min() } else { terms.iter().max() }
+    }
+
+    fn form(&self) -> Form<'_> {
+        if *self == Extreme::Least { Form::Least } else { Form::Greatest }
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

@@ -2,8 +2,8 @@
 
 use super::{Reading, Word};
 use crate::model::{
-    Boxed, Constraint, Domains, Draft, Event, Expr, Narrowed, Propagator, Reason, Setup, Snapshot,
-    View,
+    Boxed, Constraint, Domains, Draft, Event, Expr, Form, Narrowed, Propagator, Reason, Setup,
+    Snapshot, View,
 };
 
 pub const WORD: Word = Word {
@@ -27,6 +27,10 @@ impl Constraint for LexLess {
     fn holds(&self, values: &[i64]) -> bool {
         let (xs, ys) = values.split_at(self.length);
         xs < ys || self.allows_equal && xs == ys
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::LexLess { length: self.length, allows_equal: self.allows_equal }
     }
 
     fn negated(&self, scope: &[Expr], exprs: &mut Draft) -> Option<Expr> {

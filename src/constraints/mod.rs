@@ -21,9 +21,11 @@ pub mod palette;
 pub mod permutation;
 mod scorers;
 pub mod sequence;
+mod standard;
 pub mod table;
 mod word;
 
+pub use standard::completed;
 pub use word::{Call, Reading, Word};
 
 /// The constraints that every `.puz` file may call.

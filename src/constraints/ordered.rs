@@ -1,7 +1,7 @@
 //! Constraints between each item of a list and the next.
 
 use super::{Reading, Word};
-use crate::model::{Comparison, Constraint, Draft, Expr};
+use crate::model::{Comparison, Constraint, Draft, Expr, Form};
 
 pub const ALL_EQUAL: Word = Word {
     signature: "all_equal(xs)",
@@ -22,6 +22,10 @@ pub struct Chain(pub Comparison);
 impl Constraint for Chain {
     fn holds(&self, values: &[i64]) -> bool {
         values.windows(2).all(|pair| self.0.holds(pair[0], pair[1]))
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Chain(self.0)
     }
 
     fn lower(&self, scope: &[Expr], exprs: &mut Draft) -> Option<Expr> {

@@ -1,8 +1,8 @@
 //! Any relation between two variables of at most 64 codes each, as a matrix of bits.
 
 use crate::model::{
-    Boxed, Constraint, Domains, Event, Fact, Narrowed, Propagator, Reason, Setup, Snapshot, Var,
-    View, ones,
+    Boxed, Constraint, Domains, Event, Fact, Form, Narrowed, Propagator, Reason, Setup, Snapshot,
+    Var, View, ones,
 };
 
 /// `partners[side][i]` has bit `j` if `first[side] + i` goes with `first[1 - side] + j`.
@@ -33,6 +33,10 @@ impl Constraint for Pairs {
     fn holds(&self, values: &[i64]) -> bool {
         let [a, b] = [0, 1].map(|side| values[side].wrapping_sub(self.first[side]) as u64);
         b < 64 && self.partners(0, a as usize) >> b & 1 == 1
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Binary
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

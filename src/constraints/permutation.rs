@@ -3,7 +3,7 @@
 use super::all_different::AllDifferent;
 use super::table::Table;
 use super::{Reading, Word};
-use crate::model::{Comparison, Constraint, Draft, Expr, SharedConstraint};
+use crate::model::{Comparison, Constraint, Draft, Expr, Form, SharedConstraint};
 
 pub const WORD: Word = Word {
     signature: "permutation(xs, items)",
@@ -31,6 +31,10 @@ impl Constraint for Permutation {
         xs.sort_unstable();
         items.sort_unstable();
         xs == items
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Permutation { length: self.length }
     }
 
     fn lower(&self, scope: &[Expr], exprs: &mut Draft) -> Option<Expr> {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::model::{
-    Boxed, Cell, Constraint, Domains, Event, Fact, Narrowed, Priority, Propagator, Reason,
+    Boxed, Cell, Constraint, Domains, Event, Fact, Form, Narrowed, Priority, Propagator, Reason,
     Relation, Setup, Snapshot, View, ones,
 };
 
@@ -33,6 +33,10 @@ impl Table {
 impl Constraint for Table {
     fn holds(&self, values: &[i64]) -> bool {
         self.rows.binary_search_by(|row| row[..].cmp(values)).is_ok()
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Table(&self.rows)
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

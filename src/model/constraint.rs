@@ -7,7 +7,9 @@ use std::hash::{Hash, Hasher};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use super::{Boxed, Domains, Expr, Exprs, Scorer, Setup, View};
+use super::{
+    Automaton, Boxed, Domains, Expr, Exprs, Form, Inequality, Scorer, Setup, Symmetry, View,
+};
 
 /// A relation. It knows its constants, but not which unknowns it is applied to.
 ///
@@ -16,6 +18,27 @@ use super::{Boxed, Domains, Expr, Exprs, Scorer, Setup, View};
 pub trait Constraint: Any + Debug + Send + Sync {
     /// Its definition: whether it holds when its scope has these values.
     fn holds(&self, values: &[i64]) -> bool;
+
+    /// The well-known relation that it is. It then has all that the bundled constraint of that
+    /// form has, except what it gives for itself.
+    fn form(&self) -> Form<'_> {
+        Form::Other
+    }
+
+    /// Symmetries that, combined, give all that it has on a scope of this length.
+    fn symmetries(&self, _arity: usize) -> Option<Vec<Symmetry>> {
+        None
+    }
+
+    /// Linear rules that follow from it, on a scope with these bounds.
+    fn relaxation(&self, _bounds: &[(i64, i64)]) -> Vec<Inequality> {
+        Vec::new()
+    }
+
+    /// An automaton that accepts just the values for which it holds.
+    fn automaton(&self) -> Option<&dyn Automaton> {
+        None
+    }
 
     /// A condition that says the same, to stand in its place. It may call other constraints.
     fn lower(&self, _scope: &[Expr], _exprs: &mut Draft) -> Option<Expr> {
@@ -114,11 +137,17 @@ impl SharedConstraint {
         self.name
     }
 
+    /// Whether both are of one Rust type, whatever their constants.
+    pub(crate) fn has_type_of(&self, other: &Self) -> bool {
+        let type_of = |shared: &Self| (&*shared.constraint as &dyn Any).type_id();
+        type_of(self) == type_of(other)
+    }
+
     pub fn downcast<C: Constraint>(&self) -> Option<&C> {
         (&*self.constraint as &dyn Any).downcast_ref()
     }
 
-    pub(super) fn propagator_for<D: Domains>(
+    pub(crate) fn propagator_for<D: Domains>(
         &self,
         scope: &[View],
         setup: &mut Setup,

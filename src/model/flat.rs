@@ -1,6 +1,6 @@
 //! The flat model: domains, clauses and primitive constraints over views. Engines search this.
 
-use super::{Fact, Relation, Sense, SharedConstraint, Snapshot, Var, View};
+use super::{Fact, Form, Relation, Sense, SharedConstraint, Snapshot, Var, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FlatRole {
@@ -33,6 +33,23 @@ pub struct Posted {
 }
 
 impl Posted {
+    /// Its form, unless it has a guard.
+    pub fn certain_form(&self) -> Form<'_> {
+        if self.guard.is_none() { self.constraint.form() } else { Form::Other }
+    }
+
+    /// For a scope `a + c, b + d`: the two variables, and `c - d`.
+    pub fn shifted_pair(&self) -> Option<(Var, Var, i128)> {
+        let [
+            View::Affine { var: a, scale: 1, offset: c },
+            View::Affine { var: b, scale: 1, offset: d },
+        ] = self.scope[..]
+        else {
+            return None;
+        };
+        Some((a, b, i128::from(c) - i128::from(d)))
+    }
+
     pub fn holds(&self, assignment: &[i64]) -> bool {
         let values: Vec<i64> = self.scope.iter().map(|view| view.under(assignment)).collect();
         self.guard.is_some_and(|guard| !guard.holds(assignment[guard.var.index()]))

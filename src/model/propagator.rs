@@ -8,7 +8,7 @@ use super::{Cell, Domains, Fact, Flat, Narrowed, Posted, Reason, Relation, Var, 
 ///
 /// It must never remove a value that is part of a solution, and once its whole scope is fixed it
 /// must fail unless the constraint holds. State that has to follow the search goes in cells.
-pub trait Propagator<D: Domains> {
+pub trait Propagator<D: Domains>: Send {
     /// Runs once at the start, and then after each event that it watches.
     ///
     /// `changed` has the tags of the tracked events since the last run, in any order, perhaps with

@@ -15,6 +15,24 @@ pub enum Goal {
     Count,
 }
 
+impl Goal {
+    pub const ALL: [Goal; 4] = [Goal::One, Goal::Unique, Goal::All, Goal::Count];
+
+    /// The word for it after `find`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Goal::One => "one",
+            Goal::Unique => "unique",
+            Goal::All => "all",
+            Goal::Count => "count",
+        }
+    }
+
+    pub fn named(name: &str) -> Option<Goal> {
+        Self::ALL.into_iter().find(|goal| goal.name() == name)
+    }
+}
+
 /// A condition that every solution meets. One that is always true is kept, as [`Expr::TRUE`].
 #[derive(Clone, Debug)]
 pub struct Rule {

@@ -4,12 +4,10 @@ use smallvec::SmallVec;
 
 use super::sums::Sum;
 use super::{Flattener, deeper};
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::exact_cover::ExactCover;
 use crate::constraints::negation::Negation;
-use crate::constraints::table::Table;
 use crate::model::{
-    Comparison, Expr, Fact, Node, Relation, SharedConstraint, Snapshot, Support, View,
+    Atom, Comparison, Expr, Fact, Form, Inequality, Node, Relation, SharedConstraint, Snapshot,
+    Support, View,
 };
 
 /// A condition that is used more often than this gets a variable, which keeps flattening linear.
@@ -177,16 +175,21 @@ impl Flattener<'_> {
         if let Some(lowered) = constraint.lower(scope, &mut self.exprs) {
             return self.require(lowered, truth, guard);
         }
-        if let Some(single) = constraint.downcast().filter(|_| truth && guard == Fact::TRUE) {
-            self.add_sides(single, scope);
+        if truth {
+            self.require_relaxation(&constraint, scope, guard);
         }
-        let is_all_different = constraint.downcast::<AllDifferent>().is_some();
-        if let (true, true, &[a, b]) = (is_all_different, truth, scope) {
-            return self.require_comparison(Comparison::Unequal, a, b, guard);
+        let form = constraint.form();
+        match (form, scope) {
+            (Form::SingleLoop { network, faces }, _) if truth && guard == Fact::TRUE => {
+                self.add_sides(network, faces, scope);
+            }
+            (Form::AllDifferent, &[a, b]) if truth => {
+                return self.require_comparison(Comparison::Unequal, a, b, guard);
+            }
+            _ => {}
         }
-        let takes_tables = is_all_different
-            || constraint.downcast::<Table>().is_some()
-            || constraint.downcast::<ExactCover>().is_some();
+        let takes_tables =
+            matches!(form, Form::AllDifferent | Form::Table(_) | Form::ExactCover { .. });
         let scope = scope.iter().map(|&term| match self.view(term) {
             table @ View::Table { .. } if !takes_tables && self.exprs.bounds(term) == (0, 1) => {
                 self.variable_for(table)
@@ -201,6 +204,26 @@ impl Flattener<'_> {
             SharedConstraint::new(Negation(constraint)).named(name)
         };
         self.post(constraint, scope, guard);
+    }
+
+    /// The linear rules that follow from a call narrow bounds long before `holds` can be asked.
+    fn require_relaxation(&mut self, constraint: &SharedConstraint, scope: &[Expr], guard: Fact) {
+        let bounds: Vec<(i64, i64)> = scope.iter().map(|&term| self.exprs.bounds(term)).collect();
+        for Inequality { terms, most } in constraint.relaxation(&bounds) {
+            let mut sum = Sum::default();
+            for (scale, atom) in terms {
+                let term = match atom {
+                    Atom::Value(place) => scope[place],
+                    Atom::Is(place, value) => {
+                        let value = self.exprs.constant(value);
+                        self.exprs.compare(Comparison::Equal, scope[place], value)
+                    }
+                };
+                self.gather(&mut sum, scale.into(), term);
+            }
+            self.gather(&mut sum, -i128::from(most), Expr::TRUE);
+            self.require_sum(sum, Comparison::AtMost, guard);
+        }
     }
 
     fn require_comparison(&mut self, comparison: Comparison, a: Expr, b: Expr, guard: Fact) {

@@ -4,9 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::constraints::equal::Equal;
-use crate::constraints::linear::Linear;
-use crate::model::{Flat, Posted, Snapshot, Var, View};
+use crate::model::{Flat, Form, Posted, Snapshot, Var};
 
 /// Between closer bounds than this, the steps are few enough.
 const NARROWEST: u64 = 1 << 12;
@@ -15,19 +13,12 @@ const STEPS_PER_RULE: usize = 200;
 
 /// For a rule that keeps `a - b` within a range: `a`, `b` and that range.
 fn as_difference(posted: &Posted) -> Option<(Var, Var, i128, i128)> {
-    let [
-        View::Affine { var: a, scale: 1, offset: c },
-        View::Affine { var: b, scale: 1, offset: d },
-    ] = posted.scope[..]
-    else {
-        return None;
-    };
-    let (least, most) = match posted.constraint.downcast::<Linear>() {
-        Some(sum) if sum.scales == [1, -1] => (sum.least, sum.most),
-        _ => posted.constraint.downcast::<Equal>().map(|_| (0, 0))?,
-    };
-    let shift = i128::from(d) - i128::from(c);
-    posted.guard.is_none().then_some((a, b, least + shift, most + shift))
+    let (a, b, shift) = posted.shifted_pair()?;
+    match posted.certain_form() {
+        Form::Sum { scales: [1, -1], least, most } => Some((a, b, least - shift, most - shift)),
+        Form::Equal => Some((a, b, -shift, -shift)),
+        _ => None,
+    }
 }
 
 /// Shortest paths by Bellman and Ford: one with as many edges as there are variables has a negative cycle.

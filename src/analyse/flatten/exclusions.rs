@@ -4,9 +4,7 @@ use smallvec::SmallVec;
 
 use super::Flattener;
 use super::sums::Sum;
-use crate::constraints::all_different::MembersDiffer;
-use crate::constraints::graph::apart::Apart;
-use crate::model::{Comparison, Expr, Fact, SharedConstraint};
+use crate::model::{Comparison, Expr, Fact, Form, SharedConstraint};
 
 impl Flattener<'_> {
     /// Says whether the call was of that kind.
@@ -16,14 +14,17 @@ impl Flattener<'_> {
         scope: &[Expr],
         guard: Fact,
     ) -> bool {
-        if let Some(Apart(network)) = constraint.downcast() {
-            let facts: Vec<Fact> = scope.iter().map(|&on| self.fact(on)).collect();
-            for ends in network.all_ends() {
-                self.clause(guard, ends.map(|end| !facts[end as usize]));
+        match constraint.form() {
+            Form::Apart(network) => {
+                let facts: Vec<Fact> = scope.iter().map(|&on| self.fact(on)).collect();
+                for ends in network.all_ends() {
+                    self.clause(guard, ends.map(|end| !facts[end as usize]));
+                }
             }
-            return true;
+            Form::MembersDiffer => return self.require_one_of_each(scope, guard),
+            _ => return false,
         }
-        constraint.downcast::<MembersDiffer>().is_some() && self.require_one_of_each(scope, guard)
+        true
     }
 
     /// `all_different` on an open list of constants: at most one of each is a member.

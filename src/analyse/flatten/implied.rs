@@ -4,10 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::count::Count;
 use crate::constraints::linear::{Linear, sum_bounds};
-use crate::model::{Fact, Flat, Posted, Relation, Sense, Snapshot, Var, View};
+use crate::model::{Fact, Flat, Form, Posted, Relation, Sense, Snapshot, Var, View};
 
 /// A variable is looked for in at most this many `all_different`s.
 const MOST_MEMBERSHIPS: usize = 8;
@@ -21,7 +19,7 @@ const PRICE_UNIT: f64 = 256.0;
 pub(super) fn cut_zero_differences(flat: &mut Flat, sums: &FxHashMap<Vec<(i64, View)>, Var>) {
     let mut memberships: FxHashMap<&View, Vec<usize>> = FxHashMap::default();
     for (index, posted) in flat.constraints.iter().enumerate().filter(|_| !sums.is_empty()) {
-        if posted.guard.is_none() && posted.constraint.downcast::<AllDifferent>().is_some() {
+        if posted.certain_form() == Form::AllDifferent {
             for view in &posted.scope {
                 let all = memberships.entry(view).or_default();
                 all.extend((all.len() < MOST_MEMBERSHIPS).then_some(index));
@@ -64,12 +62,14 @@ fn limits(flat: &Flat, posted: &Posted) -> Option<[Option<Limit>; 2]> {
 }
 
 fn as_sum(flat: &Flat, posted: &Posted) -> Option<(Vec<i64>, Vec<View>, i128, i128)> {
-    (posted.guard.is_none() && (3..=MOST_PRICED_TERMS).contains(&posted.scope.len()))
-        .then_some(())?;
-    if let Some(sum) = posted.constraint.downcast::<Linear>() {
-        return Some((sum.scales.clone(), posted.scope.clone(), sum.least, sum.most));
-    }
-    let count = posted.constraint.downcast::<Count>()?;
+    (3..=MOST_PRICED_TERMS).contains(&posted.scope.len()).then_some(())?;
+    let (least, most) = match posted.certain_form() {
+        Form::Sum { scales, least, most } => {
+            return Some((scales.to_vec(), posted.scope.clone(), least, most));
+        }
+        Form::Count { least, most } => (least, most),
+        _ => return None,
+    };
     let switch = |view: &View| match *view {
         View::Fact(Fact { var, relation: Relation::AtLeast, value: 1 })
             if (flat.min(var), flat.max(var)) == (0, 1) =>
@@ -79,7 +79,7 @@ fn as_sum(flat: &Flat, posted: &Posted) -> Option<(Vec<i64>, Vec<View>, i128, i1
         _ => None,
     };
     let views = posted.scope.iter().map(switch).collect::<Option<Vec<View>>>()?;
-    Some((vec![1; views.len()], views, count.least.into(), count.most.into()))
+    Some((vec![1; views.len()], views, least.into(), most.into()))
 }
 
 /// Where the objective is a sum, and other sums limit its variables, adds the objective's equation
@@ -95,7 +95,7 @@ pub(super) fn price_limits(flat: &mut Flat) -> Option<()> {
         .constraints
         .iter()
         .find(is_definition)
-        .filter(|posted| posted.constraint.downcast::<Linear>().is_some())?;
+        .filter(|posted| matches!(posted.constraint.form(), Form::Sum { .. }))?;
     // With the definition read as `gain - terms <= 0`, each term's scale is what it costs to lower.
     let wants_high = (objective.sense == Sense::Maximize) == (scale > 0);
     let gain = limits(flat, definition)?

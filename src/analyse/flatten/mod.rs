@@ -21,9 +21,8 @@ use rustc_hash::FxHashMap;
 
 use self::cliques::Difference;
 use crate::constraints::equal::Equal;
-use crate::constraints::ordered::Chain;
 use crate::model::{
-    Draft, Evaluation, Expr, Fact, Flat, FlatObjective, FlatRole, Model, Node, Posted, Role,
+    Draft, Evaluation, Expr, Fact, Flat, FlatObjective, FlatRole, Form, Model, Node, Posted, Role,
     SharedConstraint, Snapshot, Support, Var, View,
 };
 
@@ -51,7 +50,7 @@ pub fn flatten(model: &Model, options: Flattening) -> Flat {
     let turn = |condition: Expr| match (model.exprs.support(condition), model.exprs.node(condition))
     {
         (Support::None | Support::One(_), _) => 0,
-        (_, Node::Holds(constraint, _)) if constraint.downcast::<Chain>().is_none() => 1,
+        (_, Node::Holds(constraint, _)) if !matches!(constraint.form(), Form::Chain(_)) => 1,
         _ => 2,
     };
     for now in 0..3 {

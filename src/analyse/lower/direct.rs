@@ -1,12 +1,9 @@
 //! The constraints that are items on the variables' own options.
 
 use super::{Builder, TooLarge};
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::count::Count;
-use crate::constraints::equal::Equal;
-use crate::constraints::exact_cover::ExactCover;
+use crate::base::Value;
 use crate::data::matrix::{Entry, Item};
-use crate::model::{Fact, Posted, Snapshot, View};
+use crate::model::{Fact, Form, Parts, Posted, Snapshot, View};
 
 impl Builder<'_> {
     /// Lowers a constraint if it is of such a kind, and says whether it was.
@@ -15,22 +12,20 @@ impl Builder<'_> {
             Some(true) => {}
             truth => return Ok(truth.is_some()),
         }
-        let (constraint, scope) = (&posted.constraint, &posted.scope[..]);
-        if constraint.downcast::<AllDifferent>().is_some() {
-            self.all_different(scope)?;
-        } else if let Some(cover) = constraint.downcast::<ExactCover>() {
-            self.exact_cover(cover, scope)?;
-        } else if let Some(&Count { least, most }) = constraint.downcast() {
-            return self.count(scope, least, most);
-        } else if constraint.downcast::<Equal>().is_some()
-            && scope[0].var() != scope[1].var()
-            && scope.iter().all(|view| self.fixed(view).is_none())
-        {
-            let number = self.items.len();
-            let item = self.item(Item::Secondary, || format!("same{number}"));
-            scope.iter().try_for_each(|view| self.paint(view, item))?;
-        } else {
-            return Ok(false);
+        let scope = &posted.scope[..];
+        match posted.constraint.form() {
+            Form::AllDifferent => self.all_different(scope)?,
+            Form::ExactCover { items, parts } => self.exact_cover(items, parts, scope)?,
+            Form::Count { least, most } => return self.count(scope, least, most),
+            Form::Equal
+                if scope[0].var() != scope[1].var()
+                    && scope.iter().all(|view| self.fixed(view).is_none()) =>
+            {
+                let number = self.items.len();
+                let item = self.item(Item::Secondary, || format!("same{number}"));
+                scope.iter().try_for_each(|view| self.paint(view, item))?;
+            }
+            _ => return Ok(false),
         }
         Ok(true)
     }
@@ -83,9 +78,14 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn exact_cover(&mut self, cover: &ExactCover, scope: &[View]) -> Result<(), TooLarge> {
-        let mut holders: Vec<(Vec<u32>, u32)> = vec![Default::default(); cover.items.len()];
-        for (view, choices) in scope.iter().zip(&cover.parts) {
+    fn exact_cover(
+        &mut self,
+        items: &[Value],
+        parts: &Parts,
+        scope: &[View],
+    ) -> Result<(), TooLarge> {
+        let mut holders: Vec<(Vec<u32>, u32)> = vec![Default::default(); items.len()];
+        for (view, choices) in scope.iter().zip(parts) {
             let held = |choice: i64| choices.get(choice as usize).and_then(Option::as_deref);
             match self.fixed(view).map(held) {
                 Some(Some(items)) => items.iter().for_each(|&item| holders[item as usize].1 += 1),
@@ -99,7 +99,7 @@ impl Builder<'_> {
                 items.iter().for_each(|&item| holders[item as usize].0.push(option));
             }
         }
-        for ((mut options, taken), item) in holders.into_iter().zip(&cover.items) {
+        for ((mut options, taken), item) in holders.into_iter().zip(items) {
             self.bounded(&mut options, (1, 1), taken, || item.to_string());
         }
         Ok(())

@@ -3,12 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Builder, TooLarge};
-use crate::constraints::count::Count;
-use crate::constraints::element::Element;
-use crate::constraints::linear::Linear;
-use crate::constraints::table::Table;
 use crate::data::matrix::{Entry, Item};
-use crate::model::{Posted, Snapshot, Var, View};
+use crate::model::{Form, Posted, Snapshot, Var, View};
 
 /// The most tuples, or steps of a total, that are tried for one constraint.
 const MOST_TUPLES: u64 = 2_000_000;
@@ -17,38 +13,33 @@ impl Builder<'_> {
     pub(super) fn tabled(&mut self, posted: &Posted) -> Result<(), TooLarge> {
         let Posted { constraint, scope, guard, .. } = posted;
         let guard = guard.map_or(View::Constant(1), View::from);
-        if let Some(table) =
-            constraint.downcast::<Table>().filter(|_| self.fixed(&guard) == Some(1))
-        {
-            return self.rows(scope, table.rows().iter().map(Vec::as_slice));
-        }
-        if let Some(Linear { scales, least, most }) = constraint.downcast() {
-            return self.running_total(scales, scope, &guard, *least..=*most);
-        }
-        if let Some(&Count { least, most }) = constraint.downcast() {
-            return self.running_total(
-                &vec![1; scope.len()],
-                scope,
-                &guard,
-                least.into()..=most.into(),
-            );
-        }
-        if let (Some(&Element { first }), [index, options @ .., result]) =
-            (constraint.downcast(), &scope[..])
-        {
-            let keys = first..first + options.len() as i64;
-            self.tuples(&[guard.clone(), index.clone()], |values| {
-                values[0] == 0 || keys.contains(&values[1])
-            })?;
-            return options.iter().zip(keys).try_for_each(|(option, key)| {
-                let scope = [guard.clone(), index.clone(), option.clone(), result.clone()];
-                self.tuples(&scope, |values| {
-                    values[0] == 0 || values[1] != key || values[2] == values[3]
+        match (constraint.form(), &scope[..]) {
+            (Form::Table(rows), _) if self.fixed(&guard) == Some(1) => {
+                self.rows(scope, rows.iter().map(Vec::as_slice))
+            }
+            (Form::Sum { scales, least, most }, _) => {
+                self.running_total(scales, scope, &guard, least..=most)
+            }
+            (Form::Count { least, most }, _) => {
+                self.running_total(&vec![1; scope.len()], scope, &guard, least.into()..=most.into())
+            }
+            (Form::Element { first }, [index, options @ .., result]) => {
+                let keys = first..first + options.len() as i64;
+                self.tuples(&[guard.clone(), index.clone()], |values| {
+                    values[0] == 0 || keys.contains(&values[1])
+                })?;
+                options.iter().zip(keys).try_for_each(|(option, key)| {
+                    let scope = [guard.clone(), index.clone(), option.clone(), result.clone()];
+                    self.tuples(&scope, |values| {
+                        values[0] == 0 || values[1] != key || values[2] == values[3]
+                    })
                 })
-            });
+            }
+            _ => {
+                let guarded: Vec<View> = [guard].into_iter().chain(scope.iter().cloned()).collect();
+                self.tuples(&guarded, |values| values[0] == 0 || constraint.holds(&values[1..]))
+            }
         }
-        let guarded: Vec<View> = std::iter::once(guard).chain(scope.iter().cloned()).collect();
-        self.tuples(&guarded, |values| values[0] == 0 || constraint.holds(&values[1..]))
     }
 
     /// The item whose colour is a term's value, unless the term is fixed.

@@ -6,10 +6,8 @@
 use std::borrow::Cow;
 
 use crate::analyse::{Flattening, flatten};
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::exact_cover::ExactCover;
 use crate::constraints::table::Table;
-use crate::model::{Evaluation, Expr, Exprs, Flat, Model, Node, SharedConstraint, Support};
+use crate::model::{Evaluation, Expr, Exprs, Flat, Form, Model, Node, SharedConstraint, Support};
 
 /// The most combinations that are tried for one rule, and the most expressions worked out for all.
 const MOST_COMBINATIONS: u64 = 50_000;
@@ -53,9 +51,10 @@ fn is_simple(exprs: &Exprs, condition: Expr) -> bool {
         Node::Compare(_, a, b) => is_sum(a) && is_sum(b),
         Node::Any(all) => all.iter().all(is_view),
         Node::Holds(constraint, scope) => {
-            let has_items = constraint.downcast::<AllDifferent>().is_some()
-                || constraint.downcast::<ExactCover>().is_some();
-            (has_items || constraint.downcast::<Table>().is_some()) && scope.iter().all(is_view)
+            matches!(
+                constraint.form(),
+                Form::AllDifferent | Form::ExactCover { .. } | Form::Table(_)
+            ) && scope.iter().all(is_view)
         }
         _ => false,
     }

@@ -7,9 +7,7 @@ use rustc_hash::FxHashMap;
 use super::evidence::Evidence;
 use super::layout::{Choice, Layout};
 use super::squares::Square;
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::permutation::Permutation;
-use crate::model::{Comparison, Evaluation, Expr, Exprs, Model, Node, Support, Var};
+use crate::model::{Comparison, Evaluation, Expr, Exprs, Form, Model, Node, Support, Var};
 
 /// How deep in `and`, `or` and `not` a set of squares is sought.
 const DEEPEST_LOGIC: usize = 4;
@@ -66,11 +64,10 @@ impl Reader<'_> {
             return self.evidence.need(&needed);
         }
         match self.exprs.node(condition) {
-            Node::Holds(constraint, scope) => match constraint.downcast::<Permutation>() {
-                Some(permutation) => self.read_permutation(scope.split_at(permutation.length)),
-                None => constraint
-                    .downcast::<AllDifferent>()
-                    .and_then(|_| self.read_all_different(scope)),
+            Node::Holds(constraint, scope) => match constraint.form() {
+                Form::Permutation { length } => self.read_permutation(scope.split_at(length)),
+                Form::AllDifferent => self.read_all_different(scope),
+                _ => None,
             },
             &Node::Compare(comparison, a, b) => self.read_comparison(comparison, a, b),
             Node::Any(parts) => self.read_not_both(parts, false),

@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analyse::fuse::defined_by;
-use crate::constraints::all_different::AllDifferent;
+use crate::analyse::fuse::definition;
 use crate::constraints::linear::Linear;
-use crate::model::{Flat, Posted, Relation, View};
+use crate::model::{Flat, Form, Posted, Relation, View};
 
 /// Keeps the middle of each such chain in the lower half of the way between its ends. It also notes
 /// that `k` different steps come to at least `1 + 2 + ... + k`.
@@ -13,7 +12,7 @@ pub fn keep_lower_middles(flat: &mut Flat) {
     let mut uses = vec![0; flat.variables.len()];
     flat.each_use(|var| uses[var.index()] += 1);
     let definitions =
-        flat.constraints.iter().filter_map(|posted| Some((defined_by(posted)?, posted)));
+        flat.constraints.iter().filter_map(|posted| Some((definition(posted)?.0, posted)));
     let definitions: FxHashMap<_, _> =
         definitions.filter(|(var, _)| var.index() >= flat.written).collect();
     // The lower and the upper end of a distance.
@@ -22,16 +21,13 @@ pub fn keep_lower_middles(flat: &mut Flat) {
         let Some(posted) = definitions.get(&var) else {
             return (scale == 1).then(|| [View::Constant(0), view.clone()]);
         };
-        let (scales, [a, b]) = (
-            &posted.constraint.downcast::<Linear>()?.scales,
-            [0, 1].map(|at| posted.scope[at].clone()),
-        );
+        let (scales, [a, b]) = (definition(posted)?.1, [0, 1].map(|at| posted.scope[at].clone()));
         (scales[0] != scales[1] && uses[var.index()] == 2)
             .then(|| if scale * scales[0] < 0 { [a, b] } else { [b, a] })
     };
     let mut cuts = Vec::new();
     let halving = |posted: &Posted| {
-        posted.constraint.downcast::<AllDifferent>().filter(|_| posted.guard.is_none())?;
+        (posted.certain_form() == Form::AllDifferent).then_some(())?;
         let pairs: Vec<[View; 2]> = posted.scope.iter().map(ends).collect::<Option<_>>()?;
         let (chain, distances) = rising_chain(flat, &posted.scope, &pairs)?;
         for &(steps, distance) in &distances {

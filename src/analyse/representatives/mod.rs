@@ -10,6 +10,7 @@ mod reversal;
 mod tests;
 mod values;
 
+use crate::base::UnionFind;
 use crate::model::{Flat, Var};
 
 pub fn keep_representatives(flat: &mut Flat) {
@@ -25,7 +26,7 @@ pub fn keep_representatives(flat: &mut Flat) {
 
 /// Sets of variables that a symmetry must change together. A pinned set cannot change at all.
 struct Classes {
-    parents: Vec<u32>,
+    sets: UnionFind,
     /// By variable.
     is_pinned: Vec<bool>,
 }
@@ -33,24 +34,12 @@ struct Classes {
 impl Classes {
     fn new(flat: &Flat) -> Self {
         let count = flat.variables.len();
-        Self { parents: (0..count as u32).collect(), is_pinned: vec![false; count] }
-    }
-
-    fn root(&mut self, var: Var) -> usize {
-        let mut at = var.index();
-        while self.parents[at] as usize != at {
-            self.parents[at] = self.parents[self.parents[at] as usize];
-            at = self.parents[at] as usize;
-        }
-        at
+        Self { sets: UnionFind::new(count), is_pinned: vec![false; count] }
     }
 
     fn join(&mut self, mut vars: impl Iterator<Item = Var>) {
-        let Some(root) = vars.next().map(|first| self.root(first)) else { return };
-        for var in vars {
-            let other = self.root(var);
-            self.parents[other] = root as u32;
-        }
+        let Some(first) = vars.next() else { return };
+        vars.for_each(|var| _ = self.sets.union(first.0, var.0));
     }
 
     fn pin(&mut self, var: Var) {
@@ -58,13 +47,13 @@ impl Classes {
     }
 
     /// The sets with no pinned member, each in order.
-    fn free(mut self) -> Vec<Vec<Var>> {
-        let count = self.parents.len() as u32;
-        let mut members: Vec<(usize, Var)> =
-            (0..count).map(|at| (self.root(Var(at)), Var(at))).collect();
+    fn free(self) -> Vec<Vec<Var>> {
+        let count = self.is_pinned.len() as u32;
+        let mut members: Vec<(u32, Var)> =
+            (0..count).map(|at| (self.sets.find(at), Var(at))).collect();
         members.sort_unstable();
         let is_free =
-            |class: &&[(usize, Var)]| class.iter().all(|(_, var)| !self.is_pinned[var.index()]);
+            |class: &&[(u32, Var)]| class.iter().all(|(_, var)| !self.is_pinned[var.index()]);
         let classes = members.chunk_by(|a, b| a.0 == b.0).filter(is_free);
         classes.map(|class| class.iter().map(|&(_, var)| var).collect()).collect()
     }

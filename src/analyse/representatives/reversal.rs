@@ -1,13 +1,7 @@
 //! Reversal: turning the domains of some variables end over end gives another solution.
 
 use super::Classes;
-use crate::constraints::abs::Abs;
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::equal::Equal;
-use crate::constraints::linear::Linear;
-use crate::constraints::pairs::Pairs;
-use crate::constraints::table::Table;
-use crate::model::{Fact, Flat, Posted, Snapshot, View};
+use crate::model::{Fact, Flat, Form, Posted, Snapshot, View};
 
 /// Keeps the busiest variable of each reversible class in the lower half of its domain.
 pub fn keep_one_direction(flat: &mut Flat) {
@@ -46,35 +40,34 @@ fn reversible_prefix(flat: &Flat, posted: &Posted) -> Option<usize> {
         Some(i128::from(min) + i128::from(max))
     };
     let (constraint, scope) = (&posted.constraint, &posted.scope);
-    if constraint.downcast::<Abs>().is_some() {
+    if constraint.form() == Form::Abs {
         return (mirror(&scope[0])? == 0).then_some(1);
     }
     let mirrors: Vec<i128> = scope.iter().map(mirror).collect::<Option<_>>()?;
-    let is_symmetric = if let Some(linear) = constraint.downcast::<Linear>() {
-        let add = |sum: i128, (&scale, &mirror): (&i64, &i128)| {
-            sum.checked_add(mirror.checked_mul(scale.into())?)
-        };
-        linear.scales.iter().zip(&mirrors).try_fold(0, add)?
-            == linear.least.checked_add(linear.most)?
-    } else if let Some(table) = constraint.downcast::<Table>() {
-        table.rows().iter().all(|row| {
+    let is_symmetric = match constraint.form() {
+        Form::Sum { scales, least, most } => {
+            let add = |sum: i128, (&scale, &mirror): (&i64, &i128)| {
+                sum.checked_add(mirror.checked_mul(scale.into())?)
+            };
+            scales.iter().zip(&mirrors).try_fold(0, add)? == least.checked_add(most)?
+        }
+        Form::Table(rows) => rows.iter().all(|row| {
             let reversed = row
                 .iter()
                 .zip(&mirrors)
                 .map(|(&value, mirror)| i64::try_from(mirror - i128::from(value)));
             reversed.collect::<Result<Vec<i64>, _>>().is_ok_and(|row| constraint.holds(&row))
-        })
-    } else if constraint.downcast::<Pairs>().is_some() {
-        let reverse = |side: usize, value: i64| (mirrors[side] - i128::from(value)) as i64;
-        let mut pairs =
-            scope[0].values(flat).flat_map(|a| scope[1].values(flat).map(move |b| [a, b]));
-        pairs.all(|[a, b]| {
-            constraint.holds(&[a, b]) == constraint.holds(&[reverse(0, a), reverse(1, b)])
-        })
-    } else {
-        (constraint.downcast::<AllDifferent>().is_some()
-            || constraint.downcast::<Equal>().is_some())
-            && mirrors.windows(2).all(|pair| pair[0] == pair[1])
+        }),
+        Form::Binary => {
+            let reverse = |side: usize, value: i64| (mirrors[side] - i128::from(value)) as i64;
+            let mut pairs =
+                scope[0].values(flat).flat_map(|a| scope[1].values(flat).map(move |b| [a, b]));
+            pairs.all(|[a, b]| {
+                constraint.holds(&[a, b]) == constraint.holds(&[reverse(0, a), reverse(1, b)])
+            })
+        }
+        Form::AllDifferent | Form::Equal => mirrors.windows(2).all(|pair| pair[0] == pair[1]),
+        _ => false,
     };
     is_symmetric.then_some(scope.len())
 }

@@ -6,11 +6,7 @@
 
 use super::Classes;
 use super::graph::Graph;
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::equal::Equal;
-use crate::constraints::extreme::Extreme;
-use crate::constraints::linear::Linear;
-use crate::model::{Fact, Flat, Posted, Relation, Sense, Snapshot, Var, View};
+use crate::model::{Fact, Flat, Form, Posted, Relation, Sense, Snapshot, Var, View};
 
 /// The first appearances of values are ordered among this many variables.
 const ORDERED_VARIABLES: usize = 32;
@@ -96,9 +92,8 @@ impl Survey<'_> {
     fn note_constraint(&mut self, index: usize, posted: &Posted, minimised: Option<Var>) {
         let Posted { constraint, scope, guard, .. } = posted;
         guard.iter().for_each(|&guard| self.note_fact(guard));
-        let is_different = constraint.downcast::<AllDifferent>().is_some();
-        if (is_different || constraint.downcast::<Equal>().is_some()) && scope.iter().all(is_plain)
-        {
+        let is_different = constraint.form() == Form::AllDifferent;
+        if (is_different || constraint.form() == Form::Equal) && scope.iter().all(is_plain) {
             let vars = || scope.iter().filter_map(View::var);
             self.classes.join(vars());
             let constant =
@@ -137,21 +132,20 @@ impl Survey<'_> {
     /// Whether lowering its terms can only improve the objective.
     fn is_minimised_maximum(&self, posted: &Posted, minimised: Option<Var>) -> bool {
         let Some((result, terms)) = posted.scope.split_last() else { return false };
-        posted.constraint.downcast() == Some(&Extreme::Greatest)
+        posted.constraint.form() == Form::Greatest
             && minimised.is_some_and(|var| *result == var.into())
             && terms.iter().any(|term| term.min(self.flat) >= result.min(self.flat))
     }
 
     /// The cap that a sum of two terms is on one of them, if lowering that one cannot break it.
     fn upper_bound(&self, posted: &Posted, at: usize) -> Option<Cap> {
-        let linear = posted.constraint.downcast::<Linear>().filter(|_| posted.scope.len() == 2)?;
-        let sign = i128::from(linear.scales[at].signum());
-        let (least, most) = if sign > 0 {
-            (linear.least, linear.most)
-        } else {
-            (linear.most.saturating_neg(), linear.least.saturating_neg())
+        let Form::Sum { scales: scales @ [_, _], least, most } = posted.constraint.form() else {
+            return None;
         };
-        let scales = [at, 1 - at].map(|at| sign * i128::from(linear.scales[at]));
+        let sign = i128::from(scales[at].signum());
+        let (least, most) =
+            if sign > 0 { (least, most) } else { (most.saturating_neg(), least.saturating_neg()) };
+        let scales = [at, 1 - at].map(|at| sign * i128::from(scales[at]));
         let lowest = |scale: i128, view: &View| {
             scale * i128::from(if scale > 0 { view.min(self.flat) } else { view.max(self.flat) })
         };

@@ -5,9 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{ANY_DIGIT, CELLS, Cells, members};
 use crate::analyse::probe::Probe;
 use crate::base::Value;
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::permutation::Permutation;
-use crate::model::{Comparison, Expr, Model, Node, Support, Var};
+use crate::model::{Comparison, Expr, Form, Model, Node, Support, Var};
 
 /// A domain may be wider than nine values if rules cut it down, but not wider than this.
 const WIDEST_DOMAIN: u64 = 64;
@@ -86,11 +84,11 @@ impl Reader<'_> {
     fn link(&mut self, rule: Expr) -> Option<()> {
         let exprs = &self.probe.model.exprs;
         let read = match exprs.node(rule) {
-            Node::Holds(constraint, scope) if constraint.downcast::<AllDifferent>().is_some() => {
-                self.differing(scope).map(|(cells, _)| self.join(cells))
-            }
-            Node::Holds(constraint, scope) => (constraint.downcast::<Permutation>())
-                .and_then(|it| self.permutation(scope.split_at(it.length))),
+            Node::Holds(constraint, scope) => match constraint.form() {
+                Form::AllDifferent => self.differing(scope).map(|(cells, _)| self.join(cells)),
+                Form::Permutation { length } => self.permutation(scope.split_at(length)),
+                _ => None,
+            },
             &Node::Compare(Comparison::Unequal, a, b) if exprs.as_constant(b).is_none() => {
                 self.differing(&[a, b]).map(|(cells, _)| self.join(cells))
             }

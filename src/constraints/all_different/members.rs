@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 
 use super::AllDifferent;
-use crate::model::{Boxed, Constraint, Domains, Event, Narrowed, Propagator, Reason, Setup, View};
+use crate::model::{
+    Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator, Reason, Setup, View,
+};
 
 /// The scope is the values, then whether each is a member.
 #[derive(Debug)]
@@ -14,6 +16,10 @@ impl Constraint for MembersDiffer {
         let (values, is_member) = values.split_at(values.len() / 2);
         let members = values.iter().zip(is_member).filter(|(_, is_member)| **is_member != 0);
         AllDifferent.holds(&members.map(|(value, _)| *value).collect::<SmallVec<[i64; 64]>>())
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::MembersDiffer
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

@@ -13,7 +13,9 @@ use self::{intervals::Intervals, sets::Sets, values::Values};
 use super::palette::Palette;
 use super::scorers::Crowding;
 use super::{Reading, Word};
-use crate::model::{Boxed, Comparison, Constraint, Domains, Draft, Expr, Scorer, Setup, View};
+use crate::model::{
+    Boxed, Comparison, Constraint, Domains, Draft, Expr, Form, Scorer, Setup, View,
+};
 
 /// The negation lists its pairs up to this many terms.
 const MOST_PAIRED: usize = 32;
@@ -42,6 +44,10 @@ impl Constraint for AllDifferent {
         let mut sorted: SmallVec<[i64; 64]> = values.into();
         sorted.sort_unstable();
         sorted.windows(2).all(|pair| pair[0] != pair[1])
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::AllDifferent
     }
 
     fn scorer(&self, bounds: &[(i64, i64)]) -> Option<Box<dyn Scorer>> {

@@ -6,7 +6,9 @@ use self::chains::Chains;
 use super::all_different::AllDifferent;
 use super::scorers::Cycles;
 use super::{Reading, Word};
-use crate::model::{Boxed, Comparison, Constraint, Domains, Draft, Expr, Scorer, Setup, View};
+use crate::model::{
+    Boxed, Comparison, Constraint, Domains, Draft, Expr, Form, Scorer, Setup, View,
+};
 
 pub const WORD: Word = Word {
     signature: "circuit(next)",
@@ -29,6 +31,10 @@ impl Constraint for Circuit {
             node = next[node] as usize;
             node < next.len() && (node == 0) == (steps == next.len())
         })
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Circuit
     }
 
     fn lower(&self, scope: &[Expr], exprs: &mut Draft) -> Option<Expr> {
@@ -62,6 +68,10 @@ pub struct OneCycle;
 impl Constraint for OneCycle {
     fn holds(&self, next: &[i64]) -> bool {
         Circuit.holds(next)
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Circuit
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

@@ -7,7 +7,7 @@ use super::joining::Joining;
 use super::splits::Splits;
 use crate::base::Value;
 use crate::constraints::{Call, Reading, Word};
-use crate::model::{Boxed, Constraint, Domains, Setup, SharedConstraint, View};
+use crate::model::{Boxed, Constraint, Domains, Form, Setup, SharedConstraint, View};
 
 pub const WORD: Word = Word {
     signature: "connected(on, g?)",
@@ -37,7 +37,7 @@ fn build(call: &mut dyn Call) -> Result<SharedConstraint, String> {
         && (call.arguments() == 1 || !are_nodes(call.constant(1)?));
     Ok(match has_edges {
         true => Connected::Edges(Network::of_edges(&keys)?.0.into()),
-        false => Connected::Nodes(Network::of_arguments(call, &keys)?.into()),
+        false => Connected::Nodes(super::network_of(call, &keys)?.into()),
     }
     .into())
 }
@@ -60,6 +60,16 @@ impl Constraint for Connected {
                     values.iter().zip(reached).all(|(&on, reached)| on == 0 || reached)
                 })
             }
+        }
+    }
+
+    fn form(&self) -> Form<'_> {
+        match self {
+            Connected::Nodes(network) => Form::ConnectedNodes(network),
+            Connected::Edges(network) | Connected::Loop(network, _) => {
+                Form::ConnectedEdges(network)
+            }
+            Connected::Rooted(..) => Form::Other,
         }
     }
 

@@ -7,7 +7,7 @@ use super::faces::faces;
 use super::looping::Looping;
 use crate::base::{Position, Value};
 use crate::constraints::{Reading, Word};
-use crate::model::{Boxed, Constraint, Domains, Setup, View};
+use crate::model::{Boxed, Constraint, Domains, Form, Setup, View};
 
 pub const WORD: Word = Word {
     signature: "single_loop(line)",
@@ -36,6 +36,10 @@ impl Constraint for SingleLoop {
         values.iter().any(|&drawn| drawn != 0)
             && (0..network.nodes() as u32).all(|node| matches!(network.degree(node, values), 0 | 2))
             && network.edges_are_joined(values)
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::SingleLoop { network: &self.network, faces: self.faces.as_ref() }
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

@@ -7,7 +7,7 @@ mod unit;
 use self::bounds::{Bounds, Scaled, Viewed};
 pub use self::unequal::LinearUnequal;
 use self::unit::Unit;
-use crate::model::{Boxed, Constraint, Domains, Flat, Setup, Snapshot, View};
+use crate::model::{Boxed, Constraint, Domains, Flat, Form, Setup, Snapshot, View};
 
 /// Sums whose terms add up to less than this in size are worked in 64 bits.
 const SMALL: i128 = 1 << 60;
@@ -65,6 +65,10 @@ impl Linear {
 impl Constraint for Linear {
     fn holds(&self, values: &[i64]) -> bool {
         (self.least..=self.most).contains(&total(&self.scales, values.iter().copied()))
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Sum { scales: &self.scales, least: self.least, most: self.most }
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

@@ -1,7 +1,9 @@
 //! A weighted sum avoids one value.
 
 use super::total;
-use crate::model::{Boxed, Constraint, Domains, Event, Narrowed, Propagator, Reason, Setup, View};
+use crate::model::{
+    Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator, Reason, Setup, View,
+};
 
 /// The sum of each scale times its term is not `value`. No scale is 0.
 #[derive(Clone, Debug)]
@@ -13,6 +15,10 @@ pub struct LinearUnequal {
 impl Constraint for LinearUnequal {
     fn holds(&self, values: &[i64]) -> bool {
         total(&self.scales, values.iter().copied()) != self.value
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::SumUnequal { scales: &self.scales, value: self.value }
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

@@ -4,7 +4,7 @@ use super::automaton::Automaton;
 use super::scanning::Scanning;
 use crate::base::limits;
 use crate::constraints::{Call, Reading, Word};
-use crate::model::{Boxed, Constraint, Domains, Setup, SharedConstraint, View};
+use crate::model::{Boxed, Constraint, Domains, Form, Setup, SharedConstraint, View};
 
 pub const WORD: Word = Word {
     signature: "runs(xs, lengths)",
@@ -40,6 +40,10 @@ impl Constraint for Runs {
     fn holds(&self, values: &[i64]) -> bool {
         let found = values.split(|&value| value == 0).map(<[i64]>::len).filter(|&len| len > 0);
         found.eq(self.lengths.iter().copied())
+    }
+
+    fn form(&self) -> Form<'_> {
+        Form::Runs(&self.lengths)
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {

@@ -3,43 +3,30 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::base::{Graph, Rectangle, Value};
-use crate::constraints::Call;
+use super::{Graph, Lists, Rectangle, Value};
 
 type Names = IndexSet<Value, FxBuildHasher>;
 
 /// One end of an edge, seen from the other.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Link {
     pub node: u32,
     pub edge: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Network {
     ends: Vec<[u32; 2]>,
-    /// The links of node `n` are `links[first[n]..first[n + 1]]`.
-    first: Vec<u32>,
-    links: Vec<Link>,
+    /// By node.
+    links: Lists<Link>,
 }
 
 impl Network {
     pub fn new(nodes: usize, ends: Vec<[u32; 2]>) -> Self {
-        let mut first = vec![0_u32; nodes + 2];
-        ends.iter().flatten().for_each(|&node| first[node as usize + 2] += 1);
-        for node in 2..first.len() {
-            first[node] += first[node - 1];
-        }
-        let mut links = vec![Link::default(); 2 * ends.len()];
-        for (edge, &[a, b]) in (0..).zip(&ends) {
-            for (from, node) in [(a, b), (b, a)] {
-                let next = &mut first[from as usize + 1];
-                links[*next as usize] = Link { node, edge };
-                *next += 1;
-            }
-        }
-        first.pop();
-        Self { ends, first, links }
+        let links = (0..).zip(&ends).flat_map(|(edge, &[a, b])| {
+            [(a as usize, Link { node: b, edge }), (b as usize, Link { node: a, edge })]
+        });
+        Self { links: Lists::grouped(nodes, links), ends }
     }
 
     /// The network whose edges are these keys, and its nodes in order.
@@ -102,16 +89,8 @@ impl Network {
         Self::new(whole.area(), ends)
     }
 
-    /// The network among the keys of a call such as `connected(on)` or `connected(on, g)`.
-    pub fn of_arguments(call: &dyn Call, keys: &[Value]) -> Result<Self, String> {
-        match call.arguments() {
-            1 => Self::of_cells(keys),
-            _ => Self::of_nodes(keys, call.constant(1)?.as_graph().ok_or("`g` must be a graph")?),
-        }
-    }
-
     /// The part of `graph` among these of its nodes.
-    fn of_nodes(keys: &[Value], graph: &Graph) -> Result<Self, String> {
+    pub fn of_nodes(keys: &[Value], graph: &Graph) -> Result<Self, String> {
         let nodes: Names = keys.iter().cloned().collect();
         let mut ends = Vec::new();
         for (index, key) in keys.iter().enumerate() {
@@ -133,7 +112,7 @@ impl Network {
     }
 
     pub fn nodes(&self) -> usize {
-        self.first.len() - 1
+        self.links.len()
     }
 
     pub fn edges(&self) -> usize {
@@ -152,7 +131,7 @@ impl Network {
     /// An edge from a node to itself is listed twice.
     #[inline]
     pub fn links(&self, node: u32) -> &[Link] {
-        &self.links[self.first[node as usize] as usize..self.first[node as usize + 1] as usize]
+        &self.links[node as usize]
     }
 
     /// The nodes that can be reached from `start` by links that are `open`.
