@@ -11,8 +11,8 @@ use crate::model::{
 const MOST_CHEAP: usize = 8;
 
 /// One term of a sum. *Side* 0 is the limit from below, and side 1 that from above.
-pub(super) trait Term {
-    type Number: PrimInt + WrappingAdd;
+pub(super) trait Term: Send {
+    type Number: Send + PrimInt + WrappingAdd;
     /// Whether narrowing one term leaves the others alone.
     const IS_ALONE: bool;
 
