@@ -26,7 +26,10 @@ const LADDER: &str = "
 fn turns_do_not_change_the_course() {
     let puzzle = Puzzle::from_text(LADDER).unwrap();
     let after_turns_of = |work| {
-        let (budget, mut local) = (Budget::new(None, Some(3_000)), Local::new(puzzle.model(), 5));
+        let (budget, mut local) = (
+            Budget::new(None, Some(3_000)),
+            Local::new(puzzle.model(), 5, &Budget::default()).unwrap(),
+        );
         let mut meter = Meter::new(&budget);
         while local.run(work, &mut meter).is_ok() {}
         (local.best().unwrap().to_vec(), local.solutions())
@@ -37,7 +40,7 @@ fn turns_do_not_change_the_course() {
 #[test]
 fn it_seeks_only_what_beats_a_given_bound() {
     let puzzle = Puzzle::from_text(LADDER).unwrap();
-    let mut local = Local::new(puzzle.model(), 0);
+    let mut local = Local::new(puzzle.model(), 0, &Budget::default()).unwrap();
     local.beat(3);
     while local.best().is_none() {
         local.run(10_000, &mut Meter::new(&Budget::default())).unwrap();

@@ -7,6 +7,8 @@ use crate::base::interrupt;
 
 /// The clock and the flags are read once in this many nodes, by an engine whose nodes are cheap.
 const NODES_BETWEEN_POLLS: u64 = 1024;
+/// They are read once in this many steps of setting an engine up.
+const STEPS_BETWEEN_POLLS: usize = 1 << 12;
 
 /// Why a search ended before its tree did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,8 +18,10 @@ pub enum Halt {
     Timeout,
     NodeLimit,
     Interrupted,
-    /// A search that proves nothing has stopped finding anything.
+    /// A search that proves nothing has stopped finding anything, or a question outlasted its work.
     GaveUp,
+    /// The domains have grown past what an engine may hold.
+    OutOfMemory,
 }
 
 /// The limits of one search, shared by its threads.
@@ -31,6 +35,24 @@ pub struct Budget {
 impl Budget {
     pub fn new(deadline: Option<Instant>, max_nodes: Option<u64>) -> Self {
         Self { deadline, max_nodes, cancelled: AtomicBool::new(false) }
+    }
+
+    /// The same clock, for work that has a limit on nodes of its own. Cancelling it stops nothing else.
+    pub fn with_max_nodes(&self, max_nodes: Option<u64>) -> Self {
+        Self::new(self.deadline, max_nodes)
+    }
+
+    /// For a long loop that makes no nodes: call it with the steps taken, and now and then it checks.
+    pub(crate) fn pacer(&self) -> impl FnMut(usize) -> Result<(), Halt> {
+        let mut unchecked = 0;
+        move |steps| {
+            unchecked += steps;
+            if unchecked < STEPS_BETWEEN_POLLS {
+                return Ok(());
+            }
+            unchecked = 0;
+            self.check()
+        }
     }
 
     /// Makes every meter on this budget halt with [`Halt::Enough`].

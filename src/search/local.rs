@@ -49,7 +49,7 @@ pub(super) fn suits(model: &Model, request: &Request) -> bool {
 
 /// Reports a solution, if a short search finds one, and says whether it did.
 pub(super) fn first_try(model: &Model, judge: &Judge, search: &mut Search) -> Result<bool, Halt> {
-    let mut local = start(model, search, "one solution of a big model");
+    let mut local = start(model, search, "one solution of a big model")?;
     let outcome = take_turn(&mut local, FIRST_TRY.on(model), search);
     let Some(solution) = local.best() else { return outcome.map(|()| false) };
     match judge.check(solution, &mut Evaluation::default()) {
@@ -71,7 +71,7 @@ pub(super) fn solve(
         return Err(Refusal::Invalid(error));
     }
     let has_a_limit = search.request.deadline.is_some() || search.request.max_nodes.is_some();
-    let mut local = start(model, search, "asked for");
+    let mut local = start(model, search, "asked for")?;
     let (mut checked, mut evaluation) = (None, Evaluation::default());
     let mut solutions_seen = 0;
     let halt = loop {
@@ -104,11 +104,11 @@ pub(super) fn solve(
     Ok(checked.filter(|_| model.objective.is_some()))
 }
 
-fn start(model: &Model, search: &mut Search, why: &str) -> Local {
+fn start(model: &Model, search: &mut Search, why: &str) -> Result<Local, Halt> {
     search.stats.engine = "local";
     search.stats.reason = format!("{why}; min-conflicts, then annealing");
     search.stats.tasks = 1;
-    Local::new(model, search.request.seed)
+    Local::new(model, search.request.seed, &search.budget())
 }
 
 fn take_turn(local: &mut Local, work: u64, search: &mut Search) -> Result<(), Halt> {

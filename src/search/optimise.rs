@@ -228,7 +228,12 @@ impl<'a> Contest<'a, '_> {
 
     /// Says whether it found a better solution.
     fn local_turn(&mut self, local: &mut Option<Local>, work: u64) -> Result<bool, Halt> {
-        let local = local.get_or_insert_with(|| Local::new(self.model, self.search.request.seed));
+        let local = match local {
+            Some(local) => local,
+            empty => {
+                empty.insert(Local::new(self.model, self.search.request.seed, self.meter.budget())?)
+            }
+        };
         self.to_beat().into_iter().for_each(|value| local.beat(value));
         let (before, outcome) =
             (local.solutions(), local.run(work / LOCAL_NANOSECONDS, &mut self.meter));

@@ -8,7 +8,7 @@ use super::sweep::{self, Order, Sweep, Trial};
 use super::symmetry::{self, Roots};
 use crate::base::text::with_commas;
 use crate::data::matrix::Matrix;
-use crate::engine::{Budget, Halt, Meter};
+use crate::engine::{Halt, Meter};
 
 /// Trials start at this width, and widen by this factor.
 const NARROWEST: usize = 64;
@@ -83,7 +83,7 @@ struct Race<'a> {
 }
 
 pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Halt> {
-    let unlimited = Budget::new(planner.budget.deadline, None);
+    let unlimited = planner.budget.with_max_nodes(None);
     let mut race = Race {
         meter: Meter::new(&unlimited),
         planner,

@@ -4,9 +4,7 @@
 //! Nodes are classed by how many they have, and each class uses the memo only while its hits save
 //! more work than its look-ups cost.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::explore::Run;
 use super::set::{count, ones};
@@ -94,7 +92,7 @@ impl Memo {
         let start = self.keys.len();
         self.keys.extend(ones(live).map(|place| options.map_or(place as u32, |all| all[place])));
         let key = &self.keys[start..];
-        let hash = FxBuildHasher.hash_one(key);
+        let hash = hash(key);
         let is_same = |entry: &&Entry| self.keys[entry.start as usize..entry.end as usize] == *key;
         let known = self.entries.get(&hash).filter(is_same).copied();
         let cost = 80 + 3 * key.len() as u64;
@@ -120,6 +118,15 @@ impl Memo {
             }
         }
     }
+}
+
+/// A collision costs work, and work decides the plan, so this is the same on every platform.
+fn hash(key: &[u32]) -> u64 {
+    let mix =
+        |hash: u64, word: u64| (hash.rotate_left(26) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let (pairs, odd) = key.as_chunks();
+    let words = pairs.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low));
+    words.chain(odd.iter().map(|&last| last.into())).fold(key.len() as u64, mix)
 }
 
 impl Class {

@@ -4,7 +4,10 @@ use super::branching::{Brancher, Decision};
 use super::shape::Stage;
 use super::space::Space;
 use crate::engine::{Budget, Halt, Meter};
-use crate::model::{Fact, Flat, Mark, Snapshot, Var};
+use crate::model::{Fact, Fail, Flat, Mark, Snapshot, Var};
+
+/// With this many entries to spare on the trail, the way back is forgotten, and recomputed if need be.
+const MOST_SPARE_ENTRIES: usize = 1 << 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -20,12 +23,16 @@ struct Frame {
     mark: Mark,
     decision: Decision,
     first_open: usize,
+    /// How many second branches lead to it.
+    seconds: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
     /// Nothing is left to propagate, and nothing has failed.
     Open,
+    /// Propagation has outlasted a turn.
+    Propagating,
     /// A solution has been reported.
     Solved,
     Failed,
@@ -41,7 +48,13 @@ pub(super) struct Descent {
     /// Whether each completion of the helpers is wanted, as it is when they bear on the objective.
     pub tries_completions: bool,
     pub failures: u64,
+    /// The frames' decisions and these second branches together lead from `top` to the present node.
     frames: Vec<Frame>,
+    seconds: Vec<Decision>,
+    top: Mark,
+    /// How many of the first frames have void marks, and the size of trail at which all of them will.
+    forgotten: usize,
+    pub most_entries: usize,
     /// Every variable before this place in the shape's order is fixed.
     first_open: usize,
     state: State,
@@ -59,6 +72,10 @@ impl Descent {
         let is_open = space.start(assumptions, budget)?;
         Ok(Self {
             root: is_open.then(|| space.store.mark()),
+            top: space.store.mark(),
+            most_entries: space.store.mark().entries()
+                + 2 * space.store.compact_entries()
+                + MOST_SPARE_ENTRIES,
             space,
             brancher,
             skips_free: false,
@@ -66,6 +83,8 @@ impl Descent {
             tries_completions: false,
             failures: 0,
             frames: Vec::new(),
+            seconds: Vec::new(),
+            forgotten: 0,
             first_open: 0,
             state: if is_open { State::Open } else { State::Failed },
         })
@@ -74,7 +93,11 @@ impl Descent {
     /// Starts afresh on the subtree that these decisions lead to. Says whether it is open.
     pub(super) fn go_to(&mut self, path: &[Decision], budget: &Budget) -> Result<bool, Halt> {
         self.frames.clear();
-        (self.first_open, self.state) = (0, State::Failed);
+        self.seconds.clear();
+        if self.state == State::Propagating {
+            self.space.abandon();
+        }
+        (self.first_open, self.forgotten, self.state) = (0, 0, State::Failed);
         let Some(root) = self.root else { return Ok(false) };
         self.space.undo(root);
         for decision in [Decision::Fact(self.bound)].iter().chain(path) {
@@ -82,14 +105,58 @@ impl Descent {
                 return Ok(false);
             }
         }
-        self.state = State::Open;
+        (self.state, self.top) = (State::Open, self.space.store.mark());
         Ok(true)
     }
 
     /// Applies a decision and propagates. Says whether the node is open.
     #[inline(always)]
     pub(super) fn take(&mut self, decision: Decision, budget: &Budget) -> Result<bool, Halt> {
-        Ok(decision.apply(&mut self.space.store).is_ok() && self.space.propagate(budget)?)
+        let change = decision.apply(&mut self.space.store);
+        self.space.propagate(change, budget)
+    }
+
+    /// Applies a decision, and propagates until the space's work passes this total.
+    #[inline(always)]
+    fn enter(&mut self, decision: Decision, work: u64, budget: &Budget) -> Result<(), Halt> {
+        let change = decision.apply(&mut self.space.store);
+        self.state = match self.space.propagate_until(change, work, budget)? {
+            Some(true) => State::Open,
+            Some(false) => State::Failed,
+            None => State::Propagating,
+        };
+        Ok(())
+    }
+
+    /// Whether the trail has outgrown its room.
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.space.store.mark().entries() > self.most_entries
+    }
+
+    /// Keeps the trail within its room, at an open node. Says whether it had to.
+    #[inline(always)]
+    fn make_room(&mut self) -> bool {
+        let is_full = self.is_full();
+        if is_full {
+            self.space.compact(self.top);
+        }
+        is_full
+    }
+
+    /// Recomputes the node of a frame that was just popped, and says whether it is still open.
+    #[cold]
+    fn recompute(&mut self, budget: &Budget) -> Result<bool, Halt> {
+        self.space.undo(self.top);
+        (self.first_open, self.forgotten) = (0, self.frames.len());
+        let firsts = self.frames.iter().map(|frame| frame.decision);
+        for decision in firsts.chain(self.seconds.iter().copied()).collect::<Vec<_>>() {
+            if !self.take(decision, budget)? {
+                return Ok(false);
+            }
+            self.make_room();
+        }
+        Ok(true)
     }
 
     /// The decision at an open node and its stage, or `None` at a solution.
@@ -123,36 +190,45 @@ impl Descent {
             {
             }
             self.state = State::Failed;
-        } else if self.state == State::Open
-            && !self.take(Decision::Fact(self.bound), meter.budget())?
-        {
-            self.state = State::Failed;
+            self.forgotten = self.forgotten.min(self.frames.len());
+        } else if self.state != State::Failed {
+            self.enter(Decision::Fact(self.bound), work, meter.budget())?;
         }
+        // Propagation pauses only once the work is used up, so here a node is open or has failed.
         while self.space.work < work && self.failures < failures {
             let decision = if self.state == State::Open {
                 let Some((decision, _)) = self.choose() else {
                     self.state = State::Solved;
                     return Ok(Step::Solution);
                 };
+                if self.make_room() {
+                    self.forgotten = self.frames.len();
+                }
                 self.frames.push(Frame {
                     mark: self.space.store.mark(),
                     decision,
                     first_open: self.first_open,
+                    seconds: self.seconds.len(),
                 });
                 decision
             } else {
                 let Some(frame) = self.frames.pop() else { return Ok(Step::Exhausted) };
-                self.space.undo(frame.mark);
-                self.first_open = frame.first_open;
-                if self.space.store.assume(self.bound).is_err() {
+                self.seconds.truncate(frame.seconds);
+                if self.frames.len() >= self.forgotten {
+                    self.space.undo(frame.mark);
+                    self.first_open = frame.first_open;
+                } else if !self.recompute(meter.budget())? {
                     continue;
                 }
-                frame.decision.negated()
+                if self.space.store.assume(self.bound).is_err() {
+                    self.space.propagate(Err(Fail), meter.budget())?;
+                    continue;
+                }
+                *self.seconds.push_mut(frame.decision.negated())
             };
             meter.tick(1)?;
             self.space.work += 4;
-            self.state =
-                if self.take(decision, meter.budget())? { State::Open } else { State::Failed };
+            self.enter(decision, work, meter.budget())?;
             if self.state == State::Failed {
                 meter.failures += 1;
                 self.failures += 1;

@@ -88,7 +88,7 @@ enum Plan<'a> {
 
 /// The model with the domains that propagation alone leaves. It may be refuted.
 pub fn propagated(flat: &Flat, assumptions: &[Fact], budget: &Budget) -> Result<Flat, Halt> {
-    let mut space = Space::new(flat, Strength::Thorough);
+    let mut space = Space::new(flat, Strength::Thorough, budget)?;
     let mut narrowed = flat.clone();
     narrowed.is_refuted = !space.start(assumptions, budget)?;
     if !narrowed.is_refuted {

@@ -80,7 +80,7 @@ impl<'a> Seeker<'a> {
             if places_values { Order::WeightedOrValue } else { Order::Weighted },
         );
         (brancher.increment, brancher.is_hopeful) = (1.0, true);
-        let space = Space::new(fused.as_ref().unwrap_or(flat), Strength::Thorough);
+        let space = Space::new(fused.as_ref().unwrap_or(flat), Strength::Thorough, budget)?;
         Ok(Self {
             explorer: Descent::new(space, brancher, assumptions, budget)?,
             flat,

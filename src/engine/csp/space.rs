@@ -11,7 +11,7 @@ use crate::model::{
 
 /// The limits are looked at after this much work, even within one node.
 const WORK_BETWEEN_POLLS: u64 = 1 << 17;
-/// A node's part of the trail is compacted when it has this many more entries than variables.
+/// A node's part of the trail is compacted when it has this many entries to spare.
 const MOST_SPARE_CHANGES: usize = 1 << 16;
 
 /// What failed last.
@@ -74,12 +74,14 @@ fn as_difference(posted: &Posted) -> Option<(Var, Var, i64)> {
 }
 
 impl Space {
-    pub(super) fn new(flat: &Flat, strength: Strength) -> Self {
+    pub(super) fn new(flat: &Flat, strength: Strength, budget: &Budget) -> Result<Self, Halt> {
+        let mut pace = budget.pacer();
         let (mut setup, mut wiring) =
             (Setup::new(flat, strength == Strength::Thorough), WiringBuilder::default());
         setup.exact_terms = if strength == Strength::Light { 2 } else { 3 };
         let (mut built, mut due) = (Vec::new(), Vec::new());
         for (index, posted) in flat.constraints.iter().enumerate() {
+            pace(posted.scope.len())?;
             if let Some((a, b, difference)) = as_difference(posted) {
                 for (from, action) in
                     [(a, Action::Remove(b, difference)), (b, Action::Remove(a, -difference))]
@@ -113,11 +115,13 @@ impl Space {
                 slots.resize_with(slots.len().next_multiple_of(64), || None);
                 all_tags.resize(slots.len(), None);
             }
+            pace(watches.len())?;
             watches.into_iter().for_each(|watch| wiring.watch(flat, slots.len(), watch));
             slots.push(Some(slot));
             all_tags.push(Some(tags));
         }
         for (index, clause) in flat.clauses.iter().enumerate() {
+            pace(clause.len())?;
             let action = |at: usize| {
                 if clause.len() == 2 {
                     Action::Post(clause[1 - at])
@@ -147,14 +151,13 @@ impl Space {
         let Self { store, queue, clauses, culprit, .. } = &mut space;
         let mut actor = Actor { store, queue, clauses, culprit };
         space.is_refuted |= due.into_iter().any(|(var, action)| actor.act(var, action).is_err());
-        space
+        Ok(space)
     }
 
     /// Propagates for the first time. Says whether that leaves any hope.
     pub(super) fn start(&mut self, assumptions: &[Fact], budget: &Budget) -> Result<bool, Halt> {
-        let is_open =
-            !self.is_refuted && assumptions.iter().all(|&fact| self.store.assume(fact).is_ok());
-        Ok(is_open && self.propagate(budget)?)
+        let assumed = assumptions.iter().try_for_each(|&fact| self.store.assume(fact));
+        self.propagate(if self.is_refuted { Err(Fail) } else { assumed }, budget)
     }
 
     /// Goes back to a moment when nothing was left to propagate.
@@ -164,28 +167,61 @@ impl Space {
         self.seen = mark.changes;
     }
 
-    /// Propagates the changes so far to a fixed point. Says whether that leaves any hope.
+    /// Propagates a change to a fixed point, unless it failed. Says whether that leaves any hope.
     #[inline]
-    pub(super) fn propagate(&mut self, budget: &Budget) -> Result<bool, Halt> {
-        let first = self.seen;
+    pub(super) fn propagate(&mut self, change: Narrowed, budget: &Budget) -> Result<bool, Halt> {
+        Ok(self.propagate_until(change, u64::MAX, budget)? == Some(true))
+    }
+
+    /// The same, but gives `None` if `work` is passed on the way. Another call then goes on.
+    #[inline]
+    pub(super) fn propagate_until(
+        &mut self,
+        change: Narrowed,
+        work: u64,
+        budget: &Budget,
+    ) -> Result<Option<bool>, Halt> {
+        let mut start = None;
         self.turn = 63;
         loop {
-            match self.run() {
-                Ok(true) => return Ok(true),
+            match change.and_then(|()| self.run()) {
+                Ok(true) => return Ok(Some(true)),
                 Ok(false) => {
-                    self.next_poll = self.work + WORK_BETWEEN_POLLS;
-                    budget.check().inspect_err(|_| self.queue.clear())?;
-                    if self.seen - first > self.wiring.has_actions.len() + MOST_SPARE_CHANGES {
-                        self.store.compact(first);
-                        self.seen = self.store.changes().len();
+                    self.poll(*start.get_or_insert(self.store.mark()), budget)?;
+                    if self.work > work {
+                        return Ok(None);
                     }
                 }
+                Err(Fail) if self.store.is_full() => return Err(Halt::OutOfMemory),
                 Err(Fail) => {
                     self.queue.clear();
-                    return Ok(false);
+                    return Ok(Some(false));
                 }
             }
         }
+    }
+
+    /// Looks at the limits, and keeps bounds that creep from filling the trail after `start`.
+    #[cold]
+    fn poll(&mut self, start: Mark, budget: &Budget) -> Result<(), Halt> {
+        self.next_poll = self.work + WORK_BETWEEN_POLLS;
+        budget.check().inspect_err(|_| self.queue.clear())?;
+        let entries = self.store.mark().entries() - start.entries();
+        if entries > 2 * self.store.compact_entries() + MOST_SPARE_CHANGES {
+            self.compact(start);
+        }
+        Ok(())
+    }
+
+    /// Forgets the moments after `mark`. Every change must have been passed on.
+    pub(super) fn compact(&mut self, mark: Mark) {
+        self.store.compact(mark);
+        self.seen = self.store.changes().len();
+    }
+
+    /// Drops a propagation that was paused.
+    pub(super) fn abandon(&mut self) {
+        self.queue.clear();
     }
 
     /// Says whether it reached the fixed point before it was time to look at the limits.

@@ -28,6 +28,8 @@ const PART_OF_ESTIMATE: f64 = 1.0 / 16.0;
 const MOST_WORK: u64 = 50_000_000;
 /// With more constraints and clauses than this, setting up the alternatives would cost too much.
 const LARGEST_SAMPLED: usize = 20_000;
+/// Nor with more variables than this.
+const MOST_SAMPLED_VARIABLES: usize = 10_000;
 
 #[derive(Clone)]
 pub(super) struct Strategy {
@@ -51,7 +53,12 @@ impl Strategy {
     }
 
     pub(super) fn descent(&self, budget: &Budget) -> Result<Descent, Halt> {
-        Descent::new(Space::new(&self.flat, self.strength), self.brancher.clone(), &[], budget)
+        Descent::new(
+            Space::new(&self.flat, self.strength, budget)?,
+            self.brancher.clone(),
+            &[],
+            budget,
+        )
     }
 
     pub(super) fn shape(&self) -> &Shape {
@@ -102,7 +109,8 @@ impl Strategy {
 
     /// The best of it and its alternatives, and the work that it is likely to take.
     pub(super) fn tuned(self, most_work: u64, budget: &Budget) -> Result<Sampled, Halt> {
-        let is_large = self.flat.constraints.len() + self.flat.clauses.len() > LARGEST_SAMPLED;
+        let is_large = self.flat.constraints.len() + self.flat.clauses.len() > LARGEST_SAMPLED
+            || self.flat.variables.len() > MOST_SAMPLED_VARIABLES;
         let mut field = Vec::new();
         for strategy in if is_large { vec![self] } else { self.alternatives() } {
             let (descent, random) = (strategy.descent(budget)?, Pcg64Mcg::seed_from_u64(0));
@@ -187,7 +195,7 @@ impl Sampled {
                 descent.space.undo(mark);
                 is_open = descent.take(other, budget)?;
             }
-            if descent.space.work > deadline {
+            if descent.space.work > deadline || descent.is_full() {
                 break;
             }
         }

@@ -80,3 +80,23 @@ fn random_models_have_the_solutions_that_brute_force_finds() {
         agree(&model, &flat, &random::solutions(&model), seed);
     }
 }
+
+#[test]
+fn a_search_that_forgets_its_way_back_recomputes_it() {
+    let budget = Budget::default();
+    for seed in 0..300 {
+        let flat = flatten(&random::model(seed, MAKERS), Flattening::default());
+        let strategy = super::Strategy::first(flat, true);
+        let solutions = |most_entries: usize| {
+            let (mut descent, mut all) = (strategy.descent(&budget).unwrap(), Vec::new());
+            descent.most_entries = most_entries;
+            let meter = &mut Meter::new(&budget);
+            while descent.run(&strategy.flat, meter, u64::MAX, u64::MAX).unwrap() == Step::Solution
+            {
+                descent.read(strategy.flat.written, all.push_mut(Vec::new()));
+            }
+            all
+        };
+        assert_eq!(solutions(seed as usize % 12), solutions(usize::MAX), "seed {seed}");
+    }
+}

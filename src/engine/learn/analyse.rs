@@ -5,6 +5,9 @@ use super::reduce::lives_for;
 use super::solver::Solver;
 use crate::model::{Cause, Lit, Past};
 
+/// One analysis may write this many words of reasons. Past that it blames the decisions.
+pub const MOST_SPELLED: usize = 1 << 24;
+
 /// Bits of a switch's mark.
 pub mod mark {
     /// Met while resolving.
@@ -36,6 +39,8 @@ pub struct Analysis {
     /// True literals that cannot all hold.
     pub nogood: Vec<Lit>,
     pub scratch: Vec<Lit>,
+    /// The words of reasons that this analysis has written.
+    pub spelled: usize,
 }
 
 impl Analysis {
@@ -57,8 +62,16 @@ impl Analysis {
         *mark |= bits;
     }
 
-    pub fn clear_marks(&mut self) {
+    /// Whether some antecedents may have been left out, so that what was found is void.
+    #[inline]
+    fn is_abandoned(&self) -> bool {
+        self.spelled > MOST_SPELLED
+    }
+
+    /// Ends an analysis, and says whether it was seen through.
+    fn finish(&mut self) -> bool {
         self.marked.drain(..).for_each(|lit| self.marks[lit.switch()] = 0);
+        std::mem::take(&mut self.spelled) <= MOST_SPELLED
     }
 }
 
@@ -90,6 +103,7 @@ impl Solver<'_> {
             Cause::Decision => return Antecedents::One(None),
             Cause::Implied(by) => return Antecedents::One(Some(by)),
             Cause::Clause(clause) => clause,
+            Cause::Note(_) if self.analysis.is_abandoned() => return Antecedents::One(None),
             Cause::Note(note) => {
                 let clause = self.spell_out(note, lit);
                 self.store.trail.set_cause(lit, Cause::Clause(clause));
@@ -103,13 +117,14 @@ impl Solver<'_> {
 
     /// Writes a note as a spare clause.
     fn spell_out(&mut self, note: u32, implied: Lit) -> u32 {
-        let Self { store, propagators, analysis: Analysis { scratch, .. }, .. } = self;
+        let Self { store, propagators, analysis: Analysis { scratch, spelled, .. }, .. } = self;
         scratch.clear();
         scratch.push(!implied);
         let ask = |lazy, then: &Past, reason: &mut _| propagators.explain(lazy, then, reason);
         store.explain_note(note, implied, ask, scratch);
         debug_assert!(scratch[1..].iter().all(|&lit| store.trail.is_true(lit)), "a false reason");
         self.work += 8 + 2 * scratch.len() as u64;
+        *spelled += scratch.len();
         let mut kept = 0;
         for at in 0..scratch.len() {
             let lit = scratch[at];
@@ -151,14 +166,22 @@ impl Solver<'_> {
             return;
         }
         let mut nogood = conflict;
-        let last = self.resolve(&mut nogood, level);
+        let mut last = self.resolve(&mut nogood, level);
         if self.schedule.is_stable {
             self.phases.note_progress(&self.store.trail, level);
         }
         let resolved = self.analysis.marked.len();
-        let glue = self.minimise(&mut nogood);
+        let mut glue = self.minimise(&mut nogood);
         self.bump(resolved, &nogood);
-        self.analysis.clear_marks();
+        if !self.analysis.finish() {
+            let mut decisions = self.store.trail.decisions(level);
+            let Some(latest) = decisions.next() else {
+                self.is_refuted = true;
+                return;
+            };
+            (last, nogood) = (latest, decisions.collect());
+            glue = nogood.len() as u32;
+        }
         self.schedule.note_conflict(glue);
 
         // `minimise` leaves the latest first, which is the one to watch.
@@ -272,7 +295,10 @@ impl Solver<'_> {
                 self.analysis.mark(antecedent, mark::SEEN);
             }
         }
-        self.analysis.clear_marks();
-        decisions
+        if self.analysis.finish() {
+            decisions
+        } else {
+            self.store.trail.decisions(self.level()).collect()
+        }
     }
 }

@@ -21,7 +21,7 @@ pub struct Lister<'a> {
 impl<'a> Lister<'a> {
     /// Lists the solutions in which the clues hold. It pays no heed to an objective.
     pub fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
-        let solver = Solver::load(flat, clues);
+        let solver = Solver::new(flat, clues);
         Self { solver, is_flipped: vec![], solutions: 0, is_at_solution: false, assignment: vec![] }
     }
 
@@ -110,7 +110,7 @@ impl<'a> Lister<'a> {
         if self.solver.store.trail.is_open(lit) {
             self.solver.assumptions.push(lit);
             self.solver.decide(lit);
-            let is_consistent = self.solver.settle(meter)?;
+            let is_consistent = self.solver.settle(usize::MAX, meter)?;
             debug_assert!(is_consistent, "part of a solution has no conflict");
         }
         Ok(())

@@ -8,6 +8,7 @@ use super::sums::{Cliques, Sets};
 use super::writer::Writer;
 use crate::constraints::all_different::AllDifferent;
 use crate::constraints::extreme::Extreme;
+use crate::engine::{Budget, Halt};
 use crate::model::{
     Event, Fact, Flat, Kind, LearnStore, Lit, Posted, Relation, Setup, Snapshot, Usage, Var, View,
     Watch, change,
@@ -17,6 +18,8 @@ use crate::model::{
 const MOST_WATCHED_CODES: u64 = 64;
 /// The most literals that all forms together may hold. Later constraints keep their propagators.
 const MOST_FORM_LITS: u64 = 12 << 20;
+/// Writing a form takes about this many steps for each of its terms.
+const STEPS_PER_FORM_TERM: usize = 32;
 /// The first dive waits until the search has cost about as much as a dive does.
 const SWEEPS_BEFORE_DIVING: u64 = 100;
 
@@ -79,9 +82,10 @@ impl Usages<'_> {
 }
 
 impl<'a> Solver<'a> {
-    /// A solver for the solutions of `flat` in which the clues hold.
-    pub fn load(flat: &'a Flat, clues: &[Fact]) -> Self {
-        let domains = first_domains(flat, clues);
+    /// Encodes the model, and builds its propagators.
+    pub fn load(flat: &'a Flat, clues: &[Fact], budget: &Budget) -> Result<Self, Halt> {
+        let mut pace = budget.pacer();
+        let domains = first_domains(flat, clues, budget)?;
         let mut usages =
             Usages { domains: &domains, of: vec![Usage::default(); flat.variables.len()] };
         flat.clauses.iter().flatten().for_each(|&fact| usages.note_fact(fact));
@@ -95,6 +99,7 @@ impl<'a> Solver<'a> {
         let is_extreme = |posted: &&Posted| posted.constraint.downcast::<Extreme>().is_some();
         let others = flat.constraints.iter().filter(|posted| !is_extreme(posted));
         for posted in others.chain(flat.constraints.iter().filter(is_extreme)) {
+            pace(posted.scope.len())?;
             let form = Form::of(posted)
                 .or_else(|| Sets::of(posted, &cliques, &domains).map(Form::Sets))
                 .or_else(|| usages.extreme_form(posted));
@@ -118,28 +123,35 @@ impl<'a> Solver<'a> {
         let store = LearnStore::new(&domains, &usages.of, setup.cells);
         let mut solver = Solver::empty(flat, store, propagators);
         solver.clues = clues.to_vec();
-        solver.is_refuted = domains.is_refuted;
+        (solver.is_refuted, solver.is_loaded) = (domains.is_refuted, true);
         let mut lits = Vec::new();
         for var in flat.vars() {
+            pace(1)?;
             match solver.store.kind(var) {
                 Kind::Direct if !usages.of[var.index()].read => solver.add_one_code(var, &mut lits),
                 Kind::NarrowLadder | Kind::WideLadder => solver.ladders.push(var),
                 _ => {}
             }
         }
-        flat.clauses.iter().for_each(|clause| solver.add_facts(clause, &mut lits));
+        for clause in flat.clauses.iter() {
+            pace(clause.len())?;
+            solver.add_facts(clause, &mut lits);
+        }
         let mut writer = Writer::new(&mut solver, &domains);
-        forms.into_iter().for_each(|(form, posted)| writer.write(form, posted));
+        for (form, posted) in forms {
+            pace(posted.scope.len() * STEPS_PER_FORM_TERM)?;
+            writer.write(form, posted);
+        }
         let unseen = flat.clauses.len() + watches.len();
         watches.into_iter().for_each(|(propagator, watch)| solver.subscribe(propagator, watch));
         solver.phases.follow_hints(&solver.store, &flat.hints);
-        solver.allow_switches_on_demand();
+        solver.allow_switches_on_demand(0);
         // Beliefs guide well only if they see most of the problem.
         let open = solver.store.trail.switches() - solver.store.trail.lits().len();
         if solver.beliefs.size() >= 2 * open + 8 * unseen {
             solver.schedule.start_diving(solver.beliefs.size() as u64 * SWEEPS_BEFORE_DIVING);
         }
-        solver
+        Ok(solver)
     }
 
     fn add_one_code(&mut self, var: Var, lits: &mut Vec<Lit>) {
@@ -193,7 +205,8 @@ impl<'a> Solver<'a> {
 
 /// A model of domains alone: those of `flat`, less what the clues rule out at a glance. In a puzzle
 /// that is mostly clues, this saves making most of the literals.
-fn first_domains(flat: &Flat, clues: &[Fact]) -> Flat {
+fn first_domains(flat: &Flat, clues: &[Fact], budget: &Budget) -> Result<Flat, Halt> {
+    let mut pace = budget.pacer();
     let mut domains =
         Flat { variables: flat.variables.clone(), is_refuted: flat.is_refuted, ..Flat::default() };
     clues.iter().for_each(|&clue| domains.cut(clue));
@@ -220,6 +233,7 @@ fn first_domains(flat: &Flat, clues: &[Fact]) -> Flat {
             }
         }
         if taken.len() * open.len() <= 1 << 20 {
+            pace(taken.len() * open.len())?;
             taken.sort_unstable();
             for (view, &value) in open.iter().flat_map(|view| taken.iter().map(move |v| (view, v)))
             {
@@ -227,5 +241,5 @@ fn first_domains(flat: &Flat, clues: &[Fact]) -> Flat {
             }
         }
     }
-    domains
+    Ok(domains)
 }

@@ -37,7 +37,7 @@ pub struct Optimiser<'a> {
 impl<'a> Optimiser<'a> {
     pub fn new(flat: &'a Flat, objective: &'a FlatObjective, clues: &[Fact]) -> Self {
         Self {
-            solver: Solver::load(flat, clues),
+            solver: Solver::new(flat, clues),
             objective,
             best: None,
             attempt: Attempt::Step,
@@ -145,7 +145,7 @@ impl<'a> Optimiser<'a> {
     /// Assumes away the worst values that are left: `skipped` says how many, from how many are better.
     fn assume_gain(&mut self, skipped: impl Fn(u64) -> u64, meter: &mut Meter) -> Option<Fact> {
         // The search meets a halt again for itself.
-        self.solver.settle(meter).ok().filter(|&is_consistent| is_consistent)?;
+        self.solver.settle(usize::MAX, meter).ok().filter(|&is_consistent| is_consistent)?;
         let (min, max) = self.objective.value.bounds(&self.solver.store.now());
         let further = skipped(max.abs_diff(min)).checked_sub(1)?;
         let goal = self.objective.better_than(match self.objective.sense {

@@ -4,8 +4,8 @@ use super::arena::HEADER;
 use super::solver::Solver;
 use crate::model::{Cause, Fail, Lit, Narrowed};
 
-/// Propagators can push wide bounds along for ever, so the caller gets a look after this many runs.
-const RUNS_BETWEEN_PAUSES: u32 = 1 << 12;
+/// Propagators can push wide bounds along for ever, so the caller gets a look after this much work.
+const WORK_BETWEEN_PAUSES: u64 = 1 << 16;
 
 /// A clause to visit, unless `blocker`, which is one of its literals, is true.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,7 +38,8 @@ impl Consequence {
 impl Solver<'_> {
     /// Says whether it reached a fixed point. If not, it can be called again.
     pub fn propagate(&mut self) -> Result<bool, Fail> {
-        for _ in 0..RUNS_BETWEEN_PAUSES {
+        let pause = self.work + WORK_BETWEEN_PAUSES;
+        while self.work < pause {
             self.propagate_literals()?;
             let Some(outcome) = self.propagators.run_next(&mut self.store, &mut self.work) else {
                 return Ok(true);

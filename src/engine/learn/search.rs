@@ -1,7 +1,7 @@
 //! The search loop: propagate, learn from a conflict or else decide.
 
 use super::solver::Solver;
-use crate::engine::{Halt, Meter};
+use crate::engine::{Budget, Halt, Meter};
 use crate::model::{Fact, Kind, Lit, Snapshot, Var};
 
 /// The clock is read once in this much work.
@@ -10,6 +10,8 @@ const WORK_BETWEEN_POLLS: u64 = 1 << 18;
 /// for each ladder: enough to halve its range all the way down.
 const SWITCHES_ON_DEMAND: usize = 1 << 19;
 const SWITCHES_PER_LADDER: usize = 64;
+/// But never more than this. One run of a propagator may add a quarter, or it is out of memory.
+const MOST_ON_DEMAND: usize = 1 << 21;
 
 /// How a spell of search ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,11 +44,12 @@ impl Solver<'_> {
                 next_poll = self.work + WORK_BETWEEN_POLLS;
                 meter.poll()?;
             }
-            if self.store.trail.switches() > self.most_switches {
-                self.reload();
+            if self.needs_loading() {
+                self.reload(meter.budget())?;
                 continue;
             }
             match self.propagate() {
+                _ if self.store.is_full => return Err(Halt::OutOfMemory),
                 Err(_) => {
                     meter.failures += 1;
                     self.learn();
@@ -76,10 +79,15 @@ impl Solver<'_> {
         Ok(Outcome::Refuted)
     }
 
-    /// Propagates at the present level, however long that takes. Says whether there is no conflict.
-    pub fn settle(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
+    /// Propagates at the present level, and says whether there is no conflict. It gives up if bounds
+    /// creep for so long that there are more switches than `most_switches`.
+    pub fn settle(&mut self, most_switches: usize, meter: &mut Meter) -> Result<bool, Halt> {
         while !self.is_refuted {
             match self.propagate() {
+                _ if self.store.is_full => return Err(Halt::OutOfMemory),
+                Ok(false) if self.store.trail.switches() > most_switches => {
+                    return Err(Halt::GaveUp);
+                }
                 Ok(true) if self.propagators.release(true) => {}
                 Ok(true) => return Ok(true),
                 Ok(false) => meter.poll()?,
@@ -172,23 +180,34 @@ impl Solver<'_> {
         Some(self.single_lit(fact))
     }
 
+    #[inline]
+    pub fn needs_loading(&self) -> bool {
+        !self.is_loaded || self.store.is_full || self.store.trail.switches() > self.most_switches
+    }
+
     /// Starts again from the model, with the same assumptions and none of what was learnt.
     #[cold]
-    fn reload(&mut self) {
+    pub fn reload(&mut self, budget: &Budget) -> Result<(), Halt> {
         let as_fact =
             |&lit: &Lit| self.store.fact_of(lit).unwrap_or(Fact::constant(lit == Lit::TRUE));
         let assumed: Vec<Fact> = self.assumptions.iter().map(as_fact).collect();
-        let mut fresh = Solver::load(self.flat, &self.clues);
+        let mut fresh = Solver::load(self.flat, &self.clues, budget)?;
         self.added.iter().for_each(|clause| fresh.require(clause));
         assumed.iter().for_each(|&fact| fresh.assume(fact));
-        // The allowance creeps up, so that any one descent fits in the end.
-        fresh.most_switches = self.most_switches + SWITCHES_ON_DEMAND / 1024;
-        (fresh.work, fresh.schedule) = (self.work, self.schedule.clone());
+        if self.is_loaded {
+            // The allowance creeps up, so that any one descent fits in the end.
+            fresh.allow_switches_on_demand(self.most_switches + SWITCHES_ON_DEMAND / 1024);
+            (fresh.work, fresh.schedule) = (self.work, self.schedule.clone());
+        }
         *self = fresh;
+        Ok(())
     }
 
-    pub fn allow_switches_on_demand(&mut self) {
-        let allowance = SWITCHES_ON_DEMAND + SWITCHES_PER_LADDER * self.ladders.len();
-        self.most_switches = self.store.trail.switches() + allowance;
+    /// Sets `most_switches`, to no fewer than `wanted` if there is room.
+    pub fn allow_switches_on_demand(&mut self, wanted: usize) {
+        let switches = self.store.trail.switches();
+        let usual = switches + SWITCHES_ON_DEMAND + SWITCHES_PER_LADDER * self.ladders.len();
+        self.most_switches = usual.max(wanted).min(switches + MOST_ON_DEMAND);
+        self.store.capacity = switches + MOST_ON_DEMAND + MOST_ON_DEMAND / 4;
     }
 }

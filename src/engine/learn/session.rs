@@ -5,11 +5,13 @@ use rand_pcg::Pcg64Mcg;
 
 use super::search::Outcome;
 use super::solver::Solver;
-use crate::engine::{Halt, Meter};
+use crate::engine::{Budget, Halt, Meter};
 use crate::model::{Fact, Flat, Lit, Past};
 
 pub struct Session<'a> {
     solver: Solver<'a>,
+    /// The seed of a shuffle that is due before the next question.
+    shuffle: Option<u64>,
     /// For each of the solver's assumptions, the index of the fact that it is part of.
     sources: Vec<usize>,
     core: Vec<usize>,
@@ -20,7 +22,8 @@ impl<'a> Session<'a> {
     /// A session on the solutions in which the clues hold. It pays no heed to an objective.
     pub fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
         Self {
-            solver: Solver::load(flat, clues),
+            solver: Solver::new(flat, clues),
+            shuffle: None,
             sources: vec![],
             core: vec![],
             assignment: vec![],
@@ -35,10 +38,7 @@ impl<'a> Session<'a> {
 
     /// Makes the next search take its decisions at random, in a way that depends on the seed.
     pub fn shuffle(&mut self, seed: u64) {
-        self.solver.retract(0);
-        let mut rng = Pcg64Mcg::seed_from_u64(seed);
-        self.solver.phases.shuffle(&mut rng);
-        self.solver.order.shuffle(&mut rng);
+        self.shuffle = Some(seed);
     }
 
     /// A code for each variable in a solution where the assumptions hold. Without one, see `core`.
@@ -47,25 +47,41 @@ impl<'a> Session<'a> {
         assumptions: &[Fact],
         meter: &mut Meter,
     ) -> Result<Option<&[i64]>, Halt> {
-        self.assume(assumptions);
-        if self.solver.search(u64::MAX, meter)? == Outcome::Solved {
-            self.solver.read_assignment(&mut self.assignment);
-            return Ok(Some(&self.assignment));
+        self.solve_within(assumptions, u64::MAX, meter)
+    }
+
+    /// As [`Self::solve`], but halts with [`Halt::GaveUp`] after so much counted work.
+    pub fn solve_within(
+        &mut self,
+        assumptions: &[Fact],
+        work: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<&[i64]>, Halt> {
+        self.assume(assumptions, meter.budget())?;
+        match self.solver.search(self.solver.work.saturating_add(work), meter)? {
+            Outcome::Paused => Err(Halt::GaveUp),
+            Outcome::Solved => {
+                self.solver.read_assignment(&mut self.assignment);
+                Ok(Some(&self.assignment))
+            }
+            Outcome::Refuted => {
+                self.blame_next_assumption();
+                Ok(None)
+            }
         }
-        self.blame_next_assumption();
-        Ok(None)
     }
 
     /// The domains that the assumptions leave without any search. On a conflict, see `core`.
     ///
     /// Clauses that `solve` has learnt take part, so a session that never solves deduces the least.
+    /// It halts with [`Halt::GaveUp`] if bounds creep for too long.
     pub fn propagate(
         &mut self,
         assumptions: &[Fact],
         meter: &mut Meter,
     ) -> Result<Option<Past<'_>>, Halt> {
-        self.assume(assumptions);
-        while self.solver.settle(meter)? {
+        self.assume(assumptions, meter.budget())?;
+        while self.solver.settle(self.solver.most_switches, meter)? {
             match self.solver.assumptions.get(self.solver.level() as usize) {
                 None => return Ok(Some(self.solver.store.now())),
                 Some(&lit) if !self.solver.store.trail.is_false(lit) => self.solver.decide(lit),
@@ -94,13 +110,21 @@ impl<'a> Session<'a> {
         self.solver.schedule.conflicts
     }
 
-    fn assume(&mut self, assumptions: &[Fact]) {
+    fn assume(&mut self, assumptions: &[Fact], budget: &Budget) -> Result<(), Halt> {
         self.solver.retract(0);
+        if self.solver.needs_loading() {
+            self.solver.reload(budget)?;
+        }
+        if let Some(mut rng) = self.shuffle.take().map(Pcg64Mcg::seed_from_u64) {
+            self.solver.phases.shuffle(&mut rng);
+            self.solver.order.shuffle(&mut rng);
+        }
         self.sources.clear();
         for (index, &fact) in assumptions.iter().enumerate() {
             self.solver.assume(fact);
             self.sources.resize(self.solver.assumptions.len(), index);
         }
+        Ok(())
     }
 
     fn blame_next_assumption(&mut self) {

@@ -49,9 +49,17 @@ pub struct Solver<'a> {
     pub work: u64,
     /// With more switches than this, it is loaded afresh to be rid of those made on demand.
     pub most_switches: usize,
+    /// Loading takes long enough to need the limits, so it waits for the first search.
+    pub is_loaded: bool,
 }
 
 impl<'a> Solver<'a> {
+    /// A solver for the solutions of `flat` in which the clues hold.
+    pub fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
+        let store = LearnStore::new(&Flat::default(), &[], Vec::new());
+        Self { clues: clues.to_vec(), ..Self::empty(flat, store, Propagators::default()) }
+    }
+
     /// A solver with the domains of `store`, and nothing else yet.
     pub fn empty(flat: &'a Flat, store: LearnStore, propagators: Propagators) -> Self {
         let mut solver = Self {
@@ -77,6 +85,7 @@ impl<'a> Solver<'a> {
             is_refuted: false,
             work: 0,
             most_switches: usize::MAX,
+            is_loaded: false,
         };
         solver.grow();
         solver
@@ -129,7 +138,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Adds to the assumptions, at the root.
+    /// Adds to the assumptions, at the root, once it is loaded.
     pub fn assume(&mut self, fact: Fact) {
         self.store.conjuncts(fact, &mut self.assumptions);
         self.grow();
@@ -144,7 +153,9 @@ impl<'a> Solver<'a> {
     /// Requires one of the facts from now on.
     pub fn require(&mut self, facts: &[Fact]) {
         self.backtrack(0);
-        self.add_facts(facts, &mut Vec::new());
+        if self.is_loaded {
+            self.add_facts(facts, &mut Vec::new());
+        }
         self.added.push(facts.to_vec());
     }
 

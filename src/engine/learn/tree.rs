@@ -29,7 +29,7 @@ impl<'a> Learn<'a> {
     /// A tree for going through all solutions. If they are many, it has many tasks.
     pub fn for_all(flat: &'a Flat, clues: &[Fact], budget: &Budget) -> Result<Self, Halt> {
         // The trial's nodes are no part of the search, so only the clock may stop it.
-        let trial = Budget::new(budget.deadline, None);
+        let trial = budget.with_max_nodes(None);
         let (mut lister, meter) = (Lister::new(flat, clues), &mut Meter::new(&trial));
         for _ in 0..MANY_SOLUTIONS {
             if lister.next(TRIAL_WORK, meter)? != Outcome::Solved {

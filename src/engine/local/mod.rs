@@ -24,7 +24,7 @@ use self::moves::{Move, Moves};
 use self::schedule::Schedule;
 use self::state::State;
 use self::wiring::Wiring;
-use super::{Halt, Meter};
+use super::{Budget, Halt, Meter};
 use crate::model::{Expr, Model, Sense};
 
 type Random = rand_pcg::Pcg64Mcg;
@@ -61,24 +61,28 @@ pub struct Local {
 }
 
 impl Local {
-    pub fn new(model: &Model, seed: u64) -> Self {
+    pub fn new(model: &Model, seed: u64, budget: &Budget) -> Result<Self, Halt> {
+        let mut pace = budget.pacer();
         let variables = model.variables.len();
         let lowered = Lowered::new(model);
         let mut conditions = lowered.conditions(model);
         let is_hopeless = conditions.contains(&Expr::FALSE);
         let mut moves = Moves::new(model, &lowered.exprs, &mut conditions);
         let mut wiring = Wiring::new(&lowered, variables);
-        conditions.into_iter().for_each(|condition| wiring.add_rule(condition));
+        for condition in conditions {
+            // One rule may be most of the model.
+            pace(wiring.add_rule(condition))?;
+        }
         model.objective.iter().for_each(|objective| wiring.add_objective(objective));
         let mut random = Random::seed_from_u64(seed);
         let state = State::new(wiring.finish(), variables, |var, breaks| {
-            moves.first_value(var, breaks, &mut random)
-        });
+            pace(1).map(|()| moves.first_value(var, breaks, &mut random))
+        })?;
         let floor = model.objective.as_ref().map_or(0, |objective| {
             let (min, max) = model.exprs.bounds(objective.value);
             minimised(objective.sense, min).min(minimised(objective.sense, max))
         });
-        Self {
+        Ok(Self {
             schedule: Schedule::new(moves.movable().len()),
             state,
             moves,
@@ -93,7 +97,7 @@ impl Local {
             work_at_best: 0,
             trial: Move::new(),
             replaced: Move::new(),
-        }
+        })
     }
 
     /// Goes on for about `work` steps, of some ten nanoseconds each, or until it [`is_finished`].

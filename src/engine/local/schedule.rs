@@ -76,7 +76,7 @@ impl Schedule {
             return rise <= 0.0;
         }
         rise <= 0.0 || {
-            let chance = (-rise / self.temperature).exp();
+            let chance = libm::exp(-rise / self.temperature);
             self.stage.worsening += 1.0;
             self.stage.chances += chance;
             random.random::<f64>() < chance
@@ -106,7 +106,7 @@ impl Schedule {
         let Stage { worsening, chances, kept_the_rules } = std::mem::take(&mut self.stage);
         if worsening > 0.0 {
             let (hot, cold) = SWEEPS[self.sweep];
-            let wanted = hot * (cold / hot).powf(progress);
+            let wanted = hot * libm::pow(cold / hot, progress);
             let error = 1.0 - chances / worsening / wanted;
             self.temperature *= 1.0 + 0.1 * error.max(-2.0);
         }

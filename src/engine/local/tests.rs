@@ -34,7 +34,7 @@ fn cost(model: &Model, assignment: &[i64]) -> Option<i64> {
 fn the_circuit_agrees_with_the_model_after_every_move() {
     for seed in 0..400 {
         let model = random::model(seed, MAKERS);
-        let mut local = Local::new(&model, seed);
+        let mut local = Local::new(&model, seed, &Budget::default()).unwrap();
         for _ in 0..60 {
             let state = &local.state;
             let followed = state.objective().filter(|_| !state.breaks_a_rule());
@@ -58,7 +58,7 @@ fn it_reaches_the_best_solution_of_small_models() {
         let sense = model.objective.as_ref().unwrap().sense;
         let least =
             random::solutions(&model).into_values().map(|value| minimised(sense, value)).min();
-        let mut local = Local::new(&model, seed);
+        let mut local = Local::new(&model, seed, &Budget::default()).unwrap();
         let mut costs = (0..2_000).map(|_| {
             local.run(1_000, &mut Meter::new(&budget)).unwrap();
             local.best().map(|best| cost(&model, best).expect("a solution"))

@@ -47,9 +47,12 @@ impl<'a> Wiring<'a> {
         }
     }
 
-    pub fn add_rule(&mut self, condition: Expr) {
+    /// Returns how many operands that took.
+    pub fn add_rule(&mut self, condition: Expr) -> usize {
+        let before = self.circuit.operands.len();
         let grade = self.grade(condition, true);
         self.circuit.add(Op::Rule { weight: 1.0 }, &[grade.term]);
+        self.circuit.operands.len() - before
     }
 
     /// Adds the parts whose greatest is to be made small: one for each term of a `max`, so that

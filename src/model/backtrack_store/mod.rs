@@ -37,6 +37,14 @@ pub struct Mark {
     holes: usize,
 }
 
+impl Mark {
+    /// How many entries lie before it on the trails that can be compacted.
+    #[inline]
+    pub fn entries(self) -> usize {
+        self.changes + self.cells
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct BacktrackStore {
     domains: Vec<Domain>,
@@ -44,13 +52,20 @@ pub struct BacktrackStore {
     trail: Vec<Change>,
     cell_trail: Vec<(u32, u64)>,
     holes: Holes,
+    is_full: bool,
 }
 
 impl BacktrackStore {
     pub fn new(flat: &Flat, cells: Vec<u64>) -> Self {
         let (trail, cell_trail) = (Vec::new(), Vec::new());
-        let mut store =
-            Self { domains: Vec::new(), cells, trail, cell_trail, holes: Holes::default() };
+        let mut store = Self {
+            domains: Vec::new(),
+            cells,
+            trail,
+            cell_trail,
+            holes: Holes::default(),
+            is_full: false,
+        };
         store.domains.reserve_exact(flat.variables.len());
         for (var, variable) in flat.vars().zip(&flat.variables) {
             let (min, max) = (variable.min, variable.max);
@@ -93,13 +108,22 @@ impl BacktrackStore {
         self.holes.undo(mark.holes);
     }
 
-    /// Keeps only the oldest change of each variable from `first` on, which is all that undoing needs.
-    pub fn compact(&mut self, first: usize) {
-        let (mut seen, mut at) = (vec![false; self.domains.len()], 0);
-        self.trail.retain(|change| {
-            at += 1;
-            at <= first || !std::mem::replace(&mut seen[change.var.index()], true)
-        });
+    /// Keeps only the oldest change of each variable and cell since `mark`, which is all that going
+    /// back to it needs. Later marks become void.
+    pub fn compact(&mut self, mark: Mark) {
+        keep_oldest(&mut self.trail, mark.changes, self.domains.len(), |change| change.var.index());
+        keep_oldest(&mut self.cell_trail, mark.cells, self.cells.len(), |&(cell, _)| cell as usize);
+    }
+
+    /// The most entries that compacting leaves after its mark.
+    pub fn compact_entries(&self) -> usize {
+        self.domains.len() + self.cells.len()
+    }
+
+    /// Whether a change has been refused for want of room. Such a failure proves nothing.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.is_full
     }
 
     /// Narrows a narrow domain to a proper subset.
@@ -134,6 +158,12 @@ impl BacktrackStore {
         };
         if bits & kept == bits { Ok(()) } else { self.set_bits(fact.var, bits & kept) }
     }
+}
+
+fn keep_oldest<T>(trail: &mut Vec<T>, first: usize, keys: usize, key: impl Fn(&T) -> usize) {
+    let mut seen = vec![false; keys];
+    let is_stale = |entry: &mut T| std::mem::replace(&mut seen[key(entry)], true);
+    trail.extract_if(first.., is_stale).for_each(drop);
 }
 
 /// Moves bit `i` of a word that starts at `from` to its place in one that starts at `to`.

@@ -9,6 +9,9 @@ use crate::model::{Cell, Domains, Fact, Fail, Flat, Narrowed, Relation, Snapshot
 const MOST_WORDS: u64 = 1 << 12;
 /// and all cells together stay fewer than this.
 const MOST_CELLS: usize = 1 << 23;
+/// The store is full with this many changes on its trail, or this many scattered holes.
+const MOST_CHANGES: usize = 1 << 24;
+const MOST_SCATTERED: usize = 1 << 23;
 
 /// Cells in which a set bit is a hole, and the code of the first bit.
 #[derive(Clone, Copy, Debug)]
@@ -116,6 +119,10 @@ impl BacktrackStore {
 
     /// The fact's value is within the bounds.
     pub(super) fn assume_wide(&mut self, Fact { var, relation, value }: Fact) -> Narrowed {
+        if self.trail.len() >= MOST_CHANGES || self.holes.trail.len() >= MOST_SCATTERED {
+            self.is_full = true;
+            return Err(Fail);
+        }
         let Domain { mut min, mut max, .. } = self.domains[var.index()];
         let change = Change { var, bits: 0, min, max };
         match relation {

@@ -9,6 +9,8 @@ const NARROW: u64 = 1024;
 const NARROW_CODES: u64 = 4 << 20;
 /// A ladder that is compared for order and has fewer codes than this gets all its rungs at the start.
 const EAGER_RUNGS: u64 = 128;
+/// The reasons on one branch may take this many facts.
+const MOST_FACTS: usize = 1 << 22;
 
 /// What the model does with a variable.
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,7 +98,8 @@ impl LearnStore {
     ///
     /// The caller must see to it that a direct variable that is not `read` takes exactly one code.
     pub fn new(flat: &Flat, usages: &[Usage], cells: Vec<u64>) -> Self {
-        let mut store = Self { cells, ..Self::default() };
+        let mut store =
+            Self { cells, most_facts: MOST_FACTS, capacity: usize::MAX, ..Self::default() };
         store.meanings.push(Meaning::Nothing);
         store.is_channelled.push(false);
         store.encodings.reserve(usages.len());

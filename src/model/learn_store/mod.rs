@@ -57,6 +57,12 @@ pub struct LearnStore {
     pub running: u32,
     /// What went wrong, after a [`Fail`].
     pub conflict: Conflict,
+    /// With this many facts in the notes, a new note names only the decisions, which takes no room.
+    pub most_facts: usize,
+    /// A propagator that would make more switches than this fails instead.
+    pub capacity: usize,
+    /// That has happened. Such a failure proves nothing, and the store is of no more use.
+    pub is_full: bool,
 
     encodings: Vec<Encoding>,
     /// By switch.

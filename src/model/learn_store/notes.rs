@@ -11,6 +11,8 @@ pub(super) enum Note {
     /// This part of the store's facts.
     Facts(u32, u32),
     Lazy(Lazy),
+    /// The decisions up to this level, which are a reason for anything, though the weakest.
+    Decisions(u32),
 }
 
 /// A reason that a propagator has yet to give.
@@ -63,6 +65,9 @@ impl LearnStore {
         if self.marks.is_empty() {
             return Cause::Decision;
         }
+        if self.facts.facts.len() >= self.most_facts {
+            return self.add_note(Note::Decisions(self.trail.level()));
+        }
         let mut facts = std::mem::take(&mut self.facts);
         let start = facts.facts.len() as u32;
         why(self, &mut facts);
@@ -82,6 +87,7 @@ impl LearnStore {
     ) {
         match self.notes[note as usize] {
             Note::Pair(a, b) => lits.extend([a, b]),
+            Note::Decisions(level) => lits.extend(self.trail.decisions(level)),
             Note::LastCode(var) => {
                 let others = self.code_lits(var).iter().filter(|&&lit| lit != implied);
                 lits.extend(others.map(|&lit| !lit));

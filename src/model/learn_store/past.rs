@@ -1,7 +1,10 @@
 //! The domains at an earlier point of the trail, read from the literals alone.
 
-use super::{Kind, LearnStore, Lit};
+use super::{Kind, LearnStore, Lit, Rung};
 use crate::model::{Fact, Relation, Snapshot, Var};
+
+/// An earlier bound is sought this many rungs back from the present one, and then by bisection.
+const MOST_WALKED: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Past<'a> {
@@ -32,6 +35,21 @@ impl Past<'_> {
         super::present::is_true_by_domain(self, fact)
     }
 
+    /// The highest rung that passes a test, which the lowest does, and all up to some point.
+    #[cold]
+    fn last_rung(&self, var: Var, passes: impl Fn(&Rung) -> bool) -> &Rung {
+        let (store, encoding) = (self.store, &self.store.encodings[var.index()]);
+        let (mut low, mut high) = (encoding.first, encoding.last);
+        while low < high {
+            let middle = low.wrapping_add_unsigned(high.abs_diff(low).div_ceil(2));
+            (low, high) = match passes(store.rung(store.rung_at(var, middle))) {
+                true => (middle, high),
+                false => (low, middle - 1),
+            };
+        }
+        store.rung(store.rung_at(var, low))
+    }
+
     fn holds_rung(&self, rung: u32, code: i64) -> bool {
         let rung = self.store.rung(rung);
         code >= rung.first
@@ -54,10 +72,13 @@ impl Snapshot for Past<'_> {
             }
             _ => {
                 let mut rung = self.store.rung(encoding.state.low);
-                while !self.was(rung.at_least) {
+                for _ in 0..MOST_WALKED {
+                    if self.was(rung.at_least) {
+                        return rung.first;
+                    }
                     rung = self.store.rung(rung.previous);
                 }
-                rung.first
+                self.last_rung(var, |rung| self.was(rung.at_least)).first
             }
         }
     }
@@ -74,10 +95,13 @@ impl Snapshot for Past<'_> {
             }
             _ => {
                 let mut rung = self.store.rung(encoding.state.high);
-                while !self.was(!rung.at_least) {
+                for _ in 0..MOST_WALKED {
+                    if self.was(!rung.at_least) {
+                        return rung.before;
+                    }
                     rung = self.store.rung(rung.next);
                 }
-                rung.before
+                self.store.rung(self.last_rung(var, |rung| !self.was(!rung.at_least)).next).before
             }
         }
     }

@@ -36,6 +36,10 @@ impl LearnStore {
         let lit = match self.kind(fact.var) {
             Kind::Direct => self.direct_lit(fact),
             Kind::WideLadder if self.marks.is_empty() && self.slide(fact) => return Ok(()),
+            _ if self.trail.switches() >= self.capacity => {
+                self.is_full = true;
+                return Err(Fail);
+            }
             _ => Some(self.ladder_lit(fact)),
         };
         if let Some(lit) = lit {

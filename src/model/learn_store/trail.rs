@@ -147,6 +147,16 @@ impl Trail {
         self.starts.get(level as usize).map_or(self.lits.len(), |&start| start as usize)
     }
 
+    /// The decisions of the levels up to this one, latest first. A level may have none.
+    pub fn decisions(&self, level: u32) -> impl Iterator<Item = Lit> {
+        let starts = self.starts[..level as usize].iter().zip(1..level + 1).rev();
+        starts.filter_map(|(&start, level)| {
+            let lit = *self.lits.get(start as usize)?;
+            let record = self.record(lit);
+            (record.level == level && record.cause == Cause::Decision).then_some(lit)
+        })
+    }
+
     #[inline(always)]
     pub fn assign(&mut self, lit: Lit, cause: Cause) {
         debug_assert!(self.is_open(lit));

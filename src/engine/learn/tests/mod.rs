@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use self::sample::{CostlyParity, Sample};
+use super::analyse::MOST_SPELLED;
 use super::beliefs::Beliefs;
 use super::{Learn, Lister, Optimiser, Outcome, Session};
 use crate::analyse::representatives::keep_representatives;
@@ -261,4 +262,42 @@ fn beliefs_favour_the_literal_of_most_solutions() {
     }
     beliefs.reset(&trail, &mut 0);
     assert!([Some(a), Some(g)].contains(&beliefs.sweep(&trail, &mut 0)));
+}
+
+#[test]
+fn with_no_room_for_reasons_it_blames_the_decisions_and_loses_nothing() {
+    let budget = Budget::default();
+    for seed in 0..300 {
+        let flat = flatten(&random::model(seed, &[|_| AllDifferent.into()]), Flattening::default());
+        let (mut lister, mut meter) = (Lister::new(&flat, &[]), Meter::new(&budget));
+        lister.solver.reload(&budget).unwrap();
+        lister.solver.store.most_facts = seed as usize % 8;
+        let mut solutions = 0;
+        loop {
+            lister.solver.analysis.spelled = MOST_SPELLED - seed as usize % 5;
+            match lister.next(lister.work() + 1, &mut meter).unwrap() {
+                Outcome::Solved => solutions += 1,
+                Outcome::Refuted => break,
+                Outcome::Paused => {}
+            }
+        }
+        assert_eq!(solutions, list(&flat, &[], 50).len(), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_conflict_after_a_long_creep_is_analysed() {
+    let mut flat = Flat::default();
+    let [x, y] = [(); 2].map(|_| flat.add_variable(0, 5_000, FlatRole::Answer));
+    let guard = Fact::equal(flat.add_variable(0, 1, FlatRole::Answer), 1);
+    for (scope, guard) in [([x, y], None), ([y, x], Some(guard)), ([y, x], Some(!guard))] {
+        let constraint = Linear { scales: vec![1, -1], least: -5_000, most: -1 }.into();
+        flat.constraints.push(Posted {
+            constraint,
+            scope: scope.map(View::from).into(),
+            guard,
+            rule: 0,
+        });
+    }
+    assert_eq!(list(&flat, &[], 1 << 20), Vec::<Vec<i64>>::new());
 }

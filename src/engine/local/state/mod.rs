@@ -6,6 +6,7 @@
 mod blame;
 
 use super::circuit::{Circuit, Op, Reader, Term, indices};
+use crate::engine::Halt;
 
 /// How much the total violation of the rules and of the aims changed in a trial.
 #[derive(Clone, Copy, Default)]
@@ -53,8 +54,8 @@ impl State {
     pub fn new(
         circuit: Circuit,
         variables: usize,
-        mut choose: impl FnMut(usize, &dyn Fn(i64) -> bool) -> i64,
-    ) -> Self {
+        mut choose: impl FnMut(usize, &dyn Fn(i64) -> bool) -> Result<i64, Halt>,
+    ) -> Result<Self, Halt> {
         let gates = circuit.gates.len();
         let levels = circuit.gates.iter().map(|gate| gate.level as usize + 1).max().unwrap_or(0);
         let mut state = Self {
@@ -85,7 +86,7 @@ impl State {
                 scored.iter().any(|&(scorer, place, term)| {
                     circuit.scorers[scorer].would_break(place, term.at(value))
                 })
-            });
+            })?;
             scored.iter().for_each(|&(scorer, place, term)| {
                 circuit.scorers[scorer].add(place, term.at(value))
             });
@@ -93,7 +94,7 @@ impl State {
         }
         (variables..gates).for_each(|gate| state.start_gate(gate as u32));
         state.keep();
-        state
+        Ok(state)
     }
 
     fn start_gate(&mut self, index: u32) {

@@ -40,7 +40,7 @@ pub fn overhead(open: &[u64]) -> f64 {
     let west = (1 << half) - 1;
     let undecided = open.iter().filter(|&&row| row & west != 0 && row >> half != 0).count();
     let middle_queens = if n % 2 == 1 { half } else { 1 };
-    let splits = 2_f64.powi(undecided as i32) / (undecided as f64 + 1.0).sqrt();
+    let splits = libm::exp2(undecided as f64) / (undecided as f64 + 1.0).sqrt();
     let nodes_each = if half <= MOST_LINES_KEPT { 30.0 } else { 200.0 };
     splits * middle_queens as f64 * nodes_each
 }
