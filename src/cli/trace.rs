@@ -74,8 +74,12 @@ impl Trace {
             Format::Json => writeln!(out, "{}", json_line(&trace.json()))?,
             _ => write!(out, "{}", trace.text())?,
         }
+        out.flush()?;
+        if trace.is_stopped {
+            super::terminal::status("stopped", "the search has more steps");
+            return Ok(Exit::Stopped);
+        }
         if trace.is_cut {
-            out.flush()?;
             super::terminal::status(
                 "cut",
                 "the search has more steps; `--max-steps` sets how many are shown",

@@ -24,7 +24,7 @@ impl<'a> JsonTemplate<'a> {
                 gaps.push((out.len(), var, &variables[index].domain));
             };
             let Some(keys) = &declaration.keys else { return gap(0, out) };
-            let are_single = || super::plan::listed_values(variables).all(is_single);
+            let are_single = || super::composition::listed_values(variables).all(is_single);
             write_array(keys, variables.len(), declaration.frame, are_single, out, &mut gap);
         });
         text.push(b'}');

@@ -1,10 +1,10 @@
-//! Fills a model's plan with what is known of its variables.
+//! Fills a model's composition with what is known of its variables.
 
 use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
+use super::composition::Composition;
 use super::picture::{Figure, Picture};
-use super::plan::Plan;
 use super::styled::Line;
 use super::{layers, pieces, table};
 use crate::base::Value;
@@ -14,7 +14,7 @@ use crate::model::{Declaration, Model, Var};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Known {
     Code(i64),
-    /// It has one of these codes.
+    /// It is not set, and has these codes left: there may be just one, or none.
     Among(Vec<i64>),
     Nothing,
 }
@@ -30,14 +30,14 @@ pub(super) enum Stage {
 }
 
 /// The variables as one picture shows them.
-pub(super) struct State<'a> {
+pub(super) struct Knowledge<'a> {
     pub model: &'a Model,
     pub stage: Stage,
     known: &'a dyn Fn(Var) -> Known,
     marked: FxHashSet<Var>,
 }
 
-impl State<'_> {
+impl Knowledge<'_> {
     /// The values that it may still have, or none if nothing is known.
     pub fn candidates(&self, var: usize) -> SmallVec<[Value; 1]> {
         let domain = &self.model.variables[var].domain;
@@ -53,9 +53,15 @@ impl State<'_> {
         Some(self.candidates(var)).filter(|it| it.len() <= MOST_CANDIDATES).unwrap_or_default()
     }
 
+    /// Its value, if it is set. A last candidate is not yet that.
     pub fn value(&self, var: usize) -> Option<Value> {
-        let mut values = self.values(var);
-        values.pop().filter(|_| values.is_empty())
+        let Known::Code(code) = (self.known)(Var(var as u32)) else { return None };
+        Some(self.model.variables[var].domain.value(code))
+    }
+
+    /// Whether its domain is wiped out.
+    pub fn has_none_left(&self, var: usize) -> bool {
+        matches!((self.known)(Var(var as u32)), Known::Among(codes) if codes.is_empty())
     }
 
     pub fn is_marked(&self, var: usize) -> bool {
@@ -66,22 +72,22 @@ impl State<'_> {
 /// Draws one model. Making it reads the rules, so keep it for all of the model's solutions.
 pub struct Painter<'a> {
     model: &'a Model,
-    plan: Plan<'a>,
+    composition: Composition<'a>,
 }
 
 impl<'a> Painter<'a> {
     pub fn new(model: &'a Model) -> Self {
-        Self { model, plan: Plan::new(model, model.answers()) }
+        Self { model, composition: Composition::new(model, model.answers()) }
     }
 
     /// A painter of just one `var` or `helper`.
     pub fn of(model: &'a Model, declaration: &'a Declaration) -> Self {
-        Self { model, plan: Plan::new(model, [declaration].into_iter()) }
+        Self { model, composition: Composition::new(model, [declaration].into_iter()) }
     }
 
     /// Whether it draws any variable on a board.
     pub fn has_board(&self) -> bool {
-        !self.plan.sheets.is_empty() || self.plan.tiling.is_some()
+        !self.composition.sheets.is_empty() || self.composition.tiling.is_some()
     }
 
     pub fn solution(&self, assignment: &[i64]) -> Picture {
@@ -95,7 +101,7 @@ impl<'a> Painter<'a> {
     /// The puzzle as it was read: its boards with their clues, its other params and unknowns.
     pub fn puzzle(&self) -> Picture {
         let mut picture = self.puzzle_marking(&[]);
-        let listed = table::summary(self.model, &self.plan);
+        let listed = table::summary(self.model, &self.composition);
         picture.figures.extend(listed.figures);
         picture
     }
@@ -135,20 +141,20 @@ impl<'a> Painter<'a> {
         known: &dyn Fn(Var) -> Known,
         marked: &[Var],
     ) -> Picture {
-        let state =
-            State { model: self.model, stage, known, marked: marked.iter().copied().collect() };
-        let (mut figures, mut listed) = (Vec::new(), self.plan.listed.clone());
-        for sheet in &self.plan.sheets {
-            figures.push(Figure::Boards(vec![layers::paint(sheet, &state)]));
+        let knowledge =
+            Knowledge { model: self.model, stage, known, marked: marked.iter().copied().collect() };
+        let (mut figures, mut listed) = (Vec::new(), self.composition.listed.clone());
+        for sheet in &self.composition.sheets {
+            figures.push(Figure::Boards(vec![layers::paint(sheet, &knowledge)]));
         }
-        if let Some(tiling) = &self.plan.tiling {
-            match pieces::paint(tiling, &state) {
+        if let Some(tiling) = &self.composition.tiling {
+            match pieces::paint(tiling, &knowledge) {
                 Some(drawn) => figures.extend(drawn),
                 None => listed.extend(&tiling.declarations),
             }
         }
         if stage != Stage::Unsolved && !listed.is_empty() {
-            figures.push(Figure::Text(table::lines(&listed, &state)));
+            figures.push(Figure::Text(table::lines(&listed, &knowledge)));
         }
         Picture { figures }
     }

@@ -2,9 +2,9 @@
 
 use indexmap::IndexSet;
 
-use super::painter::State;
+use super::composition::{Tiling, cubes};
+use super::painter::Knowledge;
 use super::picture::{Figure, label};
-use super::plan::{Tiling, cubes};
 use super::scene::{Board, Fill, Glyph, STEPS};
 use super::styled::Line;
 use crate::base::{Kind, Value};
@@ -20,10 +20,10 @@ struct Piece {
 }
 
 /// The boards, and a key to the letters if it needs one. It is `None` if pieces overlap.
-pub(super) fn paint(tiling: &Tiling, state: &State) -> Option<Vec<Figure>> {
+pub(super) fn paint(tiling: &Tiling, knowledge: &Knowledge) -> Option<Vec<Figure>> {
     let variables =
         tiling.declarations.iter().flat_map(|it| it.variables.clone().map(move |var| (*it, var)));
-    let pieces: Vec<Piece> = variables.filter_map(|(it, var)| piece(it, var, state)).collect();
+    let pieces: Vec<Piece> = variables.filter_map(|(it, var)| piece(it, var, knowledge)).collect();
     let names: IndexSet<&str> = pieces.iter().filter_map(|piece| piece.name.as_deref()).collect();
     let pieces: Vec<&Piece> =
         pieces.iter().filter(|piece| cubes(&piece.shape).next().is_some()).collect();
@@ -56,7 +56,7 @@ pub(super) fn paint(tiling: &Tiling, state: &State) -> Option<Vec<Figure>> {
     if boards.iter().any(|board| !board.is_lettered) {
         boards.iter_mut().for_each(|board| board.is_lettered = false);
     }
-    mark_unplaced(tiling, state, &mut boards[0]);
+    mark_unplaced(tiling, knowledge, &mut boards[0]);
 
     let mut figures = vec![Figure::Boards(boards)];
     if !pieces.is_empty() && names.iter().zip(&letters).any(|(name, letter)| name != letter) {
@@ -68,10 +68,11 @@ pub(super) fn paint(tiling: &Tiling, state: &State) -> Option<Vec<Figure>> {
 }
 
 /// The piece that a variable lays. One that is not yet laid has no cells, but keeps its letter.
-fn piece(declaration: &Declaration, var: usize, state: &State) -> Option<Piece> {
-    let is_switch = state.model.variables[var].domain == Domain::Bool;
-    let value =
-        state.value(var).unwrap_or_else(|| if is_switch { false.into() } else { Value::list([]) });
+fn piece(declaration: &Declaration, var: usize, knowledge: &Knowledge) -> Option<Piece> {
+    let is_switch = knowledge.model.variables[var].domain == Domain::Bool;
+    let value = knowledge
+        .value(var)
+        .unwrap_or_else(|| if is_switch { false.into() } else { Value::list([]) });
     let key = declaration.key(Var(var as u32));
     let word_in = |parts: &Value| {
         parts.items()?.iter().find(|it| matches!(it.kind(), Kind::Text | Kind::Name(_)))
@@ -82,7 +83,7 @@ fn piece(declaration: &Declaration, var: usize, state: &State) -> Option<Piece> 
         (None, Some(key)) if key.items().is_some() => (word_in(&key), value),
         (None, key) => (key, value),
     };
-    Some(Piece { name: name.as_ref().map(label), shape, is_marked: state.is_marked(var) })
+    Some(Piece { name: name.as_ref().map(label), shape, is_marked: knowledge.is_marked(var) })
 }
 
 fn nth_letter(index: usize) -> String {
@@ -116,9 +117,9 @@ fn letters_suffice(board: &Board, owners: &[Option<usize>]) -> bool {
 }
 
 /// Marks the clue that a piece is keyed by, where the piece itself is not on the board.
-fn mark_unplaced(tiling: &Tiling, state: &State, board: &mut Board) {
+fn mark_unplaced(tiling: &Tiling, knowledge: &Knowledge, board: &mut Board) {
     for declaration in &tiling.declarations {
-        for var in declaration.variables.clone().filter(|&var| state.is_marked(var)) {
+        for var in declaration.variables.clone().filter(|&var| knowledge.is_marked(var)) {
             let key = declaration.key(Var(var as u32)).and_then(|key| key.as_position());
             if let Some(cell) = key.and_then(|at| board.cell_mut(tiling.area.local(at))) {
                 cell.is_marked |= matches!(cell.glyph, Glyph::Clue(_));

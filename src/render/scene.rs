@@ -93,6 +93,8 @@ pub(super) enum Glyph {
     Empty,
     /// Not yet known, where an empty cell would mean "known to be empty".
     Undecided,
+    /// No value is left for it.
+    WipedOut,
     Clue(String),
     Island(String),
     /// The sums of the runs below and to the right.
@@ -118,7 +120,7 @@ pub(super) struct Cell {
 
 /// What is drawn where a line may run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Trace {
+pub(super) enum Strand {
     #[default]
     Absent,
     /// Known to be absent, on a board that is partly known.
@@ -129,13 +131,13 @@ pub(super) enum Trace {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stroke {
-    pub trace: Trace,
+    pub strand: Strand,
     pub is_marked: bool,
 }
 
 impl Stroke {
     pub fn is_drawn(self) -> bool {
-        matches!(self.trace, Trace::Single | Trace::Double)
+        matches!(self.strand, Strand::Single | Strand::Double)
     }
 }
 

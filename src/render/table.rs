@@ -4,9 +4,9 @@ use anstyle::Style;
 use indexmap::IndexSet;
 use unicode_width::UnicodeWidthStr;
 
-use super::painter::State;
+use super::composition::Composition;
+use super::painter::Knowledge;
 use super::picture::{Picture, label, one_line};
-use super::plan::Plan;
 use super::styled::Line;
 use super::terminal::{MARK, MARKED};
 use crate::base::text::counted;
@@ -22,13 +22,13 @@ fn plain(text: impl Into<String>) -> Entry {
     (text.into(), Style::new())
 }
 
-fn entry(var: usize, state: &State) -> Entry {
-    let text = match &state.values(var)[..] {
-        [] => "?".into(),
-        [value] => label(value),
+fn entry(var: usize, knowledge: &Knowledge) -> Entry {
+    let text = match &knowledge.values(var)[..] {
+        [] if !knowledge.has_none_left(var) => "?".into(),
+        [value] if knowledge.value(var).is_some() => label(value),
         values => format!("{{{}}}", values.iter().map(label).collect::<Vec<_>>().join(" ")),
     };
-    if state.is_marked(var) { (format!("{MARK}{text}"), MARKED) } else { plain(text) }
+    if knowledge.is_marked(var) { (format!("{MARK}{text}"), MARKED) } else { plain(text) }
 }
 
 fn keys_of(declaration: &Declaration) -> impl Iterator<Item = Value> + Clone {
@@ -38,9 +38,11 @@ fn keys_of(declaration: &Declaration) -> impl Iterator<Item = Value> + Clone {
         .flat_map(|keys| (0..declaration.variables.len()).map(|index| keys.key(index)))
 }
 
-pub(super) fn lines(declarations: &[&Declaration], state: &State) -> Vec<Line> {
+pub(super) fn lines(declarations: &[&Declaration], knowledge: &Knowledge) -> Vec<Line> {
     let is_table = |it: &Declaration| {
-        !matches!(it.keys, None | Some(Keys::Indices)) && !is_set(it, state) && axes(it).is_none()
+        !matches!(it.keys, None | Some(Keys::Indices))
+            && !is_set(it, knowledge)
+            && axes(it).is_none()
     };
     let share_table = |a: &&Declaration, b: &&Declaration| {
         is_table(a) && is_table(b) && keys_of(a).eq(keys_of(b))
@@ -53,16 +55,16 @@ pub(super) fn lines(declarations: &[&Declaration], state: &State) -> Vec<Line> {
             (None, _) => vec![equation(
                 first,
                 ["", ""],
-                first.variables.clone().map(|var| entry(var, state)),
+                first.variables.clone().map(|var| entry(var, knowledge)),
             )],
             (Some(Keys::Indices), _) => vec![equation(
                 first,
                 ["[", "]"],
-                first.variables.clone().map(|var| entry(var, state)),
+                first.variables.clone().map(|var| entry(var, knowledge)),
             )],
-            (_, Some(axes)) => matrix(first, &axes, state),
-            _ if is_set(first, state) => vec![set(first, state)],
-            _ => columns(group, state),
+            (_, Some(axes)) => matrix(first, &axes, knowledge),
+            _ if is_set(first, knowledge) => vec![set(first, knowledge)],
+            _ => columns(group, knowledge),
         };
         if !lines.is_empty() && (was_table || drawn.len() > 1) {
             lines.push(Line::default());
@@ -90,18 +92,18 @@ fn equation(
 }
 
 /// Whether it is booleans keyed by edges or lists, of which only the true ones are worth naming.
-fn is_set(declaration: &Declaration, state: &State) -> bool {
+fn is_set(declaration: &Declaration, knowledge: &Knowledge) -> bool {
     let mut variables = declaration.variables.clone();
     keys_of(declaration).all(|key| key.items().is_some())
         && variables.all(|var| {
-            state.model.variables[var].domain == Domain::Bool && state.value(var).is_some()
+            knowledge.model.variables[var].domain == Domain::Bool && knowledge.value(var).is_some()
         })
 }
 
-fn set(declaration: &Declaration, state: &State) -> Line {
+fn set(declaration: &Declaration, knowledge: &Knowledge) -> Line {
     let members = keys_of(declaration).zip(declaration.variables.clone());
-    let members = members.filter(|(_, var)| state.value(*var) == Some(true.into()));
-    let entries = members.map(|(key, var)| match state.is_marked(var) {
+    let members = members.filter(|(_, var)| knowledge.value(*var) == Some(true.into()));
+    let entries = members.map(|(key, var)| match knowledge.is_marked(var) {
         true => (format!("{MARK}{}", label(&key)), MARKED),
         false => plain(label(&key)),
     });
@@ -130,7 +132,7 @@ fn split_key(key: &Value) -> Option<[Value; 2]> {
 fn matrix(
     declaration: &Declaration,
     [rows, columns]: &[IndexSet<Value>; 2],
-    state: &State,
+    knowledge: &Knowledge,
 ) -> Vec<Line> {
     let mut table = vec![vec![plain(""); columns.len() + 1]; rows.len() + 1];
     table[0][0] = plain(&declaration.name);
@@ -140,18 +142,18 @@ fn matrix(
         {
             table[down + 1][0] = plain(label(&row));
             table[0][across + 1] = plain(label(&column));
-            table[down + 1][across + 1] = entry(var, state);
+            table[down + 1][across + 1] = entry(var, knowledge);
         }
     }
     aligned(table, true)
 }
 
 /// Arrays with the same keys, a column to each.
-fn columns(group: &[&Declaration], state: &State) -> Vec<Line> {
+fn columns(group: &[&Declaration], knowledge: &Knowledge) -> Vec<Line> {
     let has_header = !group[0].name.is_empty();
     let header = [plain("")].into_iter().chain(group.iter().map(|it| plain(&it.name))).collect();
     let rows = keys_of(group[0]).enumerate().map(|(index, key)| {
-        let entries = group.iter().map(|it| entry(it.variables.start + index, state));
+        let entries = group.iter().map(|it| entry(it.variables.start + index, knowledge));
         [plain(label(&key))].into_iter().chain(entries).collect()
     });
     aligned(has_header.then_some(header).into_iter().chain(rows).collect(), has_header)
@@ -179,7 +181,7 @@ fn aligned(table: Vec<Vec<Entry>>, has_header: bool) -> Vec<Line> {
 }
 
 /// The params that no board shows, and each unknown with its domain.
-pub(super) fn summary(model: &Model, plan: &Plan) -> Picture {
+pub(super) fn summary(model: &Model, composition: &Composition) -> Picture {
     let mut picture = Picture::default();
     let say = |mut text: String| {
         if let Some((end, _)) = text.char_indices().nth(MOST_SUMMARY) {
@@ -187,7 +189,8 @@ pub(super) fn summary(model: &Model, plan: &Plan) -> Picture {
         }
         Picture::of_value(&Value::text(one_line(text)))
     };
-    for (name, value) in model.params.iter().filter(|(name, value)| !plan.shows_param(name, value))
+    for (name, value) in
+        model.params.iter().filter(|(name, value)| !composition.shows_param(name, value))
     {
         if value.as_array().is_some_and(|array| array.rectangle().is_some()) {
             picture.append(say(format!("param {name} =")));
@@ -204,7 +207,7 @@ pub(super) fn summary(model: &Model, plan: &Plan) -> Picture {
             picture.append(say(format!("param {name} = {}", value.quoted())));
         }
     }
-    for declaration in plan.listed.iter().filter(|it| !plan.draws(it)) {
+    for declaration in composition.listed.iter().filter(|it| !composition.draws(it)) {
         let variables = &model.variables[declaration.variables.clone()];
         let domain = match variables.first().map(|it| &it.domain) {
             Some(first) if variables.iter().any(|it| it.domain.bounds() != first.bounds()) => {

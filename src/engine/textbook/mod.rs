@@ -16,7 +16,7 @@ use super::{Found, Halt, Meter, Tree, Walker};
 use crate::base::Diagnostic;
 use crate::model::Model;
 use network::Network;
-pub use search::{Node, Search};
+pub use search::{Backtracker, SearchNode};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Propagation {
@@ -104,8 +104,8 @@ impl<'a> Textbook<'a> {
     }
 
     /// A search that can be watched node by node.
-    pub fn search(&self) -> Search<'_> {
-        Search::new(self)
+    pub fn search(&self) -> Backtracker<'_> {
+        Backtracker::new(self)
     }
 
     /// The nodes at each depth in the last walk of the tree.

@@ -4,8 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::Diagnostic;
 use crate::base::limits::TEXTBOOK_SIZE;
-use crate::constraints::all_different::AllDifferent;
-use crate::model::{Expr, Model, Node, Var};
+use crate::model::{Expr, Form, Model, Node, Var};
 
 #[derive(Clone, Copy)]
 pub(super) enum Part {
@@ -74,9 +73,7 @@ impl<'a> Network<'a> {
                 match exprs.node(condition) {
                     _ if condition == Expr::TRUE => {}
                     Node::All(all) => waiting.extend(all.iter().rev()),
-                    Node::Holds(constraint, terms)
-                        if constraint.downcast::<AllDifferent>().is_some() =>
-                    {
+                    Node::Holds(constraint, terms) if constraint.form() == Form::AllDifferent => {
                         grow(terms.len() * terms.len() / 2, rule.origin.span)?;
                         for (index, &a) in terms.iter().enumerate() {
                             terms[index + 1..]

@@ -5,11 +5,11 @@ use std::cmp::{Ordering, Reverse};
 use rand::seq::SliceRandom;
 use rustc_hash::FxHashSet;
 
-use super::{Propagation, Search, ValueOrder, VarOrder};
+use super::{Backtracker, Propagation, ValueOrder, VarOrder};
 use crate::engine::{Halt, Meter};
 use crate::model::{Role, Var};
 
-impl Search<'_> {
+impl Backtracker<'_> {
     pub(super) fn next_variable(&mut self, meter: &mut Meter) -> Result<Option<Var>, Halt> {
         let variables = &self.network.model.variables;
         let unset = |role: Role| {

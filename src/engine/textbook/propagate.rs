@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Propagation, Search};
+use super::{Backtracker, Propagation};
 use crate::engine::{Halt, Meter};
 use crate::model::Var;
 
@@ -10,7 +10,7 @@ use crate::model::Var;
 /// this many combinations.
 const MOST_COMBINATIONS: usize = 100_000;
 
-impl Search<'_> {
+impl Backtracker<'_> {
     /// Narrows the domains after `set` got its value, or at the root. Says whether each keeps a value.
     pub(super) fn propagate(&mut self, set: Option<Var>, meter: &mut Meter) -> Result<bool, Halt> {
         let network = self.network;

@@ -15,7 +15,7 @@ const CHECKS_BETWEEN_POLLS: u64 = 1 << 14;
 
 /// A node of the tree, once it has been propagated.
 #[derive(Clone, Copy, Debug)]
-pub struct Node {
+pub struct SearchNode {
     pub depth: usize,
     /// The assignment that made it; the root has none.
     pub choice: Option<(Var, i64)>,
@@ -32,7 +32,7 @@ struct Fork {
     removed: usize,
 }
 
-pub struct Search<'a> {
+pub struct Backtracker<'a> {
     pub(super) network: &'a Network<'a>,
     pub(super) method: Method,
     target: Target,
@@ -54,7 +54,7 @@ pub struct Search<'a> {
     pub(super) random: rand_pcg::Pcg64Mcg,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Backtracker<'a> {
     pub(super) fn new(textbook: &'a Textbook<'a>) -> Self {
         let network = &textbook.network;
         let domains = network
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
     pub fn run(
         &mut self,
         meter: &mut Meter,
-        visit: &mut dyn FnMut(&Self, Node) -> Result<(), Halt>,
+        visit: &mut dyn FnMut(&Self, SearchNode) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let (mut forks, mut choice): (Vec<Fork>, _) = (Vec::new(), None);
         let model = self.network.model;
@@ -119,7 +119,7 @@ impl<'a> Search<'a> {
             let has_failed = !self.propagate(choice.map(|(var, _)| var), meter)?;
             let next = if has_failed { None } else { self.next_variable(meter)? };
             let is_solution = !has_failed && next.is_none() && self.meets_target(meter)?;
-            visit(self, Node { depth: forks.len(), choice, has_failed, is_solution })?;
+            visit(self, SearchNode { depth: forks.len(), choice, has_failed, is_solution })?;
             if let Some(var) = next {
                 forks.push(Fork {
                     var,

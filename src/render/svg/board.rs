@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::shapes::{INK, PAPER, Point, Segments, circle, rectangle, text, token};
 use crate::base::Position;
-use crate::render::scene::{Board, Cell, Fill, Glyph, Ruling, STEPS, Stroke, Trace};
+use crate::render::scene::{Board, Cell, Fill, Glyph, Ruling, STEPS, Strand, Stroke};
 
 const CELL: f32 = 36.0;
 const CAGE_INSET: f32 = 3.5;
@@ -63,18 +63,18 @@ struct Strokes {
 impl Strokes {
     fn add(&mut self, stroke: Stroke, from: Point, to: Point) {
         let mark = usize::from(stroke.is_marked);
-        match stroke.trace {
-            Trace::Absent if stroke.is_marked => self.marked_gaps.add(from, to),
-            Trace::Absent => {}
-            Trace::Single => self.single[mark].add(from, to),
-            Trace::Double => {
+        match stroke.strand {
+            Strand::Absent if stroke.is_marked => self.marked_gaps.add(from, to),
+            Strand::Absent => {}
+            Strand::Single => self.single[mark].add(from, to),
+            Strand::Double => {
                 let normal = if from[0] == to[0] { [1.0, 0.0] } else { [0.0, 1.0] };
                 for by in [-3.5, 3.5] {
                     let shifted = |[x, y]: Point| [x + by * normal[0], y + by * normal[1]];
                     self.thin[mark].add(shifted(from), shifted(to));
                 }
             }
-            Trace::Crossed => {
+            Strand::Crossed => {
                 let [x, y] = [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0);
                 self.crosses[mark].add([x - 3.0, y - 3.0], [x + 3.0, y + 3.0]);
                 self.crosses[mark].add([x - 3.0, y + 3.0], [x + 3.0, y - 3.0]);
@@ -220,6 +220,7 @@ impl Sheet<'_> {
         match &cell.glyph {
             Glyph::Empty => {}
             Glyph::Undecided => self.group.append(fitted("?", 14.0, RULED)),
+            Glyph::WipedOut => self.group.append(fitted("×", 22.0, MARKED)),
             Glyph::Clue(clue) => {
                 self.group.append(fitted(clue, 20.0, INK).set("font-weight", "bold"))
             }

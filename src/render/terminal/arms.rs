@@ -1,6 +1,6 @@
 //! Links as the cells see them.
 
-use crate::render::scene::{Board, Link, STEPS, Stroke, Trace};
+use crate::render::scene::{Board, Link, STEPS, Strand, Stroke};
 
 /// For each cell, the links that leave it by each side.
 pub(super) fn arms_of(board: &Board) -> Vec<[Stroke; 4]> {
@@ -18,7 +18,7 @@ pub(super) fn arms_of(board: &Board) -> Vec<[Stroke; 4]> {
                     arms[index][side] = link.stroke;
                 }
             }
-            cell = if link.stroke.trace == Trace::Crossed { end } else { next };
+            cell = if link.stroke.strand == Strand::Crossed { end } else { next };
         }
     }
     arms

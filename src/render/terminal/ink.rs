@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anstyle::{AnsiColor, Color, Style};
 
-use crate::render::scene::{Cell, Fill, Glyph, Ruling, Stroke, Token, Trace};
+use crate::render::scene::{Cell, Fill, Glyph, Ruling, Strand, Stroke, Token};
 
 const fn coloured(colour: AnsiColor) -> Style {
     Style::new().fg_color(Some(Color::Ansi(colour)))
@@ -31,14 +31,14 @@ pub(super) fn junction(weights: [usize; 4]) -> char {
 }
 
 pub(super) fn stroke_char(stroke: Stroke, is_upright: bool) -> Option<char> {
-    let both = match (stroke.trace, stroke.is_marked) {
-        (Trace::Absent, false) => return None,
-        (Trace::Absent, true) => ['┄', '┆'],
-        (Trace::Crossed, false) => ['x', 'x'],
-        (Trace::Crossed, true) => ['X', 'X'],
-        (Trace::Single, false) => ['─', '│'],
-        (Trace::Single, true) => ['━', '┃'],
-        (Trace::Double, _) => ['═', '║'],
+    let both = match (stroke.strand, stroke.is_marked) {
+        (Strand::Absent, false) => return None,
+        (Strand::Absent, true) => ['┄', '┆'],
+        (Strand::Crossed, false) => ['x', 'x'],
+        (Strand::Crossed, true) => ['X', 'X'],
+        (Strand::Single, false) => ['─', '│'],
+        (Strand::Single, true) => ['━', '┃'],
+        (Strand::Double, _) => ['═', '║'],
     };
     Some(both[usize::from(is_upright)])
 }
@@ -46,14 +46,14 @@ pub(super) fn stroke_char(stroke: Stroke, is_upright: bool) -> Option<char> {
 pub(super) fn stroke_style(stroke: Stroke) -> Style {
     match stroke {
         Stroke { is_marked: true, .. } => MARKED,
-        Stroke { trace: Trace::Crossed, .. } => FAINT,
+        Stroke { strand: Strand::Crossed, .. } => FAINT,
         _ => LINE,
     }
 }
 
 /// The character for the links that pass through an empty cell, if any do.
 pub(super) fn crossing(arms: [Stroke; 4]) -> Option<char> {
-    if let Some(side) = arms.iter().position(|arm| arm.trace == Trace::Double) {
+    if let Some(side) = arms.iter().position(|arm| arm.strand == Strand::Double) {
         return stroke_char(arms[side], side % 2 == 0);
     }
     let weight = |arm: Stroke| usize::from(arm.is_drawn()) * (1 + usize::from(arm.is_marked));
@@ -85,6 +85,7 @@ pub(super) fn glyph_of(cell: &Cell, ruling: Ruling) -> (Cow<'_, str>, Style) {
             (".", base.dimmed())
         }
         (Glyph::Empty, _) => (" ", base),
+        (Glyph::WipedOut, _) => ("×", MARKED),
         (Glyph::Undecided, _) => ("?", base.dimmed()),
         (Glyph::Clue(text) | Glyph::Island(text), _) => (text.as_str(), base.bold()),
         (Glyph::Answer(text) | Glyph::Letter(text), _) => (text.as_str(), found),

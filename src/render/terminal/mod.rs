@@ -16,7 +16,7 @@ use unicode_width::UnicodeWidthStr;
 
 pub(super) use ink::{MARK, MARKED};
 
-use super::scene::{Board, Border, Cell, Fill, Glyph, Ruling, STEPS, Stroke, Trace};
+use super::scene::{Board, Border, Cell, Fill, Glyph, Ruling, STEPS, Strand, Stroke};
 use super::styled::Line;
 use crate::base::Position;
 
@@ -187,7 +187,7 @@ impl<'a> Sketch<'a> {
         let (border, arm) = (self.board.border(cell, side), self.arm(cell, side));
         let is_upright = side == 3;
         let along = match self.weight(cell, side) {
-            _ if border.stroke.trace != Trace::Crossed
+            _ if border.stroke.strand != Strand::Crossed
                 && let Some(c) = stroke_char(border.stroke, is_upright) =>
             {
                 (c, stroke_style(border.stroke))
@@ -262,7 +262,7 @@ impl<'a> Sketch<'a> {
         let index = position.row as usize * self.board.size.width + column;
         let (arms, ground) = (self.arms[index], ink::ground(cell.fill));
         let beside = |arm: Stroke| match stroke_char(arm, false) {
-            Some(c) if arm.trace != Trace::Crossed => (c, stroke_style(arm)),
+            Some(c) if arm.strand != Strand::Crossed => (c, stroke_style(arm)),
             _ => ground,
         };
         let (text, style) = &self.texts[index];

@@ -1,10 +1,10 @@
 //! Watches the textbook search.
 
-use super::page::{MOST_COLUMNS, MOST_ROWS, Table};
-use super::{Extent, Step, Trace, Verdict};
+use super::page::{MOST_COLUMNS, MOST_ROWS, Panel};
+use super::{Extent, Fate, Trace, Visit};
 use crate::base::Diagnostic;
 use crate::base::text::counted;
-use crate::engine::textbook::{Method, Search, Target, Textbook};
+use crate::engine::textbook::{Backtracker, Method, Target, Textbook};
 use crate::engine::{Budget, Meter};
 use crate::model::{Model, Var};
 use crate::render::{Known, Painter};
@@ -31,7 +31,7 @@ pub fn backtracking(
     let rows = vars()
         .take(MOST_ROWS)
         .map(|var| (model.name_of(var), codes(var).map(|code| value(var, code)).collect()));
-    trace.page.table = Table {
+    trace.page.table = Panel {
         title: "Domains",
         heads: Vec::new(),
         rows: rows.collect(),
@@ -39,18 +39,18 @@ pub fn backtracking(
     };
 
     let walked = textbook.search().run(&mut Meter::new(budget), &mut |search, node| {
-        let step = Step {
+        let step = Visit {
             depth: node.depth,
             choice: node.choice.map_or("start".into(), |(var, code)| {
                 format!("{} = {}", model.name_of(var), value(var, code))
             }),
             effect: effect(model, search),
             verdict: if node.is_solution {
-                Verdict::Solution
+                Fate::Solution
             } else if node.has_failed {
-                Verdict::DeadEnd
+                Fate::DeadEnd
             } else {
-                Verdict::Open
+                Fate::Open
             },
         };
         trace.push(step, || {
@@ -61,8 +61,9 @@ pub fn backtracking(
             let row = |var: Var| {
                 let (left, kept) =
                     (search.candidates(var), if search.is_set(var) { 's' } else { 'o' });
+                let lost = if left.is_empty() { 'w' } else { 'x' };
                 codes(var)
-                    .map(|code| if left.binary_search(&code).is_ok() { kept } else { 'x' })
+                    .map(|code| if left.binary_search(&code).is_ok() { kept } else { lost })
                     .collect()
             };
             let marked = node.choice.map(|(var, _)| var);
@@ -73,7 +74,7 @@ pub fn backtracking(
 }
 
 /// What propagation did at a node.
-fn effect(model: &Model, search: &Search) -> String {
+fn effect(model: &Model, search: &Backtracker) -> String {
     let mut removed = search.just_removed().to_vec();
     removed.sort_unstable();
     let by_variable: Vec<&[(Var, i64)]> = removed.chunk_by(|a, b| a.0 == b.0).collect();

@@ -1,7 +1,7 @@
 //! Watches dancing links.
 
-use super::page::{MOST_COLUMNS, MOST_ROWS, Table};
-use super::{Extent, Step, Trace, Verdict};
+use super::page::{MOST_COLUMNS, MOST_ROWS, Panel};
+use super::{Extent, Fate, Trace, Visit};
 use crate::analyse::lower::Lowered;
 use crate::base::text::counted;
 use crate::data::matrix::Matrix;
@@ -53,7 +53,7 @@ pub fn covering(subject: Subject, extent: Extent, budget: &Budget) -> Trace {
         (option_name(option), items.clone().map(mark).collect())
     };
     let mut trace = Trace::new("dancing links".into(), extent);
-    trace.page.table = Table {
+    trace.page.table = Panel {
         title: "Matrix",
         heads: items.clone().map(item_name).collect(),
         rows: options.clone().map(row).collect(),
@@ -69,16 +69,16 @@ pub fn covering(subject: Subject, extent: Extent, budget: &Budget) -> Trace {
             Some((item, None)) => format!("cover {} no further", item_name(item)),
         };
         let (effect, verdict) = match sight.next {
-            None => (String::new(), Verdict::Solution),
+            None => (String::new(), Fate::Solution),
             Some((item, 0)) => {
-                (format!("nothing is left to cover {}", item_name(item)), Verdict::DeadEnd)
+                (format!("nothing is left to cover {}", item_name(item)), Fate::DeadEnd)
             }
             Some((item, ways)) => (
                 format!("next is {}, with {}", item_name(item), counted(ways as usize, "way")),
-                Verdict::Open,
+                Fate::Open,
             ),
         };
-        trace.push(Step { depth: sight.depth, choice, effect, verdict }, || {
+        trace.push(Visit { depth: sight.depth, choice, effect, verdict }, || {
             let heads = items.clone().map(|item| match sight.next {
                 Some((next, _)) if next == item => 's',
                 _ if sight.is_covered(item) => 'x',

@@ -16,7 +16,7 @@ pub use covering::{Subject, covering};
 const MOST_PICTURE_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Fate {
     Open,
     DeadEnd,
     Solution,
@@ -24,13 +24,13 @@ pub enum Verdict {
 
 /// One node of the search.
 #[derive(Debug)]
-pub struct Step {
+pub struct Visit {
     pub depth: usize,
     /// The move that led here.
     pub choice: String,
     /// What followed from it.
     pub effect: String,
-    pub verdict: Verdict,
+    pub verdict: Fate,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,10 +45,12 @@ pub struct Extent {
 #[derive(Debug)]
 pub struct Trace {
     pub method: String,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Visit>,
     pub solutions: u64,
     /// Whether the search had more steps than these.
     pub is_cut: bool,
+    /// Whether a limit on the search cut it, and not the number of steps.
+    pub is_stopped: bool,
     extent: Extent,
     page: page::Page,
 }
@@ -60,6 +62,7 @@ impl Trace {
             steps: Vec::new(),
             solutions: 0,
             is_cut: false,
+            is_stopped: false,
             extent,
             page: page::Page::default(),
         }
@@ -68,34 +71,36 @@ impl Trace {
     /// Adds a step, with the board and the table as they stand there, and halts once there are enough.
     fn push(
         &mut self,
-        step: Step,
+        step: Visit,
         scene: impl FnOnce() -> (Picture, Vec<String>),
     ) -> Result<(), Halt> {
         if self.steps.len() >= self.extent.steps || self.page.bytes() > MOST_PICTURE_BYTES {
-            return Err(Halt::NodeLimit);
+            self.is_cut = true;
+            return Err(Halt::Enough);
         }
         if let Some(last) = self
             .steps
             .last_mut()
-            .filter(|last| last.verdict == Verdict::Open && last.depth >= step.depth)
+            .filter(|last| last.verdict == Fate::Open && last.depth >= step.depth)
         {
-            last.verdict = Verdict::DeadEnd;
+            last.verdict = Fate::DeadEnd;
         }
         if self.extent.for_page {
             let (board, rows) = scene();
             self.page.add_frame(&board, rows);
         }
-        self.solutions += u64::from(step.verdict == Verdict::Solution);
+        self.solutions += u64::from(step.verdict == Fate::Solution);
         self.steps.push(step);
         if Some(self.solutions) == self.extent.solutions { Err(Halt::Enough) } else { Ok(()) }
     }
 
     fn finish(mut self, walked: Result<(), Halt>) -> Self {
-        self.is_cut = walked.is_err_and(|halt| halt != Halt::Enough);
+        self.is_stopped = walked.is_err_and(|halt| halt != Halt::Enough);
+        self.is_cut |= self.is_stopped;
         if let Some(last) =
-            self.steps.last_mut().filter(|last| last.verdict == Verdict::Open && walked.is_ok())
+            self.steps.last_mut().filter(|last| last.verdict == Fate::Open && walked.is_ok())
         {
-            last.verdict = Verdict::DeadEnd;
+            last.verdict = Fate::DeadEnd;
         }
         self
     }
@@ -116,7 +121,7 @@ impl Trace {
     pub fn text(&self) -> String {
         /// Deeper steps are indented no further, which keeps the text linear in the steps.
         const DEEPEST: usize = 40;
-        let line = |(number, step): (usize, &Step)| {
+        let line = |(number, step): (usize, &Visit)| {
             let parts = [&step.choice[..], &step.effect, step.verdict.name()];
             let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
             format!(
@@ -129,7 +134,7 @@ impl Trace {
     }
 
     pub fn json(&self) -> serde_json::Value {
-        let step = |step: &Step| json!({"depth": step.depth, "choice": step.choice, "effect": step.effect, "verdict": step.verdict.name()});
+        let step = |step: &Visit| json!({"depth": step.depth, "choice": step.choice, "effect": step.effect, "verdict": step.verdict.name()});
         let steps: Vec<serde_json::Value> = self.steps.iter().map(step).collect();
         json!({"method": self.method, "steps": steps, "solutions": self.solutions, "cut": self.is_cut})
     }
@@ -140,12 +145,12 @@ impl Trace {
     }
 }
 
-impl Verdict {
+impl Fate {
     fn name(self) -> &'static str {
         match self {
-            Verdict::Open => "",
-            Verdict::DeadEnd => "dead end",
-            Verdict::Solution => "solution",
+            Fate::Open => "",
+            Fate::DeadEnd => "dead end",
+            Fate::Solution => "solution",
         }
     }
 }

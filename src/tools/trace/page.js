@@ -63,7 +63,7 @@ function showTable(states) {
   rows.forEach(([name, ...cells], row) => {
     const state = states[row];
     const isWholeRow = isMatrix && row > 0;
-    name.className = isWholeRow ? state : state.includes("s") ? "s" : "";
+    name.className = isWholeRow ? state : (state.match(/[sw]/)?.[0] ?? "");
     cells.forEach((cell, column) => {
       const isCovered = isWholeRow && state === "o" && states[0][column] === "x";
       cell.className = isCovered ? "x" : isWholeRow ? state : state[column];

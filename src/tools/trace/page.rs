@@ -11,7 +11,7 @@ pub(super) const MOST_ROWS: usize = 300;
 pub(super) const MOST_COLUMNS: usize = 100;
 
 #[derive(Debug, Default)]
-pub(super) struct Table {
+pub(super) struct Panel {
     pub title: &'static str,
     /// A matrix has heads over its columns; domains have none.
     pub heads: Vec<String>,
@@ -22,7 +22,7 @@ pub(super) struct Table {
 /// Steps differ little, so each distinct line of a picture or of the table is stored once.
 #[derive(Debug, Default)]
 pub(super) struct Page {
-    pub table: Table,
+    pub table: Panel,
     lines: IndexSet<String>,
     /// For each step, the lines of its board and the states of its rows.
     frames: Vec<[Vec<usize>; 2]>,
@@ -30,7 +30,8 @@ pub(super) struct Page {
 }
 
 impl Page {
-    /// A state has a letter for each cell, or one for the whole row: `o` open, `s` set, `x` ruled out.
+    /// A state has a letter for each cell, or one for the whole row: `o` open, `s` set, `x` ruled out,
+    /// `w` wiped out with its whole domain.
     /// If the table has heads, the first state is theirs.
     pub fn add_frame(&mut self, board: &Picture, states: Vec<String>) {
         let svg = if board.text(false).is_empty() { String::new() } else { board.svg() };
@@ -46,7 +47,7 @@ impl Page {
     }
 
     pub fn html(&self, title: &str, trace: &Trace) -> String {
-        let Table { title: table_title, heads, rows, left_out } = &self.table;
+        let Panel { title: table_title, heads, rows, left_out } = &self.table;
         let data = json!({
             "title": title,
             "summary": trace.summary(),

@@ -19,7 +19,7 @@ use super::scene::{Area, Board, Fill, Ruling, Token};
 use crate::base::{Array, Rectangle, Value};
 use crate::model::{Declaration, Domain, Model, Variable};
 
-pub(super) struct Plan<'a> {
+pub(super) struct Composition<'a> {
     pub sheets: Vec<Sheet<'a>>,
     pub tiling: Option<Tiling<'a>>,
     /// The variables that are written out.
@@ -58,20 +58,22 @@ pub(super) fn listed_values(variables: &[Variable]) -> impl Iterator<Item = &Val
     })
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Composition<'a> {
     pub fn new(model: &'a Model, drawn: impl Iterator<Item = &'a Declaration>) -> Self {
-        let mut plan =
+        let mut composition =
             Self { sheets: Vec::new(), tiling: None, listed: Vec::new(), shown_params: Vec::new() };
         let (pieces, others): (Vec<_>, Vec<_>) =
             drawn.partition(|it| tiling::lays_pieces(model, it));
         let mut groups: Vec<Vec<Layer>> = Vec::new();
         for declaration in others {
             let Some(layer) = Layer::of(model, declaration) else {
-                plan.listed.push(declaration);
+                composition.listed.push(declaration);
                 continue;
             };
             // The board does not say how rows and columns are numbered.
-            plan.listed.extend(matches!(layer.look, Look::Queens { .. }).then_some(declaration));
+            composition
+                .listed
+                .extend(matches!(layer.look, Look::Queens { .. }).then_some(declaration));
             match groups.iter_mut().find(|group| group.iter().all(|other| other.goes_with(&layer)))
             {
                 Some(group) => group.push(layer),
@@ -80,17 +82,17 @@ impl<'a> Plan<'a> {
         }
         let needs_captions = groups.len() > 1;
         for layers in groups {
-            let mut sheet = plan.sheet(model, layers);
+            let mut sheet = composition.sheet(model, layers);
             let names: Vec<&str> =
                 sheet.layers.iter().map(|it| it.declaration.name.as_str()).collect();
             sheet.board.caption = needs_captions.then(|| names.join(", "));
-            plan.sheets.push(sheet);
+            composition.sheets.push(sheet);
         }
-        plan.tiling = Tiling::new(model, &pieces, &mut plan.shown_params);
-        if plan.tiling.is_none() {
-            plan.listed.extend(pieces);
+        composition.tiling = Tiling::new(model, &pieces, &mut composition.shown_params);
+        if composition.tiling.is_none() {
+            composition.listed.extend(pieces);
         }
-        plan
+        composition
     }
 
     /// Whether a board tells what a param is: it has its clues, or is that many cells on a side.

@@ -2,8 +2,7 @@
 
 use super::{Sheet, rules};
 use crate::base::Position;
-use crate::constraints::sequence::runs::Runs;
-use crate::model::{Comparison, Expr, Model, Node};
+use crate::model::{Comparison, Expr, Form, Model, Node};
 use crate::render::scene::STEPS;
 
 pub(super) fn draw_margins(model: &Model, sheet: &mut Sheet) {
@@ -11,11 +10,11 @@ pub(super) fn draw_margins(model: &Model, sheet: &mut Sheet) {
     let [mut runs, mut counts] = [(); 2].map(|()| lengths.map(|length| vec![Vec::new(); length]));
     for (condition, _) in model.conjuncts() {
         if let Node::Holds(constraint, scope) = model.exprs.node(condition)
-            && let Some(Runs { lengths: clue }) = constraint.downcast()
+            && let Form::Runs(clue) = constraint.form()
             && let Some((way, index)) = cells_of(model, sheet, scope.iter().copied())
                 .and_then(|it| whole_line(&it, lengths))
         {
-            let clue = if clue.is_empty() { &[0] } else { &clue[..] };
+            let clue = if clue.is_empty() { &[0] } else { clue };
             runs[way][index] = clue.iter().map(usize::to_string).collect();
         } else if let Some((cells, total)) = sum(model, sheet, condition)
             && let Some((way, index)) = whole_line(&cells, lengths)

@@ -1,7 +1,6 @@
 //! Ways to look at a model's rules.
 
-use crate::constraints::all_different::AllDifferent;
-use crate::model::{Evaluation, Expr, Model, Node, Support, Var};
+use crate::model::{Evaluation, Expr, Form, Model, Node, Support, Var};
 
 /// The variable that an expression depends on, if there is just one.
 pub(super) fn variable(model: &Model, expr: Expr) -> Option<Var> {
@@ -11,7 +10,7 @@ pub(super) fn variable(model: &Model, expr: Expr) -> Option<Var> {
 /// The terms of an `all_different`.
 pub(super) fn differing(model: &Model, condition: Expr) -> Option<&[Expr]> {
     match model.exprs.node(condition) {
-        Node::Holds(constraint, scope) => constraint.downcast::<AllDifferent>().map(|_| &scope[..]),
+        Node::Holds(constraint, scope) if constraint.form() == Form::AllDifferent => Some(scope),
         _ => None,
     }
 }

@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use super::{chess, grid_params, listed_values, rules};
 use crate::base::{Keys, Position, Rectangle, Value};
-use crate::model::{Declaration, Domain, Model, Node, Var};
+use crate::model::{Declaration, Domain, Form, Model, Node, Var};
 use crate::render::json::is_single;
 use crate::render::scene::{Area, Ruling, Token};
 
@@ -129,7 +129,7 @@ fn on_cells(
     let variables = &model.variables[declaration.variables.clone()];
     let is_brief = |it: &Value| is_single(it) || (it.is_tuple() && it.extent().1 <= 1);
     let is_circuit = |node: &Node| match node {
-        Node::Holds(constraint, scope) if constraint.name() == "circuit" => scope
+        Node::Holds(constraint, scope) if constraint.form() == Form::Circuit => scope
             .iter()
             .filter_map(|it| rules::variable(model, *it))
             .any(|var| declaration.variables.contains(&var.index())),
