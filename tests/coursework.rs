@@ -150,3 +150,62 @@ fn doc_knows_built_ins_and_rule_sets() {
     let slip = solve("doc neighbors");
     assert!(slip.code == 2 && slip.stderr.contains("`neighbours`"));
 }
+
+#[test]
+fn doc_knows_every_keyword() {
+    let grammar = include_str!("../grammar/puz.pest");
+    let rules = grammar.split('\n').filter(|line| line.contains("_word ") && line.contains("= @{"));
+    let words = rules.flat_map(|rule| rule.split('"').skip(1).step_by(2)).filter(|it| *it != "[");
+    let words: Vec<&str> =
+        words.chain(["and", "or", "true", "false", "grid", "++", "..<"]).collect();
+    assert!(words.contains(&"var") && words.contains(&"maximise"));
+    for word in words {
+        let run = solve(&format!("doc {word}"));
+        let forms = run.stdout.lines().next().unwrap_or_default();
+        assert!(run.code == 0 && forms.contains(&word.replace("ise", "ize")), "{word}: {run:?}");
+    }
+    assert!(solve("doc minimize").stdout.contains("The objective"));
+}
+
+/// The SVG of the board at each step of a trace.
+fn boards(arguments: &str, puzzle: &str) -> Vec<String> {
+    let page = solve_with_input(&format!("trace {arguments} --format html"), puzzle).stdout;
+    let data = page.split("application/json\">").nth(1).unwrap().split("</script>").next().unwrap();
+    let data: serde_json::Value = serde_json::from_str(data).unwrap();
+    let line =
+        |at: &serde_json::Value| data["lines"][at.as_u64().unwrap() as usize].as_str().unwrap();
+    let frames = data["frames"].as_array().unwrap().iter();
+    frames.map(|frame| frame[0].as_array().unwrap().iter().map(line).collect()).collect()
+}
+
+#[test]
+fn a_board_shows_only_what_the_search_set_and_an_empty_domain_as_empty() {
+    let count = |boards: &[String], mark: &str| -> Vec<usize> {
+        boards.iter().map(|board| board.matches(mark).count()).collect()
+    };
+    let (crown, wiped_out) = ("M-9 7L", "×");
+    let queens = boards("queens -D n=4", "");
+    assert_eq!(count(&queens, crown), [0, 1, 2, 2, 3, 1, 2, 3, 4]);
+    assert_eq!(count(&queens, wiped_out), [0, 0, 4, 0, 4, 0, 0, 0, 0]);
+    let covered = solve("trace queens -D n=4 --engine dlx --format json").json().remove(0);
+    let depths = covered["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it["depth"].as_u64().unwrap() as usize);
+    assert_eq!(count(&boards("queens -D n=4 --engine dlx", ""), crown), depths.collect::<Vec<_>>());
+
+    let digits = boards("-", "var x[1, 3] in 1..2\nall_different(x)");
+    let answer_colour = "#1d5fbf";
+    assert_eq!(count(&digits, answer_colour)[..3], [0, 1, 2]);
+    assert_eq!(count(&digits, wiped_out)[..3], [0, 0, 1]);
+}
+
+#[test]
+fn a_trace_that_a_limit_cuts_is_stopped() {
+    let run = solve("trace queens --all --max-nodes 5");
+    assert!(
+        run.code == 3 && run.stderr.starts_with("stopped") && run.stdout.contains("queen[0] = 0"),
+        "{run:?}"
+    );
+}

@@ -206,3 +206,175 @@ fn a_pattern_keeps_its_braces_in_a_show() {
     let text = "var x[3] in 0..0\nshow \"{matches(x, \"0{3}\")} {matches(x, \"0{2,}\")} {3}\"";
     assert_eq!(solve_with_files("p.puz", &[("p.puz", text)]).stdout, "true true 3\n");
 }
+
+#[test]
+fn what_the_domains_decide_stays_an_unknown() {
+    let prelude = "var x[3] in 0..3\ndef big(v) { v > 5 }\nlet none = [v for v in x where v > 5]";
+    for undefined in [
+        "min(none)",
+        "max(v for v in x while v < 0)",
+        "min(none ++ none) + 1",
+        "max(a + b for (a, b) in pairs(none))",
+        "min(flatten([none]))",
+        "min(distinct(none))",
+        "min(v for v in none)",
+        "min([5, 6][[k for k in 0..1 where x[k] > 5]])",
+        "min(if x[1] > 5 then [1] else [])",
+        "1 / len(none)",
+        "1 / (len([v for v in x where v >= 0]) - 3)",
+        "1 / sum(1 for v in none)",
+        "1 % count(v > 5 for v in x)",
+        "1 / (product(none) - 1)",
+        "1 / (x[1] > 5)",
+        "1 / (x[1] in 7..9)",
+        "1 / (x[1] > 5 and true)",
+        "1 / any(v > 5 for v in x)",
+        "1 / (3 in none)",
+        "1 / big(x[1])",
+        "1 / (if x[1] > 5 then 1 else 0)",
+        "2 ** (len(none) - 1)",
+        "[1, 1][if x[1] < 5 then 2 else 0]",
+        "{(0, 0): 1}[if x[1] < 5 then (7, 7) else (0, 0)]",
+    ] {
+        assert_eq!(count(&format!("{prelude}\n{undefined} == 1 or x[0] == 0")), 16, "{undefined}");
+        assert_eq!(count(&format!("{prelude}\nnot ({undefined} != 1)")), 64, "{undefined}");
+    }
+    for constant in [
+        "min([])",
+        "min(k for k in 1..3 where k > 5)",
+        "1 / (x == [])",
+        "1 / (len([not x[0] > 5]) == 2)",
+    ] {
+        assert!(Puzzle::from_text(&format!("{prelude}\n{constant} == 1")).is_err(), "{constant}");
+    }
+    assert_eq!(count("var x[2] in 0..3\n[v for v in x where v >= 0] == [1, 2]"), 1);
+}
+
+#[test]
+fn code_that_never_runs_is_warned_of_unless_the_input_may_be_why() {
+    let warnings = |line: &str| -> Vec<String> {
+        let text = format!(
+            "param n = 3\nparam clues: list = [1]\nparam on = false\nlet extra = []\nvar x[n] in 1..3\n{line}"
+        );
+        Puzzle::from_text(&text).unwrap().warnings().iter().map(|it| it.message.clone()).collect()
+    };
+    for line in [
+        "for i in 2..0 { x[i] == 1 }",
+        "for i in n - 1..0 { x[i] == 1 }",
+        "all(x[i] == 1 for i in 2..0)",
+        "sum(x[i] for i in 2..<0) < 4",
+        "all_different(x[2..0])",
+        "def f(xs) { for i in len(xs) - 1..0 { xs[i] == 1 } }\nf(x)",
+    ] {
+        assert_eq!(warnings(line), ["this range is always empty"], "{line}");
+    }
+    for line in [
+        "for i in 0..<0 { x[i] == 1 }",
+        "for i in 0..<n, j in 0..<i where i < j { x[i] != x[j] }",
+        "for v in x where v > 5 { v == 1 }",
+        "all(x[i] == 1 for i in 0..2 where i > 2)",
+    ] {
+        assert_eq!(warnings(line), ["this loop never runs"], "{line}");
+    }
+    for line in [
+        "for i in 5..n { x[i] == 1 }",
+        "for i in 0..2 { for j in i + 1..2 { x[i] != x[j] } }",
+        "for c in clues where c == 2 { x[0] == c }",
+        "for (a, b) in pairs(clues) { x[a] < x[b] }",
+        "for i in 0..2 where on { x[i] == 1 }",
+        "for c in extra { x[0] != c }",
+        "def rises(xs) { for (a, b) in pairs(xs) { a < b } }\nrises([x[0]])",
+    ] {
+        assert_eq!(warnings(line), [""; 0], "{line}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn no_message_quotes_a_file_that_is_no_puzzle() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    for (name, text) in [
+        ("notes.txt", "marks: 71 64 90"),
+        ("direct.puz", "use \"notes.txt\""),
+        ("through.puz", "use \"link.puz\""),
+        ("chained.puz", "use \"direct.puz\""),
+        ("rules.puz", "var x in 1..1"),
+        ("fine.puz", "use \"alias.puz\""),
+    ] {
+        std::fs::write(path(name), text).unwrap();
+    }
+    for (link, target) in
+        [("link.puz", "notes.txt"), ("twice.puz", "link.puz"), ("alias.puz", "rules.puz")]
+    {
+        std::os::unix::fs::symlink(target, path(link)).unwrap();
+    }
+    for name in ["direct.puz", "through.puz", "chained.puz", "link.puz", "twice.puz"] {
+        let run = common::run_in(folder.path(), &["check", name], "");
+        assert!(
+            run.code == 2 && run.stderr.contains("`.puz`") && !run.transcript().contains("71 64"),
+            "{run:?}"
+        );
+    }
+    assert_eq!(common::run_in(folder.path(), &["fine.puz"], "").stdout, "x = 1\n");
+}
+
+#[test]
+fn a_long_list_is_filtered_anew_just_when_its_inputs_differ() {
+    all_hold(
+        "let xs = [k for k in 0..<300]\ndef twice(k) = 2 * k\ndef sized(s) = [x for x in xs where x < len(s)]",
+        r#"
+        [len(sized(s)) for s in ["a", "bc", "d", [1, 2, 3]]] == [1, 2, 1, 3]
+        [sum(x + k for x in xs where x < 2) for k in [1, 2, 1]] == [3, 5, 3]
+        [len([x for x in xs where x < twice(k)]) for k in [1, 2, 1]] == [2, 4, 2]
+        [len([x for x in xs where any(x == j + k for j in 0..k)]) for k in [0, 1]] == [1, 2]
+        [[text(k) for x in xs where x < 1] for k in [1, true]] == [["1"], ["true"]]
+        [len([x for x in xs where k > 0 and x < 6 / k]) for k in [0, 2, 0]] == [0, 3, 0]
+        [len([x for x in ys where x < 9]) for ys in [xs, [x + 5 for x in xs]]] == [9, 4]
+        "#,
+    );
+    let rows = "let rows = [[text(k / 20), text(k % 20)] for k in 0..<300]";
+    let words = "let words = [text(k) for k in 100..399]";
+    for (text, solutions) in [
+        (
+            format!(
+                "{rows}\nvar a, b, c in [\"19\", \"0\", \"3\"]\nvar d in [\"3\", \"19\"]\n(a, b) in rows; (b, c) in rows; (d, a) in rows"
+            ),
+            12,
+        ),
+        (
+            format!(
+                "{words}\nvar w[s in 1..2] in [v for v in words where len(v) == 3]\nw[1][0] == w[2][2]; w[2][0] == w[1][2]; w[1][1] == \"7\""
+            ),
+            90,
+        ),
+    ] {
+        assert_eq!(count(&text), solutions, "{text}");
+    }
+}
+
+#[test]
+fn help_fits_the_habit() {
+    let cases = include_str!("errors/habits.txt").lines().filter(|line| !line.starts_with('#'));
+    for (line, help) in cases.map(|case| case.split_once("  ⟶  ").unwrap()) {
+        let text = format!("var x, y in 1..9\nvar xs[4] in 1..9\nvar a, b in bool\n{line}\n");
+        let error = Recipe::text(&text).compile().expect_err(line).to_string();
+        let helps: Vec<&str> = error.lines().filter(|it| it.contains("help:")).collect();
+        assert!(
+            helps.first().is_some_and(|it| it.contains(help)),
+            "{line}: no `{help}` in\n{error}"
+        );
+    }
+}
+
+#[test]
+fn a_list_for_a_clue_gives_candidates() {
+    assert_eq!(count("var x[3] in 1..9\ngiven(x, {0: [1, 5, 7], 1: 2, 2: [3, 4]})"), 6);
+}
+
+#[test]
+fn an_error_far_along_a_line_keeps_its_column() {
+    let error =
+        Recipe::text(&format!("{}oops", "true; ".repeat(2000))).compile().unwrap_err().to_string();
+    assert!(error.contains(":1:12001") && error.contains("oops") && error.len() < 1000, "{error}");
+}

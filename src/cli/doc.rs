@@ -12,7 +12,7 @@ use crate::tools::reference::{self, Entry};
 
 #[derive(Debug, Args)]
 pub struct Doc {
-    /// A function, a constraint or a rule set; without one, all are listed
+    /// A keyword, a function, a constraint or a rule set; without one, all are listed
     name: Option<String>,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
@@ -24,7 +24,7 @@ impl Doc {
         self.format.among(&[Format::Text, Format::Json], "solve doc")?;
         let entries = match &self.name {
             Some(name) => reference::find(extra_words(), name)?,
-            None => reference::entries(extra_words()),
+            None => [reference::language(), reference::entries(extra_words())].concat(),
         };
         for (index, entry) in entries.iter().enumerate() {
             let Entry { topic, signature, doc, source } = entry;

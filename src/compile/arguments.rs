@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Compiler;
-use super::builtins::name_in;
 use super::codes::Coded;
+use super::compiler::Compiler;
 use super::fault::{Fault, Outcome};
+use super::signature::name_in;
 use crate::base::Value;
-use crate::constraints::{Call, Reading, Word};
+use crate::constraints::{Call, Reading, Word, completed};
 use crate::model::Expr;
 use crate::syntax::ast::Expression;
 
@@ -60,7 +60,7 @@ impl<'a> Compiler<'a> {
             lists_defined: Vec::new(),
         };
         let constraint = match ((word.build)(&mut arguments), arguments.fault.take()) {
-            (Ok(constraint), _) => constraint.named(name_in(word.signature)),
+            (Ok(constraint), _) => completed(constraint).named(name_in(word.signature)),
             (Err(message), Some((argument, fault))) if message == message_of(&fault) => {
                 return Err(self.place(fault, written[argument].span));
             }
@@ -74,7 +74,7 @@ impl<'a> Compiler<'a> {
         lists_defined.extend(partial.map(|(counts, defined)| exprs.implies(counts, defined)));
         lists_defined.push(exprs.holds(constraint, scope));
         let holds = exprs.all(lists_defined);
-        Ok(self.truth(holds))
+        Ok(self.truth(holds, values.iter().any(Value::has_unknowns)))
     }
 }
 

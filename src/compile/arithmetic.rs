@@ -1,9 +1,8 @@
 //! Arithmetic on numbers and tuples, ranges, and `++`.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::fault::{Fault, Outcome};
-use super::members::Members;
-use super::term::{Number, Term};
+use super::term::{Members, Number, Term};
 use crate::base::{Data, Position, Value};
 use crate::model::{Arithmetic, Comparison, Expr, Overflow};
 use crate::syntax::ast::Operator;
@@ -18,7 +17,14 @@ pub(super) struct Sum {
 }
 
 impl Sum {
-    pub fn require(&mut self, defined: Expr) {
+    /// An empty sum for the members of a list, which is an unknown if the list is open.
+    pub fn over(members: &Members) -> Self {
+        let mut sum = Self { has_unknowns: members.is_open, ..Self::default() };
+        sum.require(members.defined);
+        sum
+    }
+
+    fn require(&mut self, defined: Expr) {
         if defined != Expr::TRUE {
             self.defined.push(defined);
             self.has_unknowns = true;
@@ -224,13 +230,14 @@ impl Compiler<'_> {
     ) -> Outcome<Value> {
         self.reserve(lists.clone().map(|(_, members)| members.list.len()).sum())?;
         let (mut items, mut present, mut defined) = (Vec::new(), Vec::new(), Vec::new());
+        let is_open = lists.clone().any(|(_, members)| members.is_open);
         for (outer, members) in lists {
             items.extend_from_slice(members.list.items());
             present.extend(members.iter().map(|(inner, _)| self.model.exprs.all([outer, inner])));
             defined.push(self.model.exprs.implies(outer, members.defined));
         }
         let defined = self.model.exprs.all(defined);
-        let joined = self.list_of(Members::open(items, present, defined));
+        let joined = self.list_of(Members::new(items, present, defined, is_open));
         self.measured(joined)
     }
 }

@@ -1,12 +1,11 @@
 //! Calls of defs, built-in functions and constraints.
 
-use super::Compiler;
-use super::builtins::{BUILTINS, Builtin, name_in};
-use super::cases::leaves;
-use super::compiler::OVERHEAD;
-use super::evaluate::Values;
+use super::builtins::{BUILTINS, Builtin};
+use super::compiler::{Compiler, OVERHEAD, Values};
 use super::fault::Outcome;
 use super::program::{Binding, Function};
+use super::signature::name_in;
+use super::term::leaves;
 use crate::base::limits::RECURSION;
 use crate::base::{Span, Value};
 use crate::model::{Expr, Step};
@@ -52,10 +51,11 @@ impl<'a> Compiler<'a> {
             Body::Expression(value) => this.evaluate(value),
             Body::Block(statements) => {
                 let outer = this.collected.replace(Vec::new());
-                let ran = this.run_block(statements, Expr::TRUE);
+                let ran = this.noting(|this| this.run_block(statements, Expr::TRUE));
                 let lines = std::mem::replace(&mut this.collected, outer);
-                let all = ran.map(|()| this.model.exprs.all(lines.into_iter().flatten()))?;
-                Ok(this.truth(all))
+                let ((), is_unknown) = ran?;
+                let all = this.model.exprs.all(lines.into_iter().flatten());
+                Ok(this.truth(all, is_unknown))
             }
         })
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::fault::{Fault, Outcome};
-use super::term::{Choice, Number, Term};
+use super::term::{Choice, Number, Term, leaves, replace, settle};
 use crate::base::{Diagnostic, Value};
 use crate::model::{Comparison, Expr, Node, Support};
 
@@ -16,48 +16,6 @@ pub(super) const MOST_CASES: u64 = 1 << 20;
 pub(super) struct Case {
     selector: Expr,
     code: i64,
-}
-
-/// Gives an expression's value, if it is known.
-pub(super) type Known<'a> = dyn FnMut(Expr) -> Option<i64> + 'a;
-
-/// Replaces each unknown that `known` decides. Gives `None` if one of them is undefined.
-pub(super) fn settle(value: &Value, terms: &[Term], known: &mut Known) -> Option<Value> {
-    let id = match value.data() {
-        crate::base::Data::Unknown(id) => id.0 as usize,
-        crate::base::Data::Array(array) if array.has_unknowns() => {
-            let items = array
-                .items()
-                .iter()
-                .map(|item| settle(item, terms, known))
-                .collect::<Option<Vec<Value>>>()?;
-            return Some(if array.is_tuple() {
-                Value::tuple(&items)
-            } else {
-                array.with_items(items).into()
-            });
-        }
-        _ => return Some(value.clone()),
-    };
-    let settled = match &terms[id] {
-        Term::Truth(condition) => known(*condition).map(|truth| Some((truth != 0).into())),
-        Term::Number(number) => known(number.defined)
-            .zip(known(number.value))
-            .map(|(defined, value)| (defined != 0).then(|| value.into())),
-        Term::Choice(choice) => {
-            known(choice.defined).zip(known(choice.index)).map(|(defined, index)| {
-                let option = choice.options[(index - choice.first) as usize]
-                    .as_ref()
-                    .filter(|_| defined != 0);
-                settle(option?, terms, known)
-            })
-        }
-        Term::Open(members) => members.settle(terms, known),
-        Term::Region(region) => region.settle(terms, known),
-    };
-    let keep_looseness =
-        |settled: Value| if value.is_loose() { settled.loosened() } else { settled };
-    settled.map_or(Some(value.clone()), |settled| settled.map(keep_looseness))
 }
 
 impl Compiler<'_> {
@@ -145,6 +103,9 @@ impl Compiler<'_> {
     }
 
     /// Applies `work` to each option of a choice, and merges the results.
+    ///
+    /// In every assignment the result has the value that `work` gives for the option picked there,
+    /// and is undefined exactly where the choice or that value is.
     pub(super) fn split(
         &mut self,
         choice: &Choice,
@@ -176,6 +137,8 @@ impl Compiler<'_> {
     }
 
     /// Applies `work` to each constant that `value` can be.
+    ///
+    /// Each level fixes one selector, and with it every unknown in `value` that it decides.
     pub(super) fn by_constants(
         &mut self,
         value: &Value,
@@ -231,7 +194,7 @@ impl Compiler<'_> {
                 .map(|option| option.as_ref().map_or(Ok(Expr::FALSE), |v| self.condition(v)));
             let picked = self.pick_condition(index, each.collect::<Outcome<_>>()?);
             let condition = self.model.exprs.all([defined, picked]);
-            return Ok(self.truth(condition));
+            return Ok(self.truth(condition, true));
         }
         if values().all(|value| self.is_number(value)) {
             let number = self.pick_number(index, &options, example)?;
@@ -249,6 +212,14 @@ impl Compiler<'_> {
             .map(|option| if is_mixed { option.map(Value::loosened) } else { option });
         let choice = self.new_choice(index, options.collect(), defined);
         Ok(self.unknown(Term::Choice(choice)))
+    }
+
+    /// The unknown that has this value in every assignment, or with `None` is always undefined.
+    pub(super) fn always(&mut self, value: Option<Value>) -> Outcome<Value> {
+        match value {
+            Some(value) if self.term(&value).is_some() => Ok(value),
+            value => self.merge(Expr::FALSE, vec![value], Expr::TRUE),
+        }
     }
 
     fn pick_number(
@@ -345,25 +316,4 @@ fn too_many_cases() -> Fault {
         ))
         .help("narrow their domains, or use arithmetic and comparisons, which take any range")
         .into()
-}
-
-/// The unknowns in a value, at any depth.
-pub(super) fn leaves(value: &Value) -> Vec<Value> {
-    match value.as_array() {
-        _ if !value.has_unknowns() => Vec::new(),
-        Some(array) => array.items().iter().flat_map(leaves).collect(),
-        None => vec![value.clone()],
-    }
-}
-
-fn replace(value: &Value, leaf: &Value, with: &Value) -> Value {
-    match value.as_array().filter(|array| array.has_unknowns()) {
-        Some(array) => {
-            let items: Vec<Value> =
-                array.items().iter().map(|item| replace(item, leaf, with)).collect();
-            if array.is_tuple() { Value::tuple(&items) } else { array.with_items(items).into() }
-        }
-        None if value == leaf => with.clone(),
-        None => value.clone(),
-    }
 }

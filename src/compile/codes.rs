@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::fault::{Fault, Outcome};
 use crate::base::{Data, Diagnostic, Kind, Value};
 use crate::model::Expr;
@@ -50,9 +50,15 @@ impl Compiler<'_> {
         values: &[Value],
         code: &mut dyn FnMut(&Value) -> i64,
     ) -> Outcome<Coded> {
-        let codes = values
-            .iter()
-            .map(|value| self.by_constants(value, &mut |_, constant| Ok(code(constant).into())));
+        let codes = values.iter().map(|value| match self.as_choice(value) {
+            // Nothing is left to settle in these, so an option costs no more than its code.
+            Some(choice) if choice.is_plain() => {
+                self.spend(choice.options.len() / 4)?;
+                let codes = choice.options.iter().map(|it| it.as_ref().map(|it| code(it).into()));
+                self.merge(choice.index, codes.collect(), choice.defined)
+            }
+            _ => self.by_constants(value, &mut |_, constant| Ok(code(constant).into())),
+        });
         let codes: Vec<Value> = codes.collect::<Outcome<_>>()?;
         self.numbers(&codes)
     }
@@ -186,6 +192,10 @@ impl Compiler<'_> {
                 && either(&|value| matches!(value.kind(), Kind::Name(_)))
             {
                 error.help("an enum's names are written without quotes")
+            } else if either(&|value| value.as_text().is_some())
+                && either(&|value| value.sequence().is_some())
+            {
+                error.help("the list of a text's letters is `split(word, \"\")`")
             } else if has_number && either(&Value::is_loose) {
                 error.help("test it first, with `is_number(…)`")
             } else {

@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Compiler;
-use super::cases::leaves;
+use super::compiler::Compiler;
 use super::fault::{Fault, Outcome};
-use super::term::{Choice, Term};
+use super::term::{Choice, Term, leaves};
 use crate::base::{Array, Data, Kind, Value};
-use crate::constraints::table::Table;
-use crate::model::{Comparison, Expr, SharedConstraint};
+use crate::model::{Comparison, Expr};
 use crate::syntax::ast::Comparator;
 
 /// A shorter list is searched item by item, not through a set.
@@ -96,7 +94,6 @@ impl Compiler<'_> {
         if self.is_number(a) && self.is_number(b) {
             return self.numbers_equal(a, b);
         }
-        let is_plain = |choice: &Arc<Choice>| choice.values().all(|value| !value.has_unknowns());
         let example = |value: &Value| {
             self.as_choice(value)
                 .map_or(Some(value.clone()), |choice| choice.values().next().cloned())
@@ -109,7 +106,7 @@ impl Compiler<'_> {
             self.check_alike(&x, &y).map_err(|_| self.unlike(a, b))?;
         }
         match (self.as_choice(a), self.as_choice(b)) {
-            (Some(x), Some(y)) if is_plain(&x) && is_plain(&y) => {
+            (Some(x), Some(y)) if x.is_plain() && y.is_plain() => {
                 let (codes, _) = self.codes(&[a.clone(), b.clone()])?;
                 Ok(self.model.exprs.compare(Comparison::Equal, codes[0], codes[1]))
             }
@@ -170,10 +167,9 @@ impl Compiler<'_> {
     }
 
     fn collections_equal(&mut self, a: &Value, b: &Value) -> Outcome<Expr> {
-        let is_open =
-            |value: &Value| matches!(self.term(value), Some(Term::Open(_) | Term::Region(_)));
-        if let Some(open) = [a, b].into_iter().find(|value| is_open(value)) {
-            self.array(open)?;
+        if let Some((open, other)) = [(a, b), (b, a)].into_iter().find(|(it, _)| self.is_open(it)) {
+            let closed = Data::Array(self.array(open)?).into();
+            return self.equal(&closed, other);
         }
         let both = a.items().zip(b.items()).filter(|_| a.kind() == b.kind());
         let Some((a_items, b_items)) = both else {
@@ -198,6 +194,7 @@ impl Compiler<'_> {
     /// The condition that `item` is in `list`, wherever both are defined.
     fn contains(&mut self, list: &Value, item: &Value) -> Outcome<Expr> {
         match (list.data(), self.term(list).cloned()) {
+            _ if self.is_nothing(item) => return Ok(Expr::FALSE),
             (Data::Range(range), _) if self.is_number(item) && !range.is_empty() => {
                 let (first, last) =
                     (Value::from(range.start as i64), Value::from((range.end - 1) as i64));
@@ -287,42 +284,5 @@ impl Compiler<'_> {
             Some(tuple) => self.table(tuple.items(), list).map(Some),
             None => Ok(None),
         }
-    }
-
-    /// `(a, b, c) in rows`.
-    fn table(&mut self, tuple: &[Value], rows: &Array) -> Outcome<Expr> {
-        let mut fitting = Vec::new();
-        for row in rows.items() {
-            match row.sequence() {
-                Some(row) if row.len() == tuple.len() => fitting.push(row),
-                None if !row.is_loose() => return Err(self.unlike(&Value::tuple(tuple), row)),
-                _ => {}
-            }
-        }
-        if let Some(row) = rows.items().first().filter(|_| fitting.is_empty()) {
-            return Err(format!(
-                "no row has {} items: the first is {}",
-                tuple.len(),
-                self.describe(row)
-            )
-            .into());
-        }
-        self.spend(fitting.len() * tuple.len())?;
-        let (mut scope, mut coded) = (Vec::new(), vec![Vec::new(); fitting.len()]);
-        for (place, item) in tuple.iter().enumerate() {
-            let column: Vec<Value> = std::iter::once(item.clone())
-                .chain(fitting.iter().map(|row| row.get(place)))
-                .collect();
-            let (codes, _) = match column.iter().all(|value| self.is_number(value)) {
-                true => self.numbers(&column)?,
-                false => self.codes_in_dictionary(&column)?,
-            };
-            scope.push(codes[0]);
-            coded
-                .iter_mut()
-                .zip(&codes[1..])
-                .for_each(|(row, &code)| row.extend(self.model.exprs.as_constant(code)));
-        }
-        Ok(self.model.exprs.holds(SharedConstraint::new(Table::new(coded)).named("table"), scope))
     }
 }

@@ -6,16 +6,18 @@ use std::time::Instant;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::fault::{Fault, Outcome};
-use super::program::{Program, SlotKind};
-use super::region::Regions;
-use super::show::{Show, Shows, Solved};
+use super::memo::Memos;
+use super::placed::Regions;
+use super::program::Program;
+use super::supply::{CompileOptions, Supply};
 use super::term::Term;
-use super::{CompileOptions, Compiled, Supply};
 use crate::base::limits::{EXPRESSION_DEPTH, LIST_SIZE, LOOP_WORK, MODEL_SIZE, NESTING};
 use crate::base::{Array, Diagnostic, Span, Value, interrupt};
 use crate::model::{Context, Evaluation, Expr, Model, Step};
+use crate::syntax::ast::Expression;
 
 /// The clock and the model's size are looked at once in this many steps.
 const STEPS_BETWEEN_CHECKS: usize = 4096;
@@ -26,10 +28,49 @@ pub(super) const OVERHEAD: usize = 5;
 /// At most this many results of work on an array are remembered.
 const MOST_REMEMBERED: usize = 256;
 
+/// Each item of a param earns this many steps for the rounds that a `where` turns down, since a
+/// list of data is often filtered once for each of many unknowns. Such rounds keep no memory.
+const ALLOWANCE_PER_ITEM: usize = 250;
+const MOST_ALLOWANCE: usize = 4 * LOOP_WORK.most;
+
+/// A round that takes more steps than this may have left something large in a cache.
+const MOST_FORGIVEN: usize = 1000;
+
+/// The furthest that any round of a loop got.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reach {
+    #[default]
+    Nowhere,
+    Filter,
+    Body,
+}
+
 /// A call, loop or label in force. Its `Context` is made only when a rule needs it.
 pub(super) struct TrailEntry {
     pub step: Step,
     context: Option<Context>,
+}
+
+pub(super) type Values = SmallVec<[Value; 3]>;
+
+/// Runs `work` with room on the stack for another level of evaluation.
+#[inline]
+pub(super) fn deeper<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(256 << 10, 4 << 20, work)
+}
+
+/// One `show`, as it stood in one round of the loops around it.
+#[derive(Debug)]
+pub(super) struct Show {
+    pub expression: Arc<Expression>,
+    pub guard: Expr,
+    pub locals: Vec<(usize, Value)>,
+}
+
+/// The solution in which a `show` is evaluated.
+pub(super) struct Solved<'a> {
+    pub terms: &'a [Term],
+    pub evaluation: &'a Evaluation,
 }
 
 type Remembered = (Arc<Array>, Arc<dyn Any + Send + Sync>);
@@ -63,12 +104,21 @@ pub(super) struct Compiler<'a> {
     pub scratch: (Evaluation, Vec<i64>),
     /// Whether an undefined case was met since this was last cleared.
     pub met_undefined: bool,
-    /// Each loop statement reached, and whether its body ran.
-    pub loops: IndexMap<Span, bool, FxBuildHasher>,
-    warnings: Vec<Diagnostic>,
+    /// Whether a condition that depends on unknowns was tested, within the innermost `noting`.
+    pub met_unknown: bool,
+    /// Each loop of rules that was reached, by its first source, and how far it got.
+    pub loops: IndexMap<Span, Reach, FxBuildHasher>,
+    /// Each range that the program watches and that was reached, and whether it always ran backwards.
+    pub ranges: IndexMap<Span, bool, FxBuildHasher>,
+    /// How many rounds of loops a `where` has turned down.
+    pub rejections: usize,
+    pub memos: Memos,
+    pub warnings: Vec<Diagnostic>,
     warned: FxHashSet<Span>,
     remembered: FxHashMap<(*const Array, &'static str), Remembered>,
-    work: usize,
+    pub work: usize,
+    /// The steps that may still be forgiven to rounds that a `where` turns down.
+    allowance: usize,
     next_check: usize,
 }
 
@@ -83,7 +133,8 @@ impl<'a> Compiler<'a> {
             supply,
             options,
             model: Model::default(),
-            terms: Vec::new(),
+            // These two serve every condition that the domains decide.
+            terms: vec![Term::Truth(Expr::FALSE), Term::Truth(Expr::TRUE)],
             slots: vec![None; program.slots.len()],
             pending: Vec::new(),
             files_run: vec![false; program.files.len()],
@@ -99,38 +150,17 @@ impl<'a> Compiler<'a> {
             tested: FxHashSet::default(),
             scratch: Default::default(),
             met_undefined: false,
+            met_unknown: false,
             loops: IndexMap::default(),
+            ranges: IndexMap::default(),
+            rejections: 0,
+            memos: Memos::default(),
             warnings: Vec::new(),
             warned: FxHashSet::default(),
             remembered: FxHashMap::default(),
             work: 0,
+            allowance: 0,
             next_check: STEPS_BETWEEN_CHECKS,
-        }
-    }
-
-    pub fn finish(mut self, program: &Arc<Program>) -> Compiled {
-        for param in &program.params {
-            self.model.params.extend(
-                self.slots[param.slot].clone().map(|value| (param.name().to_owned(), value)),
-            );
-        }
-        self.frame_declarations();
-        self.model.sources = program.sources.clone();
-        let unread = program
-            .slots
-            .iter()
-            .filter(|slot| matches!(slot.kind, SlotKind::Param(_)) && slot.readers == 0);
-        Compiled {
-            model: self.model,
-            shows: Shows::new(program, self.shows, self.terms, self.slots),
-            warnings: self.warnings,
-            idle_loops: self
-                .loops
-                .into_iter()
-                .filter(|(_, ran)| !ran)
-                .map(|(span, _)| span)
-                .collect(),
-            unused_params: unread.map(|slot| slot.span).collect(),
         }
     }
 
@@ -154,6 +184,33 @@ impl<'a> Compiler<'a> {
         EXPRESSION_DEPTH.check(self.model.exprs.deepest())?;
         let is_late = self.options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if is_late || interrupt::requested() { Err(Fault::Stopped) } else { Ok(()) }
+    }
+
+    /// Lets loops filter a param's value many times over.
+    pub fn allow_for(&mut self, data: &Value) {
+        let earned = data.extent().0.saturating_mul(ALLOWANCE_PER_ITEM);
+        self.allowance = self.allowance.saturating_add(earned).min(MOST_ALLOWANCE);
+    }
+
+    /// Notes that a `where` turned down the round that began with this much work and this many terms.
+    #[inline]
+    pub fn reject_round(&mut self, (work, terms): (usize, usize)) {
+        self.rejections += 1;
+        let steps = self.work - work;
+        if steps <= MOST_FORGIVEN.min(self.allowance) && terms == self.terms.len() {
+            self.allowance -= steps;
+            self.work = work;
+            self.next_check = self.next_check.saturating_sub(steps);
+        }
+    }
+
+    /// Runs `work`, and says whether it tested a condition that depends on unknowns.
+    #[inline]
+    pub fn noting<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<(T, bool)> {
+        let outer = std::mem::take(&mut self.met_unknown);
+        let result = work(self);
+        let met_unknown = std::mem::replace(&mut self.met_unknown, outer);
+        Ok((result?, met_unknown))
     }
 
     /// Accounts for a list of `len` items before it is made.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Compiler;
-use super::compiler::OVERHEAD;
+use super::compiler::{Compiler, OVERHEAD, deeper};
 use super::fault::{Fault, Outcome};
+use super::memo::LONG;
 use super::program::Binding;
 use super::term::{Number, Term};
 use crate::base::limits::VARIABLES;
@@ -181,9 +181,7 @@ impl<'a> Compiler<'a> {
                 let passes =
                     dimension.filter.as_ref().map(|filter| this.known(filter)).transpose()?;
                 match passes.map_or(Ok(Expr::TRUE), |passes| this.condition(&passes))? {
-                    Expr::TRUE => super::evaluate::deeper(|| {
-                        this.keyed_variables(&dimensions[1..], parts, each)
-                    }),
+                    Expr::TRUE => deeper(|| this.keyed_variables(&dimensions[1..], parts, each)),
                     _ => Ok(()),
                 }
             };
@@ -206,15 +204,22 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn template(&mut self, written: &'a Expression) -> Outcome<Template> {
+    fn template(&mut self, written: &'a Expression) -> Outcome<Arc<Template>> {
         let values = self.known(written)?;
         if let Data::Range(range) = values.data()
             && !range.is_empty()
         {
             let domain = Domain::Interval { min: range.start as i64, max: (range.end - 1) as i64 };
-            return Ok(Template { domain, values: Decoding::Itself });
+            return Ok(Arc::new(Template { domain, values: Decoding::Itself }));
         }
         let list = self.array(&values).map_err(|fault| self.place(fault, written.span))?;
+        match list.len() {
+            ..LONG => self.listed_template(&list).map(Arc::new),
+            _ => self.remember(&list, "domain", |this| this.listed_template(&list)),
+        }
+    }
+
+    fn listed_template(&mut self, list: &Array) -> Outcome<Template> {
         self.spend(OVERHEAD + 2 * list.len())?;
         let distinct: Vec<Value> =
             list.items().iter().cloned().collect::<KeySet>().into_iter().collect();

@@ -4,21 +4,13 @@ use std::fmt::Write;
 
 use smallvec::SmallVec;
 
-use super::Compiler;
+use super::compiler::{Compiler, Values, deeper};
 use super::fault::{Fault, Outcome};
 use super::program::Binding;
 use crate::base::{Array, Diagnostic, Span, Value};
 use crate::data::GridSpec;
 use crate::model::{Comparison, Expr};
 use crate::syntax::ast::{Comparator, Expression, ExpressionKind, Identifier, Operator};
-
-pub(super) type Values = SmallVec<[Value; 3]>;
-
-/// Runs `work` with room on the stack for another level of evaluation.
-#[inline]
-pub(super) fn deeper<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 4 << 20, work)
-}
 
 impl<'a> Compiler<'a> {
     #[inline]
@@ -58,6 +50,7 @@ impl<'a> Compiler<'a> {
     #[inline]
     pub(super) fn test(&mut self, expression: &'a Expression) -> Outcome<Expr> {
         let value = self.evaluate(expression)?;
+        self.met_unknown |= value.has_unknowns();
         self.condition(&value).map_err(|fault| self.place(fault, expression.span))
     }
 
@@ -86,49 +79,55 @@ impl<'a> Compiler<'a> {
 
     fn compound(&mut self, expression: &'a Expression) -> Outcome<Value> {
         use ExpressionKind::*;
-        let condition = match &expression.kind {
-            Literal(_) | Name(_) => return self.evaluate(expression),
-            Interpolation(parts) => return self.interpolate(parts),
+        match &expression.kind {
+            Literal(_) | Name(_) => self.evaluate(expression),
+            Interpolation(parts) => self.interpolate(parts),
             Drawing(picture) => {
                 self.spend(picture.bytes().len())?;
-                return Ok(self
-                    .drawing(*picture, &GridSpec::default())
-                    .map_err(Diagnostic::from)?);
+                Ok(self.drawing(*picture, &GridSpec::default()).map_err(Diagnostic::from)?)
             }
             Tuple(items) | List(items) => {
                 self.spend(items.len())?;
                 let items = self.evaluate_all(items)?;
                 let is_tuple = matches!(expression.kind, Tuple(_));
-                return self.measured(if is_tuple {
-                    Value::tuple(&items)
-                } else {
-                    Value::list(items)
-                });
+                self.measured(if is_tuple { Value::tuple(&items) } else { Value::list(items) })
             }
             Array(entries) => {
                 self.spend(entries.len())?;
                 let entries =
                     entries.iter().map(|(key, item)| Ok((self.known(key)?, self.evaluate(item)?)));
                 let entries = entries.collect::<Outcome<_>>()?;
-                return self.keyed(entries);
+                self.keyed(entries)
             }
-            Comprehension(comprehension) => return self.comprehend(comprehension),
-            Call(name, arguments) => return self.call(name, arguments, expression.span),
-            Index(within, keys) => return self.indexed(within, keys, expression.span),
-            Negation(operand) => {
-                return self.evaluate(operand).and_then(|value| self.negate(&value));
-            }
+            Comprehension(comprehension) => self.comprehend(comprehension),
+            Call(name, arguments) => self.call(name, arguments, expression.span),
+            Index(within, keys) => self.indexed(within, keys, expression.span),
+            Negation(operand) => self.evaluate(operand).and_then(|value| self.negate(&value)),
             Operations(first, rest) => {
                 let mut value = self.evaluate(first)?;
                 for (operator, operand) in rest {
                     let right = self.evaluate(operand)?;
+                    if matches!(operator, Operator::Through | Operator::UpTo) {
+                        self.watch_range(expression.span, &value, &right);
+                    }
                     let result = self.operate(*operator, &value, &right);
                     value =
                         result.map_err(|fault| self.place(fault, first.span.to(operand.span)))?;
                 }
-                return Ok(value);
+                Ok(value)
             }
-            If(parts) => return self.choose(parts),
+            If(parts) => self.choose(parts),
+            Comparisons(..) | Not(_) | And(_) | Or(_) | Implies(_) | Equivalent(_) => {
+                let (condition, is_unknown) = self.noting(|this| this.logic(expression))?;
+                Ok(self.truth(condition, is_unknown))
+            }
+        }
+    }
+
+    /// The condition that a comparison or a connective states.
+    fn logic(&mut self, expression: &'a Expression) -> Outcome<Expr> {
+        use ExpressionKind::*;
+        Ok(match &expression.kind {
             Comparisons(first, rest) => self.comparisons(first, rest)?,
             Not(operand) => self.test(operand).map(|condition| self.model.exprs.not(condition))?,
             And(all) => self.tests_until(all, Expr::FALSE).map(|all| self.model.exprs.all(all))?,
@@ -144,10 +143,11 @@ impl<'a> Compiler<'a> {
                 for (value, side) in [(&a, &both[0]), (&b, &both[1])] {
                     self.condition(value).map_err(|fault| self.place(fault, side.span))?;
                 }
+                self.met_unknown |= a.has_unknowns() || b.has_unknowns();
                 self.compare(Comparator::Equal, &a, &b)?
             }
-        };
-        Ok(self.truth(condition))
+            _ => self.test(expression)?,
+        })
     }
 
     /// Tests each in turn, skipping the rest once one is the constant that decides.
@@ -179,10 +179,11 @@ impl<'a> Compiler<'a> {
                     if self.is_number(&left)
                         && matches!(end[0].0, Operator::Through | Operator::UpTo) =>
                 {
-                    self.between(&left, start, &end[0], *comparator == Comparator::In)
+                    self.between(&left, operand.span, start, &end[0], *comparator == Comparator::In)
                 }
                 _ => {
                     let right = self.evaluate(operand)?;
+                    self.met_unknown |= depends_on_unknowns(*comparator, &left, &right);
                     let link = self.compare(*comparator, &left, &right);
                     left = right;
                     link
@@ -202,11 +203,14 @@ impl<'a> Compiler<'a> {
     fn between(
         &mut self,
         item: &Value,
+        range: Span,
         start: &'a Expression,
         end: &'a (Operator, Expression),
         inside: bool,
     ) -> Outcome<Expr> {
         let (start, last) = (self.evaluate(start)?, self.evaluate(&end.1)?);
+        self.watch_range(range, &start, &last);
+        self.met_unknown |= [&start, item, &last].into_iter().any(Value::has_unknowns);
         let [start, item, last] = [self.number(&start)?, self.number(item)?, self.number(&last)?];
         let exprs = &mut self.model.exprs;
         let upper = if end.0 == Operator::UpTo { Comparison::Less } else { Comparison::AtMost };
@@ -220,10 +224,12 @@ impl<'a> Compiler<'a> {
     }
 
     fn choose(&mut self, [condition, then, otherwise]: &'a [Expression; 3]) -> Outcome<Value> {
-        match self.test(condition)? {
-            Expr::TRUE => self.evaluate(then),
-            Expr::FALSE => self.evaluate(otherwise),
-            condition => {
+        match self.noting(|this| this.test(condition))? {
+            (decided @ (Expr::TRUE | Expr::FALSE), is_unknown) => {
+                let value = self.evaluate(if decided == Expr::TRUE { then } else { otherwise })?;
+                if is_unknown { self.always(Some(value)) } else { Ok(value) }
+            }
+            (condition, _) => {
                 let (then, otherwise) = (self.evaluate(then)?, self.evaluate(otherwise)?);
                 self.merge(condition, vec![Some(otherwise), Some(then)], Expr::TRUE)
             }
@@ -281,4 +287,11 @@ impl<'a> Compiler<'a> {
         }
         Ok(Value::text(text))
     }
+}
+
+/// Lists of different lengths are unequal whatever they hold, so `xs == []` is a constant.
+fn depends_on_unknowns(comparator: Comparator, a: &Value, b: &Value) -> bool {
+    let differ_in_length = || a.items().zip(b.items()).is_some_and(|(a, b)| a.len() != b.len());
+    (a.has_unknowns() || b.has_unknowns())
+        && !(matches!(comparator, Comparator::Equal | Comparator::Unequal) && differ_in_length())
 }

@@ -1,13 +1,9 @@
-//! What ends an evaluation early, and how it gets its place.
+//! What ends an evaluation early.
 
 use std::fmt;
 
-use super::Compiler;
-use crate::base::{Diagnostic, Span};
-use crate::model::{Overflow, Step};
-
-/// An error names at most this many of the calls that led to it.
-const MOST_CALLS_SHOWN: usize = 4;
+use crate::base::Diagnostic;
+use crate::model::Overflow;
 
 /// Why there is no model.
 #[derive(Clone, Debug)]
@@ -97,49 +93,3 @@ impl fmt::Display for CompileError {
 }
 
 impl std::error::Error for CompileError {}
-
-impl Compiler<'_> {
-    /// Puts a fault at `span`, unless it has its place already.
-    #[cold]
-    pub(super) fn place(&self, fault: Fault, span: Span) -> Fault {
-        fault.map(
-            |error| if error.location.is_some() { error } else { self.in_context(error, span) },
-        )
-    }
-
-    /// Gives a diagnostic its place, and the loop values and calls that led there.
-    pub(super) fn in_context(&self, diagnostic: Diagnostic, span: Span) -> Diagnostic {
-        let sources = &self.program.sources;
-        let mut diagnostic = diagnostic.at(sources.locate(span));
-        let mut levels = self.trail.split(|entry| matches!(entry.step, Step::Call(_))).rev();
-        let mut bindings = || {
-            let named = levels.next().into_iter().flatten().filter_map(|entry| match &entry.step {
-                Step::Binding(name, value) => {
-                    Some(format!("{} = {}", sources.text(*name), self.brief(value)))
-                }
-                _ => None,
-            });
-            Some(named.collect::<Vec<String>>().join(", ")).filter(|all| !all.is_empty())
-        };
-        if let Some(bindings) = bindings() {
-            diagnostic = diagnostic.note(format!("here {bindings}"));
-        }
-        let calls = self.trail.iter().rev().filter_map(|entry| match entry.step {
-            Step::Call(call) => Some(call),
-            _ => None,
-        });
-        let total = calls.clone().count();
-        let mut shown: Vec<Span> = Vec::new();
-        for (index, call) in calls.enumerate() {
-            let bindings = bindings();
-            if (shown.len() + 1 < MOST_CALLS_SHOWN || index + 1 == total) && !shown.contains(&call)
-            {
-                let label = bindings
-                    .map_or("in this call".into(), |all| format!("in this call, where {all}"));
-                diagnostic = diagnostic.related(sources.locate(call), label);
-                shown.push(call);
-            }
-        }
-        diagnostic
-    }
-}

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Compiler;
-use super::cases::leaves;
+use super::compiler::Compiler;
 use super::fault::{Fault, Outcome};
-use super::term::{Number, Term};
+use super::term::{Members, Number, leaves};
 use crate::base::{Array, Data, Diagnostic, Keys, Kind, Value};
 use crate::model::{Comparison, Expr};
 use crate::syntax::ast::Comparator;
@@ -28,9 +27,15 @@ impl Compiler<'_> {
             return Ok(found.clone());
         }
         if let Some(choice) = self.as_choice(within) {
-            return self.split(&choice, &mut |this, option, _| this.index(option, key, default));
+            return self.index_options(&choice, key, default);
         }
         let at = key.as_int().and_then(|at| usize::try_from(at).ok());
+        if let Some((text, at)) = within.as_text().zip(at)
+            && let Some(letter) = text.chars().nth(at)
+        {
+            self.spend(at / 16)?;
+            return Ok(self.memos.letter(letter));
+        }
         if let (Some(items), Some(at)) = (within.sequence(), at)
             && at < items.len()
         {
@@ -117,14 +122,14 @@ impl Compiler<'_> {
         key: &Value,
         default: Option<&Value>,
     ) -> Outcome<Value> {
-        if matches!(self.term(key), Some(Term::Open(_) | Term::Region(_))) {
+        if self.is_open(key) {
             let keys = self.members(key)?;
             let list = self.select(
                 &Data::Array(array.clone()).into(),
                 &Data::Array(keys.list.clone()).into(),
             )?;
             let list = self.array(&list)?;
-            return Ok(self.list_of(super::members::Members { list, ..keys }));
+            return Ok(self.list_of(Members { list, ..keys }));
         }
         if default.is_none() && self.lists_keys(array, key) {
             return self.select(within, key);

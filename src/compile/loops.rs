@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Compiler;
-use super::evaluate::deeper;
+use super::compiler::{Compiler, deeper};
 use super::fault::{Fault, Outcome};
-use super::members::Members;
+use super::memo::LONG;
+use super::placed::{Mapped, Placed};
 use super::program::Binding;
-use super::region::{Mapped, Placed, Region};
-use super::term::Term;
+use super::term::{Members, Region, Term};
 use crate::base::Value;
 use crate::base::limits::{LIST_SIZE, LOOP_WORK};
 use crate::model::{Expr, Step};
@@ -73,6 +72,8 @@ impl<'a> Compiler<'a> {
             .map_err(|fault| self.place(fault, generator.source.span))
     }
 
+    /// A round counts where `guard` holds, its item is a member, no `while` has failed up to it, and
+    /// each `where` passes. One that cannot count is skipped.
     fn each_of(
         &mut self,
         source: &Value,
@@ -87,6 +88,7 @@ impl<'a> Compiler<'a> {
             members.as_ref().map(|members| crate::base::Items::Slice(members.list.items()));
         let Some(items) = listed.or(source.items()) else { return Ok(()) };
         if let Some(members) = &members {
+            self.met_unknown |= members.is_open;
             defined.push(self.model.exprs.implies(guard, members.defined));
             if members.present.is_some() && generator.binder.key.is_some() {
                 return Err("a list whose members depend on unknowns has no keys for `at`".into());
@@ -98,6 +100,7 @@ impl<'a> Compiler<'a> {
 
         let mut unbroken = Expr::TRUE;
         for (index, item) in items.iter().enumerate() {
+            let before = (self.work, self.terms.len());
             self.spend(1)?;
             let present = members.as_ref().map_or(Expr::TRUE, |members| members.presence(index));
             let key = || source.as_array().map_or(index.into(), |array| array.key(index));
@@ -124,7 +127,10 @@ impl<'a> Compiler<'a> {
                     }
                 }
                 match &generators[1..] {
-                    _ if counts == Expr::FALSE => Ok(()),
+                    _ if counts == Expr::FALSE => {
+                        this.reject_round(before);
+                        Ok(())
+                    }
                     [] => round(this, counts),
                     inner => this.each(inner, counts, defined, round),
                 }
@@ -144,7 +150,16 @@ impl<'a> Compiler<'a> {
         {
             return Ok(self.unknown(Term::Region(Region { items, ..region })));
         }
+        match source.as_array().filter(|list| list.len() >= LONG && !list.has_unknowns()) {
+            Some(_) => {
+                self.reusing(comprehension, &source, |this| this.collect(comprehension, &source))
+            }
+            None => self.collect(comprehension, &source),
+        }
+    }
 
+    /// Runs a comprehension whose first source has this value.
+    fn collect(&mut self, comprehension: &'a Comprehension, source: &Value) -> Outcome<Value> {
         let room = source.items().map_or(0, |items| items.len().min(MOST_FORESEEN));
         let (mut keys, mut items, mut present, mut defined) =
             (Vec::new(), Vec::with_capacity(room), Vec::with_capacity(room), Vec::new());
@@ -156,11 +171,13 @@ impl<'a> Compiler<'a> {
             present.push(counts);
             Ok(LIST_SIZE.check(items.len())?)
         };
-        self.each_of(&source, &comprehension.generators, Expr::TRUE, &mut defined, &mut round)
-            .map_err(|fault| self.place(fault, first.source.span))?;
+        let generators = &comprehension.generators;
+        let ((), is_open) = self
+            .noting(|this| this.each_of(source, generators, Expr::TRUE, &mut defined, &mut round))
+            .map_err(|fault| self.place(fault, generators[0].source.span))?;
         let defined = self.model.exprs.all(defined);
         if comprehension.key.is_none() {
-            let list = self.list_of(Members::open(items, present, defined));
+            let list = self.list_of(Members::new(items, present, defined, is_open));
             return self.measured(list);
         }
         if defined != Expr::TRUE || present.iter().any(|&present| present != Expr::TRUE) {
@@ -199,7 +216,7 @@ impl<'a> Compiler<'a> {
                 || item.clone(),
                 |this| {
                     for filter in &generator.filters {
-                        match this.test(filter)? {
+                        match this.noting(|this| this.test(filter))?.0 {
                             Expr::TRUE => {}
                             other => return Ok(other),
                         }

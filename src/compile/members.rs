@@ -3,61 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Compiler;
-use super::cases::{Known, settle};
+use super::compiler::Compiler;
 use super::fault::{Fault, Outcome};
-use super::term::{Choice, Term};
+use super::term::{Choice, Members, Term};
 use crate::base::{Array, Data, Value};
 use crate::model::Expr;
-
-#[derive(Clone, Debug)]
-pub(super) struct Members {
-    pub list: Arc<Array>,
-    /// For an open list, the condition under which each item is a member.
-    pub present: Option<Arc<[Expr]>>,
-    pub defined: Expr,
-}
-
-impl Members {
-    pub fn closed(list: Arc<Array>) -> Self {
-        Self { list, present: None, defined: Expr::TRUE }
-    }
-
-    pub fn open(items: Vec<Value>, present: Vec<Expr>, defined: Expr) -> Self {
-        let is_open = present.iter().any(|&condition| condition != Expr::TRUE);
-        Self {
-            list: Arc::new(Array::list(items)),
-            present: is_open.then(|| present.into()),
-            defined,
-        }
-    }
-
-    pub fn presence(&self, index: usize) -> Expr {
-        self.present.as_ref().map_or(Expr::TRUE, |present| present[index])
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (Expr, &Value)> {
-        self.list.items().iter().enumerate().map(|(index, item)| (self.presence(index), item))
-    }
-
-    /// The closed list, if `known` decides it; `Some(None)` if it is undefined.
-    pub fn settle(&self, terms: &[Term], known: &mut Known) -> Option<Option<Value>> {
-        let mut items = Vec::new();
-        for (present, item) in self.iter() {
-            if known(present)? != 0 {
-                items.push(settle(item, terms, known));
-            }
-        }
-        let is_defined = known(self.defined)? != 0;
-        Some(
-            items
-                .into_iter()
-                .collect::<Option<Vec<Value>>>()
-                .filter(|_| is_defined)
-                .map(Value::list),
-        )
-    }
-}
 
 impl Compiler<'_> {
     /// Any collection whose members are fixed, as an array.
@@ -66,7 +16,7 @@ impl Compiler<'_> {
             (Data::Array(array), _) => return Ok(array.clone()),
             (Data::Text(text), _) => {
                 self.reserve(text.len())?;
-                text.chars().map(Value::text).collect()
+                text.chars().map(|letter| self.memos.letter(letter)).collect()
             }
             (_, Some(items)) => {
                 self.reserve(items.len())?;
@@ -90,6 +40,9 @@ impl Compiler<'_> {
     pub(super) fn not_a_list(&self, value: &Value) -> Fault {
         let fault = self.mismatch("a list", value);
         match value.data() {
+            Data::Int(..=0) => {
+                fault.map(|e| e.help("if this is meant as a range, write it with two dots: `1..9`"))
+            }
             Data::Int(count) => {
                 fault.map(|e| e.help(format!("the numbers below it are `0..<{count}`")))
             }
@@ -108,10 +61,15 @@ impl Compiler<'_> {
         }
     }
 
+    /// Whether it is an open list.
+    pub(super) fn is_open(&self, value: &Value) -> bool {
+        matches!(self.term(value), Some(Term::Open(_) | Term::Region(_)))
+    }
+
     /// The members as a value: a plain list where nothing about them is open.
     pub(super) fn list_of(&mut self, members: Members) -> Value {
         match members {
-            Members { list, present: None, defined: Expr::TRUE } => Data::Array(list).into(),
+            Members { list, is_open: false, .. } => Data::Array(list).into(),
             open => self.unknown(Term::Open(Arc::new(open))),
         }
     }
@@ -165,7 +123,8 @@ impl Compiler<'_> {
                 items.push(self.merge(choice.index, options.collect(), Expr::TRUE)?);
             }
         }
-        Ok(Members::open(items, present, defined))
+        // Lists of one length make a closed list, whose items are unknowns; empty ones have no items.
+        Ok(Members::new(items, present, defined, longest == 0))
     }
 
     /// The `count` parts of a tuple, list or edge that a pattern unpacks.
@@ -184,7 +143,9 @@ impl Compiler<'_> {
         }
         let parts = match value.items() {
             Some(items) if items.len() == count => return Ok(items.iter().collect()),
-            None if value.as_text().is_some() => self.array(value)?.items().into(),
+            None if value.as_text().is_some() || self.is_open(value) => {
+                self.array(value)?.items().into()
+            }
             _ => smallvec::SmallVec::new(),
         };
         if parts.len() == count {

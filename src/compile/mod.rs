@@ -3,6 +3,9 @@
 //! The compiler is an evaluator. What is constant it works out; what depends on a variable becomes
 //! an [unknown](term) that carries expressions of the model. `show` is the same evaluator, run
 //! once the variables have values.
+//!
+//! `fault`, `term`, `placed`, `memo` and `supply` are plain data. `compiler` is the evaluator's state,
+//! and the other files each add one job to it. Those call each other as the language nests.
 
 mod arguments;
 mod arithmetic;
@@ -13,54 +16,46 @@ mod codes;
 mod compare;
 mod compiler;
 mod declare;
+mod describe;
 mod evaluate;
 mod fault;
+mod idle;
 mod index;
+mod kinds;
 mod loops;
 mod members;
+mod memo;
 mod param;
+mod placed;
 mod program;
 mod region;
 mod require;
+mod reuse;
 mod show;
+mod signature;
 mod statement;
+mod supply;
+mod table;
 mod term;
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use crate::base::{Diagnostic, Location, Span, Value};
-use crate::data::{DataError, ParamType};
+use crate::base::{Diagnostic, Span};
+use crate::data::ParamType;
 use crate::model::Model;
 use compiler::Compiler;
 pub use fault::CompileError;
+use program::SlotKind;
 pub use program::{Param, Program, RULE_SETS, rule_set};
 pub use show::{Shown, Shows};
-
-/// Where the values of params come from, when they come from data.
-pub trait Supply {
-    /// The value for a param of this type, if the data has one.
-    fn value(&mut self, param: &str, wanted: &ParamType) -> Result<Option<Value>, DataError>;
-
-    /// Where the data has that value, or its item `key`.
-    fn locate(&self, _param: &str, _wanted: &ParamType, _key: Option<&Value>) -> Option<Location> {
-        None
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CompileOptions<'a> {
-    pub deadline: Option<Instant>,
-    /// A grid param to leave as the model's [`ClueSlot`](crate::model::ClueSlot), if only one `given` reads it.
-    pub slot: Option<&'a str>,
-}
+pub use supply::{CompileOptions, Supply};
 
 #[derive(Debug, Default)]
 pub struct Compiled {
     pub model: Model,
     pub shows: Shows,
     pub warnings: Vec<Diagnostic>,
-    /// Loops that were reached, but whose body never ran.
+    /// Loops whose body never ran, but which `warnings` leaves out because the data may be the cause.
     pub idle_loops: Vec<Span>,
     /// The params that nothing reads.
     pub unused_params: Vec<Span>,
@@ -74,7 +69,21 @@ impl Program {
     ) -> Result<Compiled, CompileError> {
         let mut compiler = Compiler::new(self, supply, options);
         compiler.run_file(self.files.len() - 1)?;
-        Ok(compiler.finish(self))
+        for param in &self.params {
+            let value = compiler.slots[param.slot].clone();
+            compiler.model.params.extend(value.map(|value| (param.name().to_owned(), value)));
+        }
+        compiler.frame_declarations();
+        compiler.model.sources = self.sources.clone();
+        let idle_loops = compiler.warn_of_idle_code();
+        let params = self.slots.iter().filter(|slot| matches!(slot.kind, SlotKind::Param(_)));
+        Ok(Compiled {
+            model: compiler.model,
+            shows: Shows::new(self, compiler.shows, compiler.terms, compiler.slots),
+            warnings: compiler.warnings,
+            idle_loops,
+            unused_params: params.filter(|slot| slot.readers == 0).map(|slot| slot.span).collect(),
+        })
     }
 
     /// The type of one of [`Self::params`], which may depend on the values of others.

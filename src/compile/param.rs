@@ -1,6 +1,6 @@
 //! Params, and the top-level names that are worked out when first needed.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::fault::{Fault, Outcome};
 use super::program::{Param, SlotKind};
 use crate::base::{Array, Data, Diagnostic, Graph, Keys, Location, Rectangle, Span, Value};
@@ -28,9 +28,10 @@ impl<'a> Compiler<'a> {
         if self.slots[slot].is_none() {
             self.pending.push(slot);
             let worked_out = match &declared.kind {
-                SlotKind::Param(param) => self
-                    .param(&self.program.params[*param])
-                    .map(|value| self.slots[slot] = Some(value)),
+                SlotKind::Param(param) => self.param(&self.program.params[*param]).map(|value| {
+                    self.allow_for(&value);
+                    self.slots[slot] = Some(value)
+                }),
                 SlotKind::Let(binding) => {
                     self.evaluate(&binding.1).and_then(|value| self.bind(&binding.0, value))
                 }

@@ -1,10 +1,10 @@
 //! Turns a line that must hold into rules, as finely as the line allows.
 
-use super::Compiler;
-use super::builtins::{BUILTINS, name_in};
-use super::evaluate::deeper;
+use super::builtins::BUILTINS;
+use super::compiler::{Compiler, Reach, deeper};
 use super::fault::{Fault, Outcome};
 use super::program::{Binding, SlotKind};
+use super::signature::name_in;
 use super::term::Term;
 use crate::base::{Keys, Span, Value};
 use crate::model::{Clue, ClueSlot, Expr, Node, Origin, Rule, Step, Var};
@@ -90,6 +90,7 @@ impl<'a> Compiler<'a> {
 
     fn require_whole(&mut self, expression: &'a Expression, guard: Expr) -> Outcome<()> {
         let value = self.evaluate(expression)?;
+        self.met_unknown |= value.has_unknowns();
         let condition = self.condition(&value).map_err(|fault| match self.is_number(&value) {
             true => Fault::with_help(
                 format!("a line must be true or false, but this is {}", self.describe(&value)),
@@ -148,7 +149,17 @@ impl<'a> Compiler<'a> {
         round: &mut super::loops::Round<'_, 'a>,
     ) -> Outcome<()> {
         let mut defined = Vec::new();
-        self.each(generators, guard, &mut defined, round)?;
+        let (rejections, mut has_run) = (self.rejections, false);
+        self.each(generators, guard, &mut defined, &mut |this, guard| {
+            has_run = true;
+            round(this, guard)
+        })?;
+        let furthest = self.loops.entry(generators[0].source.span).or_default();
+        *furthest = (*furthest).max(match has_run {
+            true => Reach::Body,
+            false if self.rejections > rejections => Reach::Filter,
+            false => Reach::Nowhere,
+        });
         match self.model.exprs.all(defined) {
             Expr::TRUE => Ok(()),
             defined => self.post(defined, Expr::TRUE, generators[0].source.span, None),
@@ -163,6 +174,7 @@ impl<'a> Compiler<'a> {
         guard: Expr,
     ) -> Outcome<()> {
         let (unknowns, clues) = (self.evaluate(&arguments[0])?, self.evaluate(&arguments[1])?);
+        self.met_unknown |= unknowns.has_unknowns();
         if guard == Expr::TRUE && self.leave_slot(&unknowns, &arguments[1], &clues, span) {
             return Ok(());
         }
@@ -183,10 +195,9 @@ impl<'a> Compiler<'a> {
             let unknown = self
                 .index(unknowns, &key, None)
                 .map_err(|fault| fault.map(|e| e.note("a clue stands there")))?;
-            Ok((
-                self.compare(Comparator::Equal, &unknown, value)?,
-                Clue { key, value: value.clone() },
-            ))
+            let are_candidates = value.sequence().is_some() && self.is_number(&unknown);
+            let comparator = if are_candidates { Comparator::In } else { Comparator::Equal };
+            Ok((self.compare(comparator, &unknown, value)?, Clue { key, value: value.clone() }))
         });
         each.collect()
     }

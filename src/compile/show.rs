@@ -2,23 +2,15 @@
 
 use std::sync::Arc;
 
-use super::cases::settle;
-use super::fault::{Fault, Outcome};
+use super::compiler::{Compiler, Show, Solved};
+use super::fault::{CompileError, Fault, Outcome};
 use super::program::{Binding, Program, SlotKind};
-use super::term::Term;
-use super::{CompileError, CompileOptions, Compiler, Supply};
+use super::supply::{CompileOptions, Supply};
+use super::term::{Term, settle};
 use crate::base::Value;
 use crate::data::{DataError, ParamType};
 use crate::model::{Evaluation, Expr, Model};
 use crate::syntax::ast::{Expression, ExpressionKind};
-
-/// One `show`, as it stood in one round of the loops around it.
-#[derive(Debug)]
-pub(super) struct Show {
-    expression: Arc<Expression>,
-    guard: Expr,
-    locals: Vec<(usize, Value)>,
-}
 
 /// A puzzle's `show` statements, with all that they need.
 #[derive(Debug, Default)]
@@ -35,12 +27,6 @@ pub enum Shown {
     /// A whole `var` or `helper`, by its index among the model's declarations, to be drawn by its shape.
     Declaration(usize),
     Value(Value),
-}
-
-/// The solution in which a `show` is evaluated.
-pub(super) struct Solved<'a> {
-    terms: &'a [Term],
-    evaluation: &'a Evaluation,
 }
 
 struct NoData;

@@ -1,15 +1,11 @@
 //! Runs statements.
 
-use super::Compiler;
-use super::evaluate::deeper;
+use super::compiler::{Compiler, deeper};
 use super::fault::{Fault, Outcome};
 use super::program::Binding;
 use crate::base::{Diagnostic, Span};
 use crate::model::{Expr, Goal, Objective, Origin, Role, Sense, Step};
 use crate::syntax::ast::{Expression, Identifier, Statement, StatementKind};
-
-const GOALS: [(&str, Goal); 4] =
-    [("one", Goal::One), ("unique", Goal::Unique), ("all", Goal::All), ("count", Goal::Count)];
 
 impl<'a> Compiler<'a> {
     pub(super) fn run_file(&mut self, file: usize) -> Outcome<()> {
@@ -53,13 +49,7 @@ impl<'a> Compiler<'a> {
                 self.declare(role, unknowns, domain, guard)
             }
             StatementKind::For(generators, body) => {
-                let mut ran = false;
-                self.require_each(generators, guard, &mut |this, guard| {
-                    ran = true;
-                    this.run_block(body, guard)
-                })?;
-                *self.loops.entry(generators[0].source.span).or_default() |= ran;
-                Ok(())
+                self.require_each(generators, guard, &mut |this, guard| this.run_block(body, guard))
             }
             StatementKind::If { condition, then, otherwise } => {
                 let condition = self.test(condition)?;
@@ -106,9 +96,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn find(&mut self, word: &Identifier) -> Outcome<()> {
-        let Some(&(_, goal)) = GOALS.iter().find(|(name, _)| *name == &*word.text) else {
+        let Some(goal) = Goal::named(&word.text) else {
             let error = Diagnostic::error(format!("`{}` is not a goal", word.text))
-                .suggest(&word.text, GOALS.map(|(name, _)| name))
+                .suggest(&word.text, Goal::ALL.map(Goal::name))
                 .note("the goals are `find one`, `find unique`, `find all` and `find count`");
             return Err(self.in_context(error, word.span).into());
         };

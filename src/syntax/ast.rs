@@ -201,3 +201,35 @@ pub enum Comparator {
     In,
     NotIn,
 }
+
+impl Expression {
+    /// The expressions directly inside it.
+    pub fn parts(&self) -> Vec<&Expression> {
+        use ExpressionKind::*;
+        use std::iter::once;
+        match &self.kind {
+            Literal(_) | Drawing(_) | Name(_) => Vec::new(),
+            Interpolation(all) | Tuple(all) | List(all) | And(all) | Or(all) | Call(_, all) => {
+                all.iter().collect()
+            }
+            Array(entries) => entries.iter().flat_map(|(key, item)| [key, item]).collect(),
+            Index(first, rest) => once(&**first).chain(rest).collect(),
+            Negation(operand) | Not(operand) => vec![operand],
+            Operations(first, rest) => once(&**first).chain(rest.iter().map(|it| &it.1)).collect(),
+            Comparisons(first, rest) => once(&**first).chain(rest.iter().map(|it| &it.1)).collect(),
+            Implies(both) | Equivalent(both) => both.iter().collect(),
+            If(parts) => parts.iter().collect(),
+            Comprehension(comprehension) => comprehension.parts().collect(),
+        }
+    }
+}
+
+impl Comprehension {
+    /// The expressions directly inside it, its first source first.
+    pub fn parts(&self) -> impl Iterator<Item = &Expression> {
+        let clauses = self.generators.iter().flat_map(|generator| {
+            std::iter::once(&generator.source).chain(&generator.stops).chain(&generator.filters)
+        });
+        clauses.chain(&self.key).chain([&self.item])
+    }
+}

@@ -1,32 +1,19 @@
 //! Says why a text did not parse, in the author's terms.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
+use super::stop::{Stop, Token};
 use super::{Grammar, Rule, habits};
 use crate::base::limits::NESTING;
 use crate::base::{Diagnostic, Source};
 
-#[derive(Clone, Debug)]
-pub(super) struct Token<'a> {
-    pub rule: Rule,
-    pub text: &'a str,
-    pub bytes: Range<usize>,
-}
-
-/// The place where parsing stopped.
-pub(super) struct Stop<'a> {
-    /// The tokens of its statement before it.
-    pub before: &'a [Token<'a>],
-    /// It, and all that follows.
-    pub after: &'a [Token<'a>],
-    pub expected: &'a [Rule],
-    /// The innermost bracket that is open there.
-    pub within: Option<&'a str>,
-}
+const STATEMENT_WORDS: [&str; 14] = [
+    "var", "helper", "param", "let", "enum", "for", "if", "rule", "def", "use", "find", "minimize",
+    "maximize", "show",
+];
 
 pub(super) fn failure(source: &Arc<Source>, error: &Error<Rule>) -> Diagnostic {
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
@@ -92,8 +79,8 @@ pub(super) fn failure(source: &Arc<Source>, error: &Error<Rule>) -> Diagnostic {
     let unclosed = unclosed.filter(|token| token.text != "{" || is_at_end);
     let on_earlier_line =
         unclosed.is_some_and(|token| token.bytes.start < tokens[line_start].bytes.start);
-    if let Some((token, habit)) = habits::recognise(&stop).filter(|_| !on_earlier_line) {
-        return at(token, habit.message.into()).help(habit.help);
+    if let Some((token, (message, help))) = habits::recognise(&stop).filter(|_| !on_earlier_line) {
+        return at(token, message.into()).help(help);
     }
     if let Some(bracket) = unclosed {
         let label = format!("it needs a `{}`", partner(bracket.text));
@@ -102,7 +89,11 @@ pub(super) fn failure(source: &Arc<Source>, error: &Error<Rule>) -> Diagnostic {
     if stray.is_some_and(|token| token.bytes == found.bytes) {
         return at(found, format!("this `{}` closes nothing", found.text));
     }
-    at(found, format!("expected {}, but found {}", wanted(&stop), describe(found)))
+    let error = at(found, format!("expected {}, but found {}", wanted(&stop), describe(found)));
+    match stop.before {
+        [only] if only.rule == Rule::word => error.suggest(only.text, STATEMENT_WORDS),
+        _ => error,
+    }
 }
 
 fn tokens(text: &str) -> Vec<Token<'_>> {
@@ -151,7 +142,7 @@ fn describe(token: &Token) -> String {
 }
 
 fn wanted(stop: &Stop) -> String {
-    let expects = |rule: Rule| stop.expected.contains(&rule);
+    let expects = |rule: Rule| stop.expects(rule);
     if expects(Rule::param_word) || expects(Rule::param) || expects(Rule::file) {
         return "a statement".into();
     }

@@ -6,6 +6,7 @@ mod expression;
 mod habits;
 mod operators;
 mod statement;
+mod stop;
 
 use std::sync::Arc;
 
@@ -15,7 +16,7 @@ use pest::iterators::Pair;
 use crate::base::limits::NESTING;
 use crate::base::{Diagnostic, FileId, Source, Span};
 use ast::{Expression, Identifier, Statement};
-pub use habits::advice_for_name;
+pub use habits::{advice_for_function, advice_for_value};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/puz.pest"]

@@ -29,8 +29,7 @@ pub fn find(compiled: &Compiled, effort: Option<&mut Effort>) -> Vec<Diagnostic>
     slips.extend(compiled.unused_params.iter().map(|span| {
         warn(span, format!("the param `{}` is never used", model.sources.text(*span)))
     }));
-    let idle = compiled.idle_loops.iter().filter(|span| !is_bundled(model, **span));
-    slips.extend(idle.map(|span| {
+    slips.extend(compiled.idle_loops.iter().map(|span| {
         warn(span, "this loop never runs".into()).label("it is empty, or nothing passes a `where`")
     }));
     slips.extend(constant_rules(model, effort));

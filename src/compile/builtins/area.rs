@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{Array, Keys, Position, Rectangle, Value};
-use crate::compile::Compiler;
+use crate::compile::compiler::Compiler;
 use crate::compile::fault::Outcome;
 use crate::data::{GridSpec, ParamType, conform};
 

@@ -2,11 +2,10 @@
 
 use super::Builtin;
 use crate::base::{Position, Value};
-use crate::compile::Compiler;
+use crate::compile::compiler::Compiler;
 use crate::compile::fault::{Fault, Outcome};
 
 /// Steps are in reading order, so the positions that they lead to are sorted.
-pub(in crate::compile) const STEPS: [(i32, i32); 4] = [(-1, 0), (0, -1), (0, 1), (1, 0)];
 const KING: [(i32, i32); 8] =
     [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 const KNIGHT: [(i32, i32); 8] =
@@ -38,7 +37,7 @@ pub(super) const ALL: &[Builtin] = &[
 ];
 
 pub(super) fn directions() -> Value {
-    Value::list(STEPS.map(|(rows, columns)| Position::new(rows, columns).into()))
+    Value::list(Position::STEPS.map(|(rows, columns)| Position::new(rows, columns).into()))
 }
 
 fn moves(compiler: &mut Compiler, args: &[Value], steps: &[(i32, i32)]) -> Outcome<Value> {
@@ -56,7 +55,7 @@ fn neighbours(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
         return compiler.spend(adjacent.extent().0).map(|()| adjacent);
     }
     let Some(cell) = super::shapes::solid_cell(&args[1]) else {
-        return moves(compiler, args, &STEPS);
+        return moves(compiler, args, &Position::STEPS);
     };
     let board = super::shapes::cell_set(compiler, &args[0], true)?;
     let steps = [(0, -1), (1, -1), (2, -1), (2, 1), (1, 1), (0, 1)];

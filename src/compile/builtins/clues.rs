@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Builtin;
 use crate::base::{Diagnostic, Location, Value};
-use crate::compile::Compiler;
+use crate::compile::compiler::Compiler;
 use crate::compile::fault::Outcome;
 
 pub(super) const ALL: &[Builtin] = &[Builtin::new(

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 
 use super::Builtin;
-use super::lists::{reserve_groups, size};
+use super::sizes::{reserve_groups, size};
 use crate::base::{Array, Keys, Position, Rectangle, Value};
-use crate::compile::Compiler;
+use crate::compile::compiler::Compiler;
 use crate::compile::fault::Outcome;
 
 pub(super) const ALL: &[Builtin] = &[

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Builtin;
-use super::lists::reserve_groups;
+use super::sizes::reserve_groups;
 use crate::base::{Graph, Position, Value};
-use crate::compile::Compiler;
 use crate::compile::arithmetic::Sum;
+use crate::compile::compiler::Compiler;
 use crate::compile::fault::Outcome;
 use crate::model::Expr;
 

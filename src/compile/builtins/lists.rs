@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use indexmap::IndexSet;
 
 use super::Builtin;
+use super::sizes::{reserve_groups, size};
 use crate::base::Value;
-use crate::compile::Compiler;
 use crate::compile::arithmetic::Sum;
-use crate::compile::compiler::OVERHEAD;
-use crate::compile::fault::{Fault, Outcome};
-use crate::compile::members::Members;
-use crate::compile::term::{Number, Term};
+use crate::compile::compiler::Compiler;
+use crate::compile::fault::Outcome;
+use crate::compile::term::{Members, Number, Term};
 use crate::model::{Expr, Overflow};
 
 /// Unknowns with at most this many values each are made distinct value by value.
@@ -54,14 +53,16 @@ fn len(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
     if let Some(items) = args[0].items() {
         return Ok(i64::try_from(items.len()).map_err(|_| Overflow)?.into());
     }
+    if let Some(text) = args[0].as_text() {
+        return compiler.spend(text.len() / 64).map(|()| text.chars().count().into());
+    }
     if let Some(Term::Region(region)) = compiler.term(&args[0]).cloned()
         && let Some(size) = compiler.region_total(&region, false)?
     {
         return Ok(compiler.unknown(Term::Number(Number::total(size))));
     }
     let members = compiler.members(&args[0])?;
-    let mut sum = Sum::default();
-    sum.require(members.defined);
+    let mut sum = Sum::over(&members);
     members
         .iter()
         .try_for_each(|(present, _)| compiler.add(&mut sum, 1, &1_i64.into(), present))?;
@@ -70,7 +71,8 @@ fn len(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
 
 fn flatten(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
     let outer = compiler.members(&args[0])?;
-    let mut lists = vec![(Expr::TRUE, Members::open(Vec::new(), Vec::new(), outer.defined))];
+    let mut lists =
+        vec![(Expr::TRUE, Members::new(Vec::new(), Vec::new(), outer.defined, outer.is_open))];
     for (present, list) in outer.iter() {
         lists.push((present, compiler.members(list)?));
     }
@@ -146,13 +148,7 @@ fn distinct(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
             present.push(compiler.model.exprs.all(is_first));
         }
     }
-    Ok(compiler.list_of(Members::open(kept, present, defined)))
-}
-
-/// Accounts for `count` tuples or lists of `each` items, which cost more than bare items do.
-pub(super) fn reserve_groups(compiler: &mut Compiler, count: usize, each: usize) -> Outcome<()> {
-    compiler.reserve(count.saturating_mul(each))?;
-    compiler.spend(count.saturating_mul(OVERHEAD))
+    Ok(compiler.list_of(Members::new(kept, present, defined, true)))
 }
 
 fn zip(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
@@ -176,16 +172,7 @@ fn pairs(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
             present.push(compiler.model.exprs.all([has_earlier, has_later]));
         }
     }
-    Ok(compiler.list_of(Members::open(pairs, present, members.defined)))
-}
-
-/// A size that must be at least 1.
-pub(super) fn size(compiler: &Compiler, value: &Value) -> Outcome<usize> {
-    let size = compiler.integer(value)?;
-    usize::try_from(size)
-        .ok()
-        .filter(|&size| size > 0)
-        .ok_or_else(|| Fault::undefined(format!("a size is at least 1, not {size}")))
+    Ok(compiler.list_of(Members::new(pairs, present, members.defined, members.is_open)))
 }
 
 fn windows(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {

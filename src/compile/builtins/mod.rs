@@ -8,15 +8,15 @@ mod lines;
 mod lists;
 mod numbers;
 mod shapes;
+mod sizes;
 mod texts;
 
-use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::fault::Outcome;
+pub use super::signature::name_in;
 use crate::base::Value;
-pub(super) use around::STEPS;
 
 type Run = fn(&mut Compiler, &[Value]) -> Outcome<Value>;
 
@@ -89,16 +89,3 @@ pub const CONSTANTS: &[Constant] = &[
         value: shapes::pentominoes,
     },
 ];
-
-/// The name in a signature.
-pub fn name_in(signature: &str) -> &str {
-    signature.split('(').next().unwrap_or(signature)
-}
-
-/// How many arguments a signature takes.
-pub(super) fn arity(signature: &str) -> RangeInclusive<usize> {
-    let between = signature[name_in(signature).len()..].trim_matches(['(', ')']);
-    let parameters = || between.split(',').map(str::trim).filter(|parameter| !parameter.is_empty());
-    let least = parameters().filter(|parameter| !parameter.ends_with(['?', '.'])).count();
-    least..=if between.ends_with("...") { usize::MAX } else { parameters().count() }
-}

@@ -2,11 +2,10 @@
 
 use super::Builtin;
 use crate::base::{Data, Value};
-use crate::compile::Compiler;
 use crate::compile::arithmetic::Sum;
+use crate::compile::compiler::Compiler;
 use crate::compile::fault::{Fault, Outcome};
-use crate::compile::members::Members;
-use crate::compile::term::{Number, Term};
+use crate::compile::term::{Members, Number, Term};
 use crate::model::{Comparison, Expr, Overflow};
 use crate::syntax::ast::Operator;
 
@@ -27,7 +26,11 @@ pub(super) const ALL: &[Builtin] = &[
     Builtin::new("any(conditions)", "Whether some condition is true.", |c, args| {
         quantify(c, &args[0], false)
     }),
-    Builtin::new("given(xs, clues)", "Whether `xs[k] == v` for each clue `v at k`.", given),
+    Builtin::new(
+        "given(xs, clues)",
+        "Whether `xs[k] == v` for each clue `v at k`. A clue that is a list gives a number its candidates.",
+        given,
+    ),
 ];
 
 fn abs(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
@@ -50,6 +53,9 @@ pub(super) fn extreme(compiler: &mut Compiler, args: &[Value], greatest: bool) -
     let items = members.list.items();
     compiler.spend(items.len())?;
     let Some(first) = items.first() else {
+        if members.is_open {
+            return compiler.always(None);
+        }
         return Err(Fault::undefined(format!(
             "there is no `{}` of nothing",
             if greatest { "max" } else { "min" }
@@ -105,8 +111,7 @@ fn sum(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
     }
     let members = compiler.members(&args[0])?;
     compiler.spend(members.list.len())?;
-    let mut sum = Sum::default();
-    sum.require(members.defined);
+    let mut sum = Sum::over(&members);
     for (present, item) in members.iter() {
         compiler.add(&mut sum, 1, item, present).map_err(|fault| match item.items() {
             Some(_) => fault.map(|error| error.help("for a list of lists, write `flatten(…)`")),
@@ -121,7 +126,7 @@ fn product(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
     compiler.spend(members.list.len())?;
     let one = Value::from(1_i64);
     let mut product = match members.defined {
-        Expr::TRUE => one.clone(),
+        _ if !members.is_open => one.clone(),
         defined => compiler.unknown(Term::Number(Number { value: Expr::TRUE, defined })),
     };
     for (present, item) in members.iter() {
@@ -181,7 +186,7 @@ fn quantify(compiler: &mut Compiler, list: &Value, every: bool) -> Outcome<Value
             found,
             Expr::FALSE,
         );
-        return Ok(compiler.truth(holds));
+        return Ok(compiler.truth(holds, true));
     }
     let members: Members = compiler.members(list)?;
     compiler.spend(members.list.len())?;
@@ -198,11 +203,11 @@ fn quantify(compiler: &mut Compiler, list: &Value, every: bool) -> Outcome<Value
     let exprs = &mut compiler.model.exprs;
     let holds = if every { exprs.all(each) } else { exprs.any(each) };
     let holds = exprs.all([members.defined, holds]);
-    Ok(compiler.truth(holds))
+    Ok(compiler.truth(holds, list.has_unknowns()))
 }
 
 fn given(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
     let each = compiler.clue_conditions(&args[0], &args[1])?;
     let holds = compiler.model.exprs.all(each.into_iter().map(|(condition, _)| condition));
-    Ok(compiler.truth(holds))
+    Ok(compiler.truth(holds, args.iter().any(Value::has_unknowns)))
 }

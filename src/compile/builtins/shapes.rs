@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Builtin;
-use super::lists::reserve_groups;
+use super::sizes::reserve_groups;
 use crate::base::{Array, Position, Value};
-use crate::compile::Compiler;
+use crate::compile::compiler::Compiler;
 use crate::compile::fault::Outcome;
 
 pub(super) const ALL: &[Builtin] = &[Builtin::new(

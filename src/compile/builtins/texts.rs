@@ -2,7 +2,7 @@
 
 use super::Builtin;
 use crate::base::Value;
-use crate::compile::Compiler;
+use crate::compile::compiler::Compiler;
 use crate::compile::fault::{Fault, Outcome};
 
 pub(super) const ALL: &[Builtin] = &[
@@ -26,7 +26,7 @@ fn split(compiler: &mut Compiler, args: &[Value]) -> Outcome<Value> {
     let (text, separator) = (text?, separator?);
     compiler.reserve(text.len())?;
     Ok(match separator {
-        "" => Value::list(text.chars().map(Value::text)),
+        "" => Value::list(text.chars().map(|letter| compiler.memos.letter(letter))),
         _ => Value::list(text.split(separator).map(Value::text)),
     })
 }

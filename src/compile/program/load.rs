@@ -56,6 +56,9 @@ impl Program {
         defines: &[(String, String)],
         words: Vec<Word>,
     ) -> Result<Program, Diagnostic> {
+        if is_named_puz(Path::new(&source.name)) {
+            check_target(Path::new(&source.name))?;
+        }
         let mut loader = Loader::default();
         loader.program.words = words;
         loader.file(source)?;
@@ -141,6 +144,19 @@ impl Loader {
     }
 }
 
+fn is_named_puz(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("puz"))
+}
+
+/// Messages quote a puzzle's text, so a link named `.puz` must not bring in a file of another kind.
+fn check_target(path: &Path) -> Result<(), Diagnostic> {
+    let is_link = path.symlink_metadata().is_ok_and(|own| own.is_symlink());
+    if is_link && !path.canonicalize().is_ok_and(|target| is_named_puz(&target)) {
+        return Err(format!("`{}` is a link, but not to a `.puz` file", path.display()).into());
+    }
+    Ok(())
+}
+
 /// The text that a statement asks for, if it is a `use`.
 fn used_source(
     user: &Arc<Source>,
@@ -159,8 +175,15 @@ fn used_source(
             }
         }),
         StatementKind::UseFile(written, span) => {
-            let path = folder.join(if written == "-" { "./-" } else { written }.replace('\\', "/"));
-            read_source(&path, SOURCE_SIZE).map(Some).map_err(|error| {
+            let path = folder.join(written.replace('\\', "/"));
+            let checked = match is_named_puz(&path) {
+                true => check_target(&path),
+                false => Err(Diagnostic::error(
+                    "`use` takes only a file whose name ends in `.puz`",
+                )
+                .note("data comes in through a `param`, from a file named on the command line")),
+            };
+            checked.and_then(|()| read_source(&path, SOURCE_SIZE)).map(Some).map_err(|error| {
                 let error = error.at(user.at(span.bytes()));
                 match written.trim_end_matches(".puz") {
                     name if rule_set(name).is_some() => {

@@ -3,6 +3,7 @@
 mod load;
 mod resolve;
 mod scope;
+mod settings;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use crate::syntax::ast::{
     self, Def, Expression, ExpressionKind, Identifier, ParamKind, Pattern, Statement,
 };
 pub use load::{RULE_SETS, rule_set};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Everything about a puzzle that does not depend on its params. A batch shares one.
 #[derive(Debug, Default)]
@@ -32,6 +33,11 @@ pub struct Program {
     /// For a comprehension, by the span of its item, the outer local slots that all but its first
     /// source read. One that calls a local `def` has no entry.
     pub(super) outer_reads: FxHashMap<Span, Vec<usize>>,
+    /// Each loop outside the bundled files, by its first source: its whole header, and what that relies on.
+    pub(super) loops: FxHashMap<Span, (Span, Reliance)>,
+    /// The ranges outside the bundled files that data cannot excuse for running backwards: `2..0`
+    /// and `n..1`, but not `2..n`.
+    pub(super) watched_ranges: FxHashSet<Span>,
     pub(super) words: Vec<Word>,
     /// Every enum's members, by spelling.
     pub(super) names: FxHashMap<Box<str>, Value>,
@@ -65,6 +71,18 @@ pub(super) struct Slot {
     pub kind: SlotKind,
     /// How many identifiers read it.
     pub readers: usize,
+    pub reliance: Reliance,
+}
+
+/// What a value may depend on, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reliance {
+    /// The text of the rules alone.
+    Text,
+    /// Params that are integers.
+    Size,
+    /// Other params, drawings, lists left empty, and whatever goes into or comes out of a `def`.
+    Data,
 }
 
 #[derive(Debug)]

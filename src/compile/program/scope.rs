@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Binding, Program, SlotKind};
 use crate::base::{Diagnostic, Span};
-use crate::compile::builtins::{self, BUILTINS, CONSTANTS};
-use crate::syntax::advice_for_name;
+use crate::compile::builtins::{BUILTINS, CONSTANTS};
+use crate::compile::signature::name_in;
 use crate::syntax::ast::Identifier;
+use crate::syntax::{advice_for_function, advice_for_value};
 
 #[derive(Clone, Debug)]
 pub(super) struct Declared {
@@ -80,9 +81,6 @@ impl<'a> Scopes<'a> {
             .chain(self.used.get(text).map(|declared| declared.binding.clone()))
             .peekable();
         let nearest = candidates.peek().cloned();
-        let is_function = |binding: &Binding| {
-            matches!(binding, Binding::Def(_) | Binding::Builtin(_) | Binding::Word(_))
-        };
         if let Some(binding) =
             candidates.find(|binding| is_function(binding) == (wanted == Use::Call))
         {
@@ -96,41 +94,49 @@ impl<'a> Scopes<'a> {
                 error(format!("`{text}` is used before it is declared"))
                     .related(program.sources.locate(later.span), "it is declared here")
             }
+            (_, Some(Binding::Builtin(_)), Use::Value)
+                if let Some(advice) = advice_for_value(text) =>
+            {
+                error(format!("`{text}` is a function, not a value")).help(advice)
+            }
             (_, Some(_), Use::Value) => error(format!("`{text}` is a function, not a value"))
                 .help(format!("call it with round brackets: `{text}(…)`")),
-            (_, Some(_), Use::Call) => error(format!("`{text}` is not a function"))
-                .help(format!("to look something up in it, write `{text}[…]`")),
-            (_, None, _) => {
-                let noun = if wanted == Use::Call { "function" } else { "name" };
-                let error = error(format!("unknown {noun} `{text}`"));
-                let own_slip = crate::base::text::closest(text, self.own_names());
-                match advice_for_name(text)
-                    .filter(|_| wanted == Use::Call || own_slip.is_none() && text != "size")
-                {
+            (_, Some(_), Use::Call) => error(format!("`{text}` is not a function")).help(format!(
+                "to look something up in it, write `{text}[…]`; to multiply, `{text} * (…)`"
+            )),
+            (_, None, Use::Value) => {
+                let error = error(format!("unknown name `{text}`"));
+                let own = self.own_names_where(|it| !is_function(it));
+                let names = own.chain(CONSTANTS.iter().map(|it| it.name));
+                let declare = format!(
+                    "declare it first: an unknown is `var {text} in 1..9`, and a name for a value `let {text} = …`"
+                );
+                error.suggest(text, names).or_help(advice_for_value(text).unwrap_or(&declare))
+            }
+            (_, None, Use::Call) => {
+                let error = error(format!("unknown function `{text}`"));
+                let signatures = BUILTINS.iter().map(|it| it.signature);
+                let signatures = signatures.chain(program.words.iter().map(|it| it.signature));
+                let own = self.own_names_where(is_function);
+                let define = format!(
+                    "`solve doc` lists the built-ins; one of your own is `def {text}(x) = …`"
+                );
+                match advice_for_function(text) {
                     Some(advice) => error.help(advice),
-                    None if wanted == Use::Value => error
-                        .suggest(text, self.own_names().chain(CONSTANTS.iter().map(|c| c.name))),
-                    None => {
-                        let signatures = BUILTINS
-                            .iter()
-                            .map(|b| b.signature)
-                            .chain(program.words.iter().map(|w| w.signature));
-                        error.suggest(
-                            text,
-                            self.own_names().chain(signatures.map(builtins::name_in)),
-                        )
-                    }
+                    None => error.suggest(text, own.chain(signatures.map(name_in))).or_help(define),
                 }
             }
         })
     }
 
-    fn own_names(&self) -> impl Iterator<Item = &str> {
-        self.blocks
-            .iter()
-            .chain([&self.file, &self.used])
-            .flat_map(|scope| scope.keys().map(|name| &**name))
+    fn own_names_where(&self, fits: fn(&Binding) -> bool) -> impl Iterator<Item = &str> {
+        let all = self.blocks.iter().chain([&self.file, &self.used]).flatten();
+        all.filter(move |(_, declared)| fits(&declared.binding)).map(|(name, _)| &**name)
     }
+}
+
+fn is_function(binding: &Binding) -> bool {
+    matches!(binding, Binding::Def(_) | Binding::Builtin(_) | Binding::Word(_))
 }
 
 fn built_in(program: &Program, name: &str) -> Option<Binding> {

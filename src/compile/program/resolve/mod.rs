@@ -1,15 +1,15 @@
 //! Binds every name before anything runs, so that a slip is found even in a branch not taken.
 
+mod expression;
+
 use std::sync::Arc;
 
-use super::scope::{Declared, Scope, Scopes, Use, twice};
-use super::{Binding, Function, Param, Program, Slot, SlotKind};
-use crate::base::text::counted;
+use super::scope::{Declared, Scope, Scopes, twice};
+use super::{Binding, Function, Param, Program, Reliance, Slot, SlotKind, settings};
 use crate::base::{Data, Diagnostic, Enumeration, Name, Span, Value};
-use crate::compile::builtins::{self, BUILTINS};
 use crate::syntax::ast::{
-    Binder, Body, Def, Expression, ExpressionKind, Generator, Identifier, Pattern, Statement,
-    StatementKind,
+    self, Body, Def, Expression, ExpressionKind, Identifier, ParamKind, Pattern, Statement,
+    StatementKind, Unknown,
 };
 
 type Resolved = Result<(), Diagnostic>;
@@ -24,6 +24,8 @@ struct Resolver<'a, 'p> {
     repeats: bool,
     /// The local slots read since this was last reset, and `None` for each call of a local `def`.
     locals_read: Vec<Option<usize>>,
+    /// The most that anything read within the innermost `relying` relies on.
+    reliance: Reliance,
 }
 
 /// Resolves each file, and returns the names that the puzzle's own file sees.
@@ -45,7 +47,7 @@ pub(super) fn files<'a>(
         used.extend(file);
         exports.push(used);
     }
-    choose_settings(program, files)?;
+    settings::choose(program, files)?;
     Ok(exports.pop().unwrap_or_default())
 }
 
@@ -54,32 +56,6 @@ pub(super) fn define(program: &mut Program, visible: &Scope, expression: &Expres
     let mut resolver = Resolver::new(program, 0);
     resolver.scopes = Scopes { file: visible.clone(), sees_ahead: true, ..Scopes::default() };
     resolver.expression(expression)
-}
-
-/// Gives each param its outermost `n = …` line.
-fn choose_settings(program: &mut Program, files: &[Arc<[Statement]>]) -> Resolved {
-    let mut order: Vec<usize> = (0..files.len()).collect();
-    order.sort_by_key(|&file| program.files[file].depth);
-    let mut chosen: Vec<Option<(usize, Span)>> = vec![None; program.params.len()];
-    for file in order {
-        for statement in files[file].iter() {
-            let StatementKind::Setting(name, value) = &statement.kind else { continue };
-            let (param, depth) = (program.param_named(&name.text)?, program.files[file].depth);
-            match chosen[param] {
-                None => {
-                    (chosen[param], program.params[param].setting) =
-                        (Some((depth, name.span)), Some(value.clone()))
-                }
-                Some((outer, _)) if outer < depth => {}
-                Some((_, first)) => {
-                    return Err(Diagnostic::error(format!("`{}` is set twice", name.text))
-                        .at(program.sources.locate(name.span))
-                        .related(program.sources.locate(first), "it is first set here"));
-                }
-            }
-        }
-    }
-    Ok(())
 }
 
 impl<'a, 'p> Resolver<'a, 'p> {
@@ -91,6 +67,7 @@ impl<'a, 'p> Resolver<'a, 'p> {
             within: Vec::new(),
             repeats: false,
             locals_read: Vec::new(),
+            reliance: Reliance::Text,
         }
     }
 
@@ -130,7 +107,12 @@ impl<'a, 'p> Resolver<'a, 'p> {
         kind: SlotKind,
         visible_from: u32,
     ) -> Resolved {
-        self.program.slots.push(Slot { span: name.span, kind, readers: 0 });
+        self.program.slots.push(Slot {
+            span: name.span,
+            kind,
+            readers: 0,
+            reliance: Reliance::Data,
+        });
         self.declare(name, Binding::Slot(self.program.slots.len() - 1), visible_from)
     }
 
@@ -213,40 +195,31 @@ impl<'a, 'p> Resolver<'a, 'p> {
                 .error(unknowns[0].name.span, "a `var` cannot be declared in a loop or a `def`")
                 .help("declare an array outside it, or write `helper` for an unknown that is no part of the answer")),
             StatementKind::Param(param) => {
+                self.set_reliance([&param.name], param_reliance(param));
                 let size = param.size.iter().flatten();
                 size.chain(&param.values).chain(&param.default).try_for_each(|part| self.expression(part))
             }
             StatementKind::Setting(name, value) => {
-                self.check_setting(name, statement.span, in_block)?;
+                settings::check(self.program, &self.scopes, name, statement.span)?;
                 self.scoped(|this| {
                     this.scopes.sees_ahead = true;
                     this.expression(value)
                 })
             }
             StatementKind::Let(binding) => {
-                self.expression(&binding.1)?;
-                if in_block { self.declare_locals(&binding.0) } else { Ok(()) }
+                let reliance = self.relying(|this| this.expression(&binding.1))?;
+                if in_block {
+                    self.declare_locals(&binding.0)?;
+                }
+                self.set_reliance(binding.0.names(), reliance);
+                Ok(())
             }
             StatementKind::Var { unknowns, domain, .. } => {
-                if unknowns.len() > 1 && let Some(binder) = unknowns.iter().flat_map(|u| &u.dimensions).find_map(|d| d.binder.as_ref()) {
-                    return Err(self
-                        .error(binder.value.span(), "an array whose keys are named needs a statement of its own")
-                        .help("declare the other unknowns on another line"));
-                }
-                self.scoped(|this| {
-                    for dimension in unknowns.iter().flat_map(|unknown| &unknown.dimensions) {
-                        this.expression(&dimension.keys)?;
-                        dimension.binder.iter().try_for_each(|binder| this.binder(binder))?;
-                        dimension.filter.iter().try_for_each(|filter| this.expression(filter))?;
-                    }
-                    this.expression(domain)
-                })?;
-                let mut locals = unknowns.iter().filter(|_| in_block);
-                locals.try_for_each(|unknown| self.declare_slot(&unknown.name, SlotKind::Local, 0))
+                self.unknowns(unknowns, domain)
             }
             StatementKind::For(generators, body) => self.scoped(|this| {
-                this.expression(&generators[0].source)?;
-                this.generators(generators)?;
+                let first = this.relying(|this| this.expression(&generators[0].source))?;
+                this.generators(generators, first)?;
                 this.repeats = true;
                 this.block(body)
             }),
@@ -268,43 +241,55 @@ impl<'a, 'p> Resolver<'a, 'p> {
         }
     }
 
-    fn check_setting(&self, name: &Identifier, span: Span, in_block: bool) -> Resolved {
-        let text = &*name.text;
-        let own = self
-            .scopes
-            .blocks
-            .iter()
-            .rev()
-            .chain([&self.scopes.file])
-            .find_map(|scope| scope.get(text));
-        let Some(declared) = own.or(self.scopes.used.get(text)) else {
-            return Err(self
-                .error(name.span, format!("no used file has a param `{text}`"))
-                .suggest(text, self.program.params.iter().map(Param::name))
-                .help(format!("to name a value, write `let {text} = …`")));
-        };
-        let kind = if let Binding::Slot(slot) = declared.binding {
-            Some(&self.program.slots[slot].kind)
-        } else {
-            None
-        };
-        let error = |message: String| self.error(span, message);
-        Err(match kind {
-            Some(SlotKind::Param(_)) if own.is_none() && !in_block => return Ok(()),
-            Some(SlotKind::Param(_)) if own.is_none() => {
-                error("a param is set outside every block".into())
+    fn unknowns(&mut self, unknowns: &'a [Unknown], domain: &'a Expression) -> Resolved {
+        let dimensions = || unknowns.iter().flat_map(|unknown| &unknown.dimensions);
+        if let Some(binder) =
+            dimensions().find_map(|it| it.binder.as_ref()).filter(|_| unknowns.len() > 1)
+        {
+            let message = "an array whose keys are named needs a statement of its own";
+            let error = self.error(binder.value.span(), message);
+            return Err(error.help("declare the other unknowns on another line"));
+        }
+        let reliance = self.relying(|this| {
+            this.scoped(|this| {
+                for dimension in dimensions() {
+                    let keys = this.relying(|this| this.expression(&dimension.keys))?;
+                    dimension.binder.iter().try_for_each(|binder| this.binder(binder, keys))?;
+                    dimension.filter.iter().try_for_each(|filter| this.expression(filter))?;
+                }
+                this.expression(domain)
+            })
+        })?;
+        let names = || unknowns.iter().map(|unknown| &unknown.name);
+        if !self.scopes.blocks.is_empty() {
+            names().try_for_each(|name| self.declare_slot(name, SlotKind::Local, 0))?;
+        }
+        self.set_reliance(names(), reliance);
+        Ok(())
+    }
+
+    /// Resolves something, and gives what it relies on.
+    fn relying(
+        &mut self,
+        resolve: impl FnOnce(&mut Self) -> Resolved,
+    ) -> Result<Reliance, Diagnostic> {
+        let outer = std::mem::replace(&mut self.reliance, Reliance::Text);
+        resolve(self)?;
+        let own = self.reliance;
+        self.reliance = own.max(outer);
+        Ok(own)
+    }
+
+    fn set_reliance(
+        &mut self,
+        names: impl IntoIterator<Item = &'a Identifier>,
+        reliance: Reliance,
+    ) {
+        for name in names {
+            if let Binding::Slot(slot) = *self.program.binding(name) {
+                self.program.slots[slot].reliance = reliance;
             }
-            Some(SlotKind::Param(_)) => {
-                error(format!("`{text} = …` sets a param of a used file, not of this one"))
-                    .help(format!("change its default, or run with `-D {text}=…`"))
-            }
-            Some(SlotKind::Var) => {
-                error(format!("`=` does not compare, and `{text}` is an unknown"))
-                    .help(format!("to say that it is equal to something, write `{text} == …`"))
-            }
-            _ => error(format!("`{text}` has its value already: nothing is ever reassigned"))
-                .help("to compare, write `==`; to name a new value, write `let` and a new name"),
-        })
+        }
     }
 
     fn def_body(&mut self, def: &'a Def) -> Resolved {
@@ -323,120 +308,14 @@ impl<'a, 'p> Resolver<'a, 'p> {
         self.program.defs[function].slots = first_slot..self.program.slots.len();
         Ok(())
     }
+}
 
-    fn binder(&mut self, binder: &'a Binder) -> Resolved {
-        std::iter::once(&binder.value)
-            .chain(&binder.key)
-            .try_for_each(|pattern| self.declare_locals(pattern))
-    }
-
-    /// Resolves all of the loops but the first one's source.
-    fn generators(&mut self, generators: &'a [Generator]) -> Resolved {
-        for (index, generator) in generators.iter().enumerate() {
-            if index > 0 {
-                self.expression(&generator.source)?;
-            }
-            self.binder(&generator.binder)?;
-            generator
-                .stops
-                .iter()
-                .chain(&generator.filters)
-                .try_for_each(|test| self.expression(test))?;
+fn param_reliance(param: &ast::Param) -> Reliance {
+    match (param.kind, param.default.as_ref().map(|default| &default.kind)) {
+        (Some(ParamKind::Int), _) => Reliance::Size,
+        (None, Some(ExpressionKind::Literal(value))) if matches!(value.data(), Data::Int(_)) => {
+            Reliance::Size
         }
-        Ok(())
-    }
-
-    fn each(&mut self, all: impl IntoIterator<Item = &'a Expression>) -> Resolved {
-        stacker::maybe_grow(64 << 10, 2 << 20, || {
-            all.into_iter().try_for_each(|part| self.expression(part))
-        })
-    }
-
-    fn expression(&mut self, expression: &'a Expression) -> Resolved {
-        use ExpressionKind::*;
-        match &expression.kind {
-            Literal(_) | Drawing(_) => Ok(()),
-            Name(name) => {
-                let binding = self.scopes.find(self.program, name, Use::Value)?;
-                if let Binding::Slot(slot) = binding {
-                    self.program.slots[slot].readers += 1;
-                    if matches!(self.program.slots[slot].kind, SlotKind::Local) {
-                        self.locals_read.push(Some(slot));
-                    }
-                }
-                self.program.bindings[name.number as usize] = binding;
-                Ok(())
-            }
-            Call(name, arguments) => self
-                .call(name, arguments.len(), expression.span)
-                .and_then(|()| self.each(arguments)),
-            Interpolation(all) | Tuple(all) | List(all) | And(all) | Or(all) => self.each(all),
-            Array(entries) => self.each(entries.iter().flat_map(|(key, item)| [key, item])),
-            Index(first, rest) => self.each(std::iter::once(&**first).chain(rest)),
-            Negation(operand) | Not(operand) => self.each([&**operand]),
-            Operations(first, rest) => {
-                self.each(std::iter::once(&**first).chain(rest.iter().map(|(_, e)| e)))
-            }
-            Comparisons(first, rest) => {
-                self.each(std::iter::once(&**first).chain(rest.iter().map(|(_, e)| e)))
-            }
-            Implies(both) | Equivalent(both) => self.each(&**both),
-            If(parts) => self.each(&**parts),
-            Comprehension(comprehension) => self.scoped(|this| {
-                this.expression(&comprehension.generators[0].source)?;
-                let (first_slot, before) = (this.program.slots.len(), this.locals_read.len());
-                this.generators(&comprehension.generators)?;
-                this.each(comprehension.key.iter().chain([&comprehension.item]))?;
-                let outer = this.locals_read[before..].iter().filter(|&&s| s < Some(first_slot));
-                if let Some(slots) = outer.copied().collect() {
-                    this.program.outer_reads.insert(comprehension.item.span, slots);
-                }
-                Ok(())
-            }),
-        }
-    }
-
-    fn call(&mut self, name: &Identifier, given: usize, span: Span) -> Resolved {
-        let binding = self.scopes.find(self.program, name, Use::Call)?;
-        let (takes, signature) = match binding {
-            Binding::Def(function) => {
-                if self.scopes.blocks.iter().any(|block| block.contains_key(&*name.text)) {
-                    self.locals_read.push(None);
-                }
-                let callee = &mut self.program.defs[function];
-                callee.is_recursive |= self.within.contains(&function);
-                (callee.def.parameters.len()..=callee.def.parameters.len(), None)
-            }
-            Binding::Builtin(builtin) => {
-                (builtins::arity(BUILTINS[builtin].signature), Some(BUILTINS[builtin].signature))
-            }
-            Binding::Word(word) => (
-                builtins::arity(self.program.words[word].signature),
-                Some(self.program.words[word].signature),
-            ),
-            _ => return Ok(()),
-        };
-        if !takes.contains(&given) {
-            let wanted = match (*takes.start(), *takes.end()) {
-                (least, most) if least == most => counted(least, "argument"),
-                (least, usize::MAX) => format!("at least {}", counted(least, "argument")),
-                (least, most) => format!("{least} to {most} arguments"),
-            };
-            let error =
-                self.error(span, format!("`{}` takes {wanted}, but is given {given}", name.text));
-            return Err(match (signature, binding) {
-                (Some(signature), _) if signature.ends_with("(xs)") && given > 1 => {
-                    error.help(format!("put the items in a list: `{}([a, b, …])`", name.text))
-                }
-                (Some(signature), _) => error.help(format!("it is called as `{signature}`")),
-                (None, Binding::Def(function)) => error.related(
-                    self.program.sources.locate(self.program.defs[function].def.name.span),
-                    "it is defined here",
-                ),
-                _ => error,
-            });
-        }
-        self.program.bindings[name.number as usize] = binding;
-        Ok(())
+        _ => Reliance::Data,
     }
 }

@@ -1,10 +1,12 @@
 //! Errors and warnings, shown with the source that caused them.
 
+mod spelling;
+
 use std::fmt;
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use super::Location;
 use super::text::printable;
@@ -90,9 +92,14 @@ impl Diagnostic {
         self
     }
 
-    /// Adds "did you mean" if one of the candidates is close to `word`.
+    /// Adds this help unless it has some already.
+    pub(crate) fn or_help(self, help: impl Into<String>) -> Self {
+        if self.helps.is_empty() { self.help(help) } else { self }
+    }
+
+    /// Adds "did you mean" if `word` looks like a slip of the fingers for one of the candidates.
     pub fn suggest<'a>(self, word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        match super::text::closest(word, candidates) {
+        match spelling::likely_meant(word, candidates) {
             Some(candidate) => self.help(format!("did you mean `{candidate}`?")),
             None => self,
         }
@@ -121,7 +128,7 @@ impl Diagnostic {
                 None => excerpts.push(vec![mark]),
             }
         }
-        let group = group.elements(excerpts.iter().map(|marks| snippet(marks)));
+        let group = group.elements(excerpts.iter().flat_map(|marks| excerpt(marks)));
         let notes = self.notes.iter().map(|note| Level::NOTE.message(printable(note)));
         let helps = self.helps.iter().map(|help| Level::HELP.message(printable(help)));
         let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
@@ -132,13 +139,17 @@ impl Diagnostic {
 type Mark<'a> = (&'a Location, AnnotationKind, Option<&'a str>);
 
 /// The lines that hold some marks in one text.
-fn snippet<'a>(marks: &[Mark<'a>]) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+fn excerpt<'a>(marks: &[Mark<'a>]) -> Vec<Element<'a>> {
     let source = &marks[0].0.source;
     let starts = || marks.iter().map(|(at, ..)| at.bytes.start);
     let (first, last) = (starts().min().unwrap_or(0), starts().max().unwrap_or(0));
-    let lines = source
+    let mut lines = source
         .at(first..marks.iter().map(|(at, ..)| at.bytes.end).max().unwrap_or(0))
         .whole_lines();
+    let is_far_along = first - lines.start > NEAR;
+    if is_far_along {
+        lines.start = source.text.floor_char_boundary(first - MOST_CONTEXT);
+    }
     let cut = |start: usize, most: usize, end: usize| {
         source.text.floor_char_boundary(end.min(start + most))
     };
@@ -151,10 +162,16 @@ fn snippet<'a>(marks: &[Mark<'a>]) -> Snippet<'a, annotate_snippets::Annotation<
         kind.span(from..to).label(label.map(printable))
     });
     // The renderer makes the ASCII controls visible, but not the 8-bit ones, which are as long as `¿`.
-    Snippet::source(shown.replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¿"))
-        .path(printable(&source.name))
+    let snippet = Snippet::source(shown.replace(|c| ('\u{80}'..='\u{9f}').contains(&c), "¿"))
         .line_start(source.at(first..first).line())
-        .annotations(annotations)
+        .annotations(annotations);
+    let path = printable(&source.name);
+    if !is_far_along {
+        return vec![snippet.path(path).into()];
+    }
+    // The renderer would count the column from the cut.
+    let at = marks[0].0;
+    vec![Origin::path(path).line(at.line()).char_column(at.column()).into(), snippet.into()]
 }
 
 impl fmt::Display for Diagnostic {
