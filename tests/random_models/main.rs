@@ -2,13 +2,16 @@
 //!
 //! `SEEDS=5000..9000 cargo test --release --test random_models` tries others.
 
+mod batches;
+#[path = "../common/mod.rs"]
+mod common;
 mod generate;
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
 use clap::ValueEnum;
-use generate::{Sample, sample};
+use generate::{Sample, sample, structured};
 use puzlang::engine::textbook::{Method, Propagation, ValueOrder, VarOrder};
 use puzlang::{Engine, Goal, Puzzle, Request, Status};
 
@@ -108,24 +111,10 @@ fn check(
 
 /// `settings` says how to search the puzzle of each seed.
 fn agrees_with_brute_force(settings: impl Fn(u64) -> Request) {
-    let mut refused = 0;
-    for seed in seeds() {
-        let sample = sample(seed);
-        let puzzle = match Puzzle::from_text(&sample.text) {
-            Ok(puzzle) => puzzle,
-            // A constant that is undefined is an error, and so is what could overflow.
-            Err(error) => {
-                let causes =
-                    ["division by zero", "there is no key", "overflow", "cannot be negative"];
-                assert!(
-                    causes.iter().any(|cause| error.to_string().contains(cause)),
-                    "seed {seed}\n{}{error}",
-                    sample.text
-                );
-                refused += 1;
-                continue;
-            }
-        };
+    let structured = seeds().take(seeds().count() / 4).map(|seed| (seed, structured(seed)));
+    for (seed, sample) in seeds().map(|seed| (seed, sample(seed))).chain(structured) {
+        let puzzle = Puzzle::from_text(&sample.text)
+            .unwrap_or_else(|error| panic!("seed {seed}\n{}{error}", sample.text));
         let expected = brute_force(&sample);
         let base = |goal| Request { goal, threads: 1 + seed as usize % 2, ..settings(seed) };
         let sorted =
@@ -141,7 +130,18 @@ fn agrees_with_brute_force(settings: impl Fn(u64) -> Request) {
             }
         }
     }
-    assert!(refused * 20 <= seeds().count(), "{refused} puzzles did not compile");
+}
+
+#[test]
+fn most_structured_puzzles_have_solutions_and_rule_some_out() {
+    for family in 0..6 {
+        let is_telling = |sample: &Sample| {
+            let all: usize = sample.variables.iter().map(|it| it.domain.len()).product();
+            (1..all).contains(&brute_force(sample).0.len())
+        };
+        let telling = (0..20).map(|at| structured(6 * at + family)).filter(is_telling).count();
+        assert!(telling >= 8, "family {family}: {telling} of 20");
+    }
 }
 
 fn on(engine: Engine, plain: bool) -> impl Fn(u64) -> Request {
