@@ -4,7 +4,7 @@ mod common;
 
 use std::io::Read;
 
-use common::{command, project, solve, solve_with_files, solve_with_input};
+use common::{command, folder_with, project, solve, solve_with_files, solve_with_input, words};
 use serde_json::json;
 
 #[test]
@@ -67,6 +67,29 @@ fn a_count_that_was_stopped_is_a_lower_bound() {
     assert!(solve("queens -D n=11 --count --engine csp --max-nodes 300").stdout.starts_with(">="));
     assert_eq!(solve("queens --count -n 5").stdout, ">=5\n");
     assert_eq!(solve("queens -n 5 --format json").json().len(), 6);
+    for (options, is_cut) in [
+        ("--count -n 5", true),
+        ("-n 5", true),
+        ("--count --engine csp --max-nodes 30", true),
+        ("--count -n 93", false),
+        ("--count", false),
+        ("--one", false),
+    ] {
+        let closing = solve(&format!("queens {options} --format json")).json().pop().unwrap();
+        assert_eq!(closing.get("complete"), is_cut.then_some(&json!(false)), "{options}");
+    }
+}
+
+#[test]
+fn compare_shows_only_what_was_found() {
+    let answers = |options: &str, rules: &str| -> Vec<String> {
+        let table = solve_with_input(&format!("compare - {options}"), rules).stdout;
+        let rows = table.lines().filter(|row| row.starts_with("csp") || row.starts_with("learn"));
+        rows.map(|row| words(row)[2].to_owned()).collect()
+    };
+    assert_eq!(answers("", "var x[3] in 1..2\nall_different(x)\nminimize sum(x)"), ["-", "-"]);
+    assert_eq!(answers("", "var x in 0..2\nminimize x"), ["0", "0"]);
+    assert_eq!(answers("--count -n 2", "var x in 0..2"), [">=2", ">=2"]);
 }
 
 #[test]
@@ -177,26 +200,46 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_keeps_the_verdict() {
+    let folder = folder_with(&[
+        ("a.puz", "param n = 3\nvar x in 1..n"),
+        ("b.puz", "param n = 3\nvar x in 1..n\nx != 3"),
+        ("answer.json", r#"{"x": 3}"#),
+        ("late.jsonl", &("{\"n\": 2}\n".repeat(3000) + "{\"n\": 3}\n")),
+        ("bad.jsonl", "{\"n\": 2}\n{\"m\": 2}\n"),
+        ("two.dlx", "a\na\na\n"),
+    ]);
+    for (arguments, code) in [
+        ("queens -D n=3 --count", 1),
+        ("queens --unique", 4),
+        ("two.dlx --unique", 4),
+        ("queens --count --engine csp --max-nodes 9", 3),
+        ("a.puz bad.jsonl", 2),
+        ("check a.puz bad.jsonl", 2),
+        ("check a.puz --same-as b.puz", 1),
+        ("check a.puz late.jsonl --same-as b.puz", 1),
+        ("check b.puz --answer answer.json", 1),
+        ("why a.puz", 1),
+        ("hint a.puz", 4),
+        ("generate sudoku -D size=6 -n 1000000000", 0),
+    ] {
+        for format in ["text", "json"] {
+            let closed = std::io::pipe().unwrap().1;
+            let arguments = format!("{arguments} --format {format}");
+            let output =
+                command(folder.path(), &words(&arguments)).stdout(closed).output().unwrap();
+            assert_eq!(output.status.code(), Some(code), "{arguments}");
+        }
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_an_error() {
     let full = std::fs::File::create("/dev/full").unwrap();
     let output = command(project(), &["queens", "--all"]).stdout(full).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"));
-}
-
-#[test]
-#[cfg(unix)]
-fn ctrl_c_prints_what_was_found() {
-    let mut child =
-        command(project(), &["queens", "-D", "n=20", "--all", "--format", "json"]).spawn().unwrap();
-    child.stdout.as_mut().unwrap().read_exact(&mut [0; 1]).unwrap();
-    std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130));
-    assert!(
-        String::from_utf8_lossy(&output.stdout).lines().last().unwrap().contains("\"stopped\"")
-    );
 }
 
 #[test]
@@ -222,6 +265,13 @@ fn users_text_never_reaches_the_terminal_raw() {
     }
     let svg = solve_with_files("p.puz d.json --format svg", &files).stdout;
     assert!(svg.contains("&lt;script&gt;&amp;") && !svg.contains("<script>"), "{svg}");
+}
+
+#[test]
+fn the_defaults_are_those_of_the_docs() {
+    let (docs, help) = (include_str!("../docs/command.md"), solve("trace --help").stdout);
+    assert!(docs.contains("`--max-steps`, 1,000 by default") && help.contains("[default: 1000]"));
+    assert!(docs.contains("random; 0 by default") && help.contains("[default: 0]"));
 }
 
 #[test]

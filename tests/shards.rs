@@ -2,7 +2,8 @@
 
 mod common;
 
-use common::{Run, solve, solve_with_files};
+use common::{Run, assert_says, project, solve, solve_with_files};
+use serde_json::json;
 
 fn shards(arguments: &str, parts: usize) -> Vec<String> {
     (1..=parts)
@@ -98,4 +99,39 @@ fn a_huge_search_is_estimated_from_random_paths() {
     .remove(0);
     let truth: f64 = (1..=22).map(f64::from).product();
     assert!((estimate["solutions"].as_f64().unwrap() / truth - 1.0).abs() < 0.01, "{estimate}");
+}
+
+fn stored(name: &str) -> Vec<String> {
+    let path = |part| project().join(format!("tests/shards/{name}-{part}.json"));
+    [1, 2].map(|part| std::fs::read_to_string(path(part)).unwrap()).into()
+}
+
+#[test]
+fn the_shards_of_the_first_release_merge_but_only_with_each_other() {
+    let closing = |name| merge(&stored(name)).json().pop().unwrap();
+    assert_eq!(closing("count"), json!({"status": "solved", "solutions": 2680, "engine": "csp"}));
+    assert_eq!(
+        (&closing("distinct")["solutions"], &closing("distinct")["symmetries"]),
+        (&json!(12), &json!(8))
+    );
+    assert_eq!(
+        (&closing("best")["status"], &closing("best")["objective"]),
+        (&json!("optimal"), &json!(11))
+    );
+    let listing = "queens -D n=8 -n 9 --sorted --engine csp --format json";
+    assert_eq!(merge(&stored("listing")).stdout, solve(listing).stdout);
+
+    let new = shards("queens -D n=11 --count --engine csp", 2).remove(1);
+    assert_says(&merge(&[stored("count").remove(0), new]), 2, "another version");
+}
+
+#[test]
+fn a_shard_names_its_run_by_the_contents_alone() {
+    let run_of = |name: &str, text: &str| {
+        let arguments = format!("{name} --count --format json --shard 1/2");
+        solve_with_files(&arguments, &[(name, text)]).json()[0]["shard"]["run"].clone()
+    };
+    assert_eq!(run_of("a.puz", "var x in 1..3"), run_of("b.puz", "var x in 1..3"));
+    assert_ne!(run_of("a.puz", "var x in 1..3"), run_of("a.puz", "var x in 1..4"));
+    assert_ne!(run_of("a.dlx", "a b\na b\na\n"), run_of("a.dlx", "a b\na\na b\n"));
 }

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Run, solve, solve_with_files, solve_with_input};
+use common::{Run, assert_says, solve, solve_with_files, solve_with_input};
 use puzlang::{Recipe, Value};
 use serde_json::json;
 
@@ -24,12 +24,6 @@ for column in columns(nest), (a, b) in pairs(column) { not (a and b) }
 
 fn with_rules(arguments: &str, rules: &str) -> Run {
     solve_with_files(arguments, &[("a.puz", rules)])
-}
-
-#[track_caller]
-fn assert_says(run: &Run, code: i32, words: &str) {
-    let says = run.stdout.contains(words) || run.stderr.contains(words);
-    assert!(run.code == code && says, "{}", run.transcript());
 }
 
 #[test]
@@ -203,45 +197,6 @@ fn check_reads_back_every_form_of_solution() {
 }
 
 #[test]
-fn same_as_proves_without_counting() {
-    let dual = "var q[9] in reverse(0..8)\nhelper row[9] in 0..8\nfor c at r in q { row[c] == r }";
-    let running = "var x[40] in 0..3\nhelper s[41] in 0..50\ns[0] == 0; s[40] == 50\nfor v at i in x { s[i + 1] - s[i] == v }";
-    for (one, other) in [
-        ("var q[9] in 0..8\nall_different(q)", dual),
-        (
-            "var q[12] in 0..30\nall_different(q)",
-            "var q[12] in 0..40\nfor (a, b) in pairs(q) { a != b }\nmax(q) <= 30",
-        ),
-        ("var x[40] in [3, 1, 2, 0]\n2 * sum(x) == 100", running),
-        (
-            "var x[40] in 0..9\nx[0] % 2 == 0",
-            "var x[40] in 0..9\nhelper half in 0..999\nx[0] == 2 * half",
-        ),
-        (
-            "enum C { red, blue }\nvar c[30] in C\nc[0] == red",
-            "enum D { blue, red }\nvar c[30] in D\nc[0] != blue",
-        ),
-    ] {
-        let run =
-            solve_with_files("check a.puz --same-as b.puz", &[("a.puz", one), ("b.puz", other)]);
-        assert_says(&run, 0, "same solutions");
-    }
-}
-
-#[test]
-fn same_as_finds_one_solution_in_very_many() {
-    let compare = |other: &str| {
-        let files = [("a.puz", "var x[30] in 0..9"), ("b.puz", other)];
-        solve_with_files("check a.puz --same-as b.puz --format json", &files)
-    };
-    let run = compare("var x[30] in 0..9\nhelper h in 0..29\nx[h] != 7");
-    assert_eq!((run.code, &run.json()[0]["solution"]["x"]), (1, &json!(vec![7; 30])));
-    assert_eq!(compare("var x[30] in 0..10").json()[0]["only_in"], "b.puz");
-    assert_says(&compare("var y[30] in 0..9"), 2, "only one of the two puzzles has the var");
-    assert_says(&compare("var x[5, 6] in 0..9"), 2, "different shapes");
-}
-
-#[test]
 fn forced_tells_search_from_propagation() {
     let forced = |options: &str| {
         solve(&format!("forced queens -D n=4 --format json {options}")).json().remove(0)
@@ -320,10 +275,8 @@ fn assert_minimal(rules: &str, options: &str, is_mirrored: bool) {
     }
     let solved =
         solve_with_files("a.puz all.jsonl --unique", &[("a.puz", rules), ("all.jsonl", &batch)]);
-    assert_eq!(
-        solved.stdout.lines().filter_map(|it| it.split(' ').next_back()).collect::<Vec<_>>(),
-        expected
-    );
+    let statuses = solved.stdout.lines().filter_map(|it| it.split(' ').next_back());
+    assert_eq!(statuses.collect::<Vec<_>>(), expected, "{batch}");
 }
 
 #[test]
@@ -342,6 +295,21 @@ fn generated_loops_and_own_rules_are_unique_and_minimal() {
     assert_minimal(MINES, "--size 4x5 -n 2", false);
     let by_keys = MINES.replace("n at p in clues {", "p in keys(clues) { let n = clues[p];");
     assert_minimal(&by_keys, "--size 4x4", false);
+}
+
+#[test]
+fn no_clue_is_spare_where_clues_work_together() {
+    let rules = |joint: &str| {
+        format!(
+            "param clues: grid[1, 3] of 1..3\nvar x[1, 3] in 1..3\nfor n at p in clues {{\nx[p] == n\n\
+             for m at q in clues where q[1] == p[1] + 2 and m != n {{ {joint} }}\n}}"
+        )
+    };
+    for joint in ["x[0, 1] == 6 - m - n", "x[0, 1] == m", "x[0, 1] >= m + n - 1"] {
+        for seed in 0..8 {
+            assert_minimal(&rules(joint), &format!("--seed {seed} -n 3"), false);
+        }
+    }
 }
 
 #[test]

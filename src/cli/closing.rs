@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::arguments::{Format, Options};
-use super::terminal;
+use super::{terminal, watchdog};
 use crate::base::Diagnostic;
 use crate::base::text::with_commas;
 use crate::engine::{Count, Halt};
@@ -36,11 +36,8 @@ impl Closing<'_> {
         with_stats: bool,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        match format {
-            Format::Json => self.write_json(with_stats, out)?,
-            _ if self.goal == Goal::Count => writeln!(out, "{}", self.count())?,
-            _ => {}
-        }
+        watchdog::has_results();
+        self.write(format, with_stats, out)?;
         out.flush()?;
         if format != Format::Json {
             terminal::status(self.outcome.status.name(), &self.detail());
@@ -49,6 +46,15 @@ impl Closing<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The part that goes to standard output.
+    fn write(&self, format: Format, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Json => self.write_json(with_stats, out),
+            _ if self.goal == Goal::Count => writeln!(out, "{}", self.count()),
+            _ => Ok(()),
+        }
     }
 
     /// The number of solutions, marked if there may be more.
@@ -64,6 +70,9 @@ impl Closing<'_> {
             status.name(),
             stats.engine
         )?;
+        if is_cut(self.outcome, self.goal) {
+            write!(out, r#","complete":false"#)?;
+        }
         objective.iter().try_for_each(|objective| write!(out, r#","objective":{objective}"#))?;
         symmetries
             .iter()
@@ -108,6 +117,9 @@ impl Closing<'_> {
             (Status::Stopped, Some(Halt::GaveUp)) => {
                 Some("local search gave up, which proves nothing".into())
             }
+            (Status::Stopped, Some(Halt::OutOfMemory)) => {
+                Some("the search needs more memory than an engine may take".into())
+            }
             _ => None,
         });
         parts.extend(objective.map(|value| match status {
@@ -144,6 +156,20 @@ impl Closing<'_> {
             &format!("{:.2?} to compile, {:.2?} to search", self.compile_time, stats.time),
         );
     }
+}
+
+/// Whether all solutions were asked for, and there may be more than were found.
+pub fn is_cut(outcome: &Outcome, goal: Goal) -> bool {
+    matches!(goal, Goal::All | Goal::Count) && outcome.halt.is_some()
+}
+
+/// The output of a run that is stopped before it finds anything.
+pub fn of_nothing(options: &Options) -> Vec<u8> {
+    let (outcome, goal) = (&Outcome::stopped(Halt::Timeout), options.goal(Goal::One));
+    let mut text = Vec::new();
+    let closing = Closing { outcome, goal, compile_time: Duration::ZERO, id: None, extra: "" };
+    let _ = closing.write(options.format, options.stats, &mut text);
+    text
 }
 
 /// The closing line of a puzzle that could not be read.

@@ -1,16 +1,16 @@
 //! `solve estimate`.
 
 use std::io::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::HumanDuration;
 use serde_json::json;
 
 use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
-use super::{matrix, terminal};
-use crate::base::Diagnostic;
+use super::{matrix, terminal, tool};
 use crate::base::text::with_commas;
+use crate::base::{Diagnostic, interrupt};
 use crate::model::Goal;
 use crate::search::{self, Engine, Estimate, Request};
 
@@ -29,18 +29,19 @@ pub fn run(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
         .into());
     }
     let goal = if options.goal(Goal::Count) == Goal::All { Goal::All } else { Goal::Count };
-    let (request, time) = (
-        Request { goal, limit: None, ..options.request(goal, None) },
-        options.timeout.unwrap_or(SAMPLING),
-    );
+    let request = Request { goal, limit: None, ..options.request(goal, None) };
+    let deadline = tool::deadline(options);
+    let time = || deadline.map_or(SAMPLING, |it| it.saturating_duration_since(Instant::now()));
     let estimate = match options.is_matrix() {
-        true => search::estimate_matrix(&matrix::read(options)?, &request, time)?,
-        false => search::estimate(options.compile(None)?.model(), &request, time)?,
+        true => search::estimate_matrix(&matrix::read(options)?, &request, time())?,
+        false => search::estimate(options.compile(deadline)?.model(), &request, time())?,
     };
     let Some(Estimate { nodes, solutions, seconds, exact, method }) = estimate else {
         terminal::status("stopped", "no sample ended in time; `--timeout` gives it longer");
         return Ok(Exit::Stopped);
     };
+    // The time limit only says how long to sample.
+    let exit = if interrupt::requested() { Exit::Stopped } else { Exit::Reached };
     if options.format == Format::Json {
         let rest =
             json!({"seconds": seconds, "exact": exact.is_some(), "method": method}).to_string();
@@ -49,7 +50,7 @@ pub fn run(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
         };
         let solutions = exact.map_or_else(|| whole(solutions), |count| count.to_string());
         writeln!(out, r#"{{"nodes":{},"solutions":{solutions},{}"#, whole(nodes), &rest[1..])?;
-        return Ok(Exit::Reached);
+        return Ok(exit);
     }
     let about = |number: f64| match format!("{number:.1e}").parse::<f64>() {
         Ok(rounded) if rounded < 1e12 => format!("about {}", with_commas(rounded.round())),
@@ -72,5 +73,5 @@ pub fn run(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     }
     out.flush()?;
     terminal::status("sampled", &method);
-    Ok(Exit::Reached)
+    Ok(exit)
 }

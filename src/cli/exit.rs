@@ -3,7 +3,7 @@
 use std::io;
 
 use super::terminal;
-use crate::base::{Diagnostic, interrupt};
+use crate::base::Diagnostic;
 use crate::compile::CompileError;
 use crate::search::Status;
 
@@ -16,7 +16,9 @@ pub enum Exit {
     Error = 2,
     Stopped = 3,
     Multiple = 4,
+    /// As a shell reports a signal: 128 and its number.
     Interrupted = 130,
+    Terminated = 143,
 }
 
 impl From<Status> for Exit {
@@ -48,10 +50,8 @@ impl Failure {
             }
             Failure::Stopped => {
                 terminal::status("stopped", "before there was anything to show");
-                if interrupt::requested() { Exit::Interrupted } else { Exit::Stopped }
+                Exit::Stopped
             }
-            // The reader has all that it wants.
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => Exit::Reached,
             Failure::Output(error) => {
                 Failure::from(Diagnostic::error(format!("cannot write the output: {error}")))
                     .report()

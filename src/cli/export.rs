@@ -4,11 +4,12 @@ use std::io::Write;
 
 use clap::{Args, ValueEnum};
 
-use super::arguments::Options;
+use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
-use super::matrix;
+use super::{matrix, terminal, tool};
 use crate::base::Diagnostic;
 use crate::data::dlx;
+use crate::render::json_line;
 use crate::tools::export;
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -31,26 +32,24 @@ pub struct Export {
 
 impl Export {
     pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
-        let options = &self.options;
+        let (options, deadline) = (&self.options, tool::deadline(&self.options));
         match self.to {
             Target::Dlx if options.is_matrix() => dlx::write(&matrix::read(options)?, out)?,
             Target::Dlx => {
-                let puzzle = options.compile(options.deadline())?;
+                let puzzle = options.compile(deadline)?;
                 let (matrix, caveats) = export::matrix(puzzle.model(), options.plain)?;
                 caveats
                     .into_iter()
                     .map(Diagnostic::warning)
-                    .for_each(|warning| super::terminal::report(&warning));
+                    .for_each(|warning| terminal::report(&warning));
                 dlx::write(&matrix, out)?;
             }
             Target::Model => {
-                let puzzle = options.compile(options.deadline())?;
+                let puzzle = options.compile(deadline)?;
                 match options.format {
-                    super::arguments::Format::Json => writeln!(
-                        out,
-                        "{}",
-                        crate::render::json_line(&export::model_json(puzzle.model()))
-                    )?,
+                    Format::Json => {
+                        writeln!(out, "{}", json_line(&export::model_json(puzzle.model())))?
+                    }
                     _ => export::write_model(puzzle.model(), out)?,
                 }
             }

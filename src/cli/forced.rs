@@ -1,13 +1,13 @@
 //! `solve forced`.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use clap::{Arg, Args};
 
-use super::arguments::Options;
+use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
-use super::tool;
+use super::{tool, watchdog};
 use crate::base::text::{counted, printable, with_commas};
 use crate::base::{Diagnostic, Value};
 use crate::engine::textbook::Propagation;
@@ -18,6 +18,10 @@ use crate::tools::models::{answer_vars, best_only};
 
 /// A picture has room for this many candidates. Longer lists are written below it.
 const MOST_DRAWN: usize = 16;
+/// Among so few variables, a longer list may still be drawn as the row of a board.
+const MOST_ON_A_BOARD: usize = 1024;
+/// JSON is sent in pieces of about this many bytes, since it may have 1,024 values to a variable.
+const PIECE_BYTES: usize = 64 << 10;
 /// So many variables get such a line, each with so many runs of values.
 const MOST_WRITTEN: usize = 200;
 const MOST_RUNS: usize = 24;
@@ -65,18 +69,19 @@ impl Forced {
             Ok(found) => found,
             Err(trouble) => return tool::give_up(trouble),
         };
+        let is_large = model.variables.len() > MOST_ON_A_BOARD;
         let known = |var: Var| match found.value(var) {
             Some(code) => Known::Code(code),
+            None if is_large && !found.has_at_most(var, MOST_DRAWN) => Known::Nothing,
             None => found.codes(var).map_or(Known::Nothing, Known::Among),
         };
-        let picture = || Painter::new(model).paint(&known, &[]);
-        tool::print(
-            options.format,
-            picture,
-            &long_lists(model, &found),
-            || json(model, &found),
-            out,
-        )?;
+        if options.format == Format::Json {
+            watchdog::has_results();
+            write_json_line(model, &found, out)?;
+        } else {
+            let picture = || Painter::new(model).paint(&known, &[]);
+            tool::print(options.format, picture, &long_lists(model, &found), String::new, out)?;
+        }
 
         let fixed = answer_vars(model).filter(|&var| found.value(var).is_some()).count();
         let share =
@@ -95,7 +100,11 @@ impl Forced {
     }
 }
 
-fn json(model: &Model, found: &forced::Forced) -> String {
+fn write_json_line(
+    model: &Model,
+    found: &forced::Forced,
+    output: &mut dyn Write,
+) -> io::Result<()> {
     let write = |var: Var, code: i64, out: &mut Vec<u8>| {
         write_json(&model.variables[var.index()].domain.value(code), out);
     };
@@ -105,7 +114,14 @@ fn json(model: &Model, found: &forced::Forced) -> String {
         None => out.extend(b"null"),
     });
     text.extend(br#","candidates":"#);
+    let mut sent = Ok(());
     template.write_each(&mut text, |var, out| {
+        if sent.is_ok() && out.len() >= PIECE_BYTES {
+            sent = output.write_all(&std::mem::take(out));
+        }
+        if sent.is_err() {
+            return;
+        }
         let Some(codes) = found.codes(var) else {
             let (min, max) = found.bounds(var);
             out.extend(br#"{"from":"#);
@@ -120,7 +136,10 @@ fn json(model: &Model, found: &forced::Forced) -> String {
         }
         out.push(b']');
     });
-    format!(r#"{},"complete":{}}}"#, String::from_utf8_lossy(&text), found.is_complete)
+    sent?;
+    output.write_all(&text)?;
+    writeln!(output, r#","complete":{}}}"#, found.is_complete)?;
+    output.flush()
 }
 
 /// A line for each variable whose candidates are too many to draw.
@@ -145,8 +164,7 @@ fn long_lists(model: &Model, found: &forced::Forced) -> String {
             runs => format!("{name} is one of {}\n", runs.join(", ")),
         }
     };
-    let mut long = answer_vars(model)
-        .filter(|&var| found.codes(var).is_none_or(|codes| codes.len() > MOST_DRAWN));
+    let mut long = answer_vars(model).filter(|&var| !found.has_at_most(var, MOST_DRAWN));
     let mut text: String = long.by_ref().take(MOST_WRITTEN).map(line).collect();
     if let more @ 1.. = long.count() {
         text += &format!("and {} more, which `--format json` lists\n", with_commas(more));

@@ -7,12 +7,12 @@ use clap::Args;
 
 use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
-use super::{terminal, tool};
+use super::{terminal, tool, watchdog};
 use crate::base::text::{counted, with_commas};
 use crate::base::{Rectangle, Value};
 use crate::render::{Painter, Picture, json_text};
-use crate::tools::generate::{Clues, Finish, Generator, Order, Symmetry};
-use crate::tools::hint::Level;
+use crate::tools::generate::{CluePattern, Clues, Finish, Generator, Specification};
+use crate::tools::hint::Difficulty;
 use crate::tools::models::json_of;
 use crate::tools::{Effort, Trouble};
 
@@ -23,10 +23,10 @@ pub struct Generate {
     size: Option<Rectangle>,
     /// The pattern of the clues
     #[arg(long, value_enum, default_value_t, num_args = 0..=1, default_missing_value = "rotate180")]
-    symmetry: Symmetry,
+    symmetry: CluePattern,
     /// The grade that `solve hint --steps` is to give
     #[arg(long, value_enum)]
-    difficulty: Option<Level>,
+    difficulty: Option<Difficulty>,
     #[command(flatten)]
     options: Options,
 }
@@ -44,11 +44,13 @@ impl Generate {
         let Generate { size, symmetry, difficulty, ref options } = *self;
         options.format.among(tool::FORMATS, "solve generate")?;
         let effort = tool::effort(options);
-        let order = Order { size, symmetry, difficulty, plain: options.plain, seed: options.seed };
-        let generator = match Generator::new(&options.recipe()?.load()?.one()?, order, effort) {
-            Ok(generator) => generator,
-            Err(trouble) => return tool::give_up(trouble),
-        };
+        let specification =
+            Specification { size, symmetry, difficulty, plain: options.plain, seed: options.seed };
+        let generator =
+            match Generator::new(&options.recipe()?.load()?.one()?, specification, effort) {
+                Ok(generator) => generator,
+                Err(trouble) => return tool::give_up(trouble),
+            };
         generator.start.warnings().iter().for_each(terminal::report);
 
         let wanted = options.limit.unwrap_or(1);
@@ -57,7 +59,11 @@ impl Generate {
         let ran = generator.run(wanted, options.threads(), |puzzle| {
             (eased, last) = (eased + usize::from(puzzle.finish == Finish::Eased), puzzle.finish);
             printed = press.print(&puzzle.clues, out);
-            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if printed.is_ok() && !terminal::is_closed() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         printed?;
         if options.format == Format::Svg && press.count > 0 {
@@ -78,7 +84,9 @@ impl Generate {
             terminal::status("note", &note);
         }
         let (exit, word, detail) = match ran {
-            Ok(()) if press.count as u64 == wanted => (Exit::Reached, "generated", made),
+            Ok(()) if press.count as u64 == wanted || terminal::is_closed() => {
+                (Exit::Reached, "generated", made)
+            }
             Ok(()) => (Exit::Stopped, "stopped", format!("{made}; any more were repeats of these")),
             Err(Trouble::Stopped) if last == Finish::Stopped => {
                 let grade = if difficulty.is_some() { ", nor of that difficulty" } else { "" };
@@ -126,6 +134,7 @@ impl<'a> Press<'a> {
     }
 
     fn print(&mut self, clues: &Clues, out: &mut dyn Write) -> Result<(), Failure> {
+        watchdog::has_results();
         let frame = &self.generator.frame;
         match self.format {
             Format::Text => {

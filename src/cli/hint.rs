@@ -13,7 +13,7 @@ use crate::base::text::{counted, printable};
 use crate::model::{Fact, Model, Relation, Snapshot, Var};
 use crate::render::{Known, Painter, json_line};
 use crate::tools::cite::{Citation, json_value, listing, statement, summary};
-use crate::tools::hint::{Ending, Grade, Method, Path, Step, path};
+use crate::tools::hint::{Deduction, Ending, Grade, Technique, Walkthrough, path};
 use crate::tools::models::best_only;
 
 #[derive(Debug, Args)]
@@ -33,7 +33,7 @@ impl Hint {
         let puzzle = options.compile(effort.deadline)?;
         let walked = best_only(puzzle.model(), &mut effort)
             .and_then(|model| Ok((path(&model, &mut effort, |_| self.steps)?, model)));
-        let (Path { steps, known, ending }, model) = match walked {
+        let (Walkthrough { steps, known, ending }, model) = match walked {
             Ok(walked) => walked,
             Err(trouble) => return tool::give_up(trouble),
         };
@@ -99,7 +99,7 @@ impl Hint {
     }
 }
 
-fn citations<'a>(model: &'a Model, step: &Step) -> Vec<Citation<'a>> {
+fn citations<'a>(model: &'a Model, step: &Deduction) -> Vec<Citation<'a>> {
     step.rules.iter().map(|&rule| Citation::new(model, rule)).collect()
 }
 
@@ -108,7 +108,7 @@ fn value(model: &Model, fact: &Fact) -> Value {
 }
 
 /// A step as the start of a sentence that its rules finish.
-fn claim(model: &Model, step: &Step) -> String {
+fn claim(model: &Model, step: &Deduction) -> String {
     let said = |fact: &Fact| {
         let not = if fact.relation == Relation::Equal { "" } else { "not " };
         (fact.var, format!("{not}{}", value(model, fact)))
@@ -116,17 +116,17 @@ fn claim(model: &Model, step: &Step) -> String {
     let facts = statement(model, step.facts.iter().map(said));
     match step.method {
         _ if step.rules.is_empty() => format!("{facts}, as no other value is left"),
-        Method::Direct | Method::Stated => format!("{facts}, because:"),
-        Method::Contradiction | Method::Search(1) => {
+        Technique::Direct | Technique::Stated => format!("{facts}, because:"),
+        Technique::Contradiction | Technique::Search(1) => {
             format!("{facts}, or else these could not all hold:")
         }
-        Method::Search(cases) => {
+        Technique::Search(cases) => {
             format!("{facts}, or else these fail in each of {}:", counted(cases as usize, "case"))
         }
     }
 }
 
-fn step_json(model: &Model, step: &Step) -> serde_json::Value {
+fn step_json(model: &Model, step: &Deduction) -> serde_json::Value {
     let fact = |fact: &Fact| {
         let declaration = model.declaration_of(fact.var);
         let mut object = json!({"var": declaration.name});
@@ -138,9 +138,9 @@ fn step_json(model: &Model, step: &Step) -> serde_json::Value {
     json!({
         "facts": step.facts.iter().map(fact).collect::<Vec<_>>(),
         "method": match step.method {
-            Method::Direct | Method::Stated => "direct",
-            Method::Contradiction => "contradiction",
-            Method::Search(_) => "search",
+            Technique::Direct | Technique::Stated => "direct",
+            Technique::Contradiction => "contradiction",
+            Technique::Search(_) => "search",
         },
         "cost": step.cost(),
         "reason": citations(model, step).iter().map(Citation::json).collect::<Vec<_>>(),

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clap::CommandFactory;
 
-use super::arguments::Arguments;
+use super::command::Arguments;
 use super::exit::{Exit, Failure};
 
 pub fn completions(shell: clap_complete::Shell, out: &mut dyn Write) -> Result<Exit, Failure> {

@@ -9,6 +9,8 @@ use clap::{Args, ValueHint};
 use super::arguments::Format;
 use super::closing::Closing;
 use super::exit::{Exit, Failure};
+use super::terminal;
+use crate::base::interrupt;
 use crate::base::text::printable;
 use crate::tools::shards::Shards;
 
@@ -26,8 +28,16 @@ impl Merge {
     pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         self.format.among(&[Format::Text, Format::Json], "solve merge")?;
         let shards = Shards::read(&self.files)?;
-        let mut outcome =
-            shards.merge(|line| Ok::<(), Failure>(writeln!(out, "{}", printable(line.trim()))?))?;
+        let merged = shards.merge(|line| match interrupt::requested() {
+            true => Err(Failure::Stopped),
+            false => Ok(writeln!(out, "{}", printable(line.trim()))?),
+        });
+        if let Err(Failure::Stopped) = merged {
+            out.flush()?;
+            terminal::status("stopped", "interrupted");
+            return Ok(Exit::Stopped);
+        }
+        let mut outcome = merged?;
         let engines = ["csp", "dlx", "learn", "local", "kernel"];
         outcome.stats.engine =
             engines.into_iter().find(|engine| *engine == shards.engine()).unwrap_or_default();

@@ -3,7 +3,9 @@
 mod arguments;
 mod batch;
 mod check;
+mod choices;
 mod closing;
+mod command;
 mod compare;
 mod doc;
 mod estimate;
@@ -21,41 +23,36 @@ mod single;
 mod terminal;
 mod tool;
 mod trace;
+mod watchdog;
 mod why;
 
 use std::io::Write;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::Parser;
 
-use crate::base::interrupt;
 use crate::constraints::Word;
 use crate::puzzle::Loaded;
-use arguments::{Arguments, Command, Format, Options};
+use arguments::{Format, Options};
+use command::{Arguments, Command};
 use exit::{Exit, Failure};
-
-/// After Ctrl-C, how long a run has to print what it found. It takes longer only if it is waiting for input.
-const GRACE: Duration = Duration::from_secs(2);
 
 /// Runs `solve` on the process's arguments. Puzzles may call `words` besides the bundled constraints.
 pub fn main(words: &[Word]) -> ExitCode {
     arguments::EXTRA_WORDS.get_or_init(|| words.to_vec());
     let arguments = Arguments::parse();
-    // Without the handler Ctrl-C still ends the process, so failing to set it is no error.
-    let _ = ctrlc::set_handler(|| {
-        interrupt::request();
-        std::thread::sleep(GRACE);
-        std::process::exit(Exit::Interrupted as i32);
-    });
+    watchdog::start();
 
-    let mut out = terminal::stdout();
+    let mut out = terminal::Stdout;
     let ran = run(&arguments, &mut out);
+    watchdog::has_results();
     let flushed = out.flush();
-    ExitCode::from(match ran.and_then(|exit| Ok(flushed.map(|()| exit)?)) {
-        Ok(Exit::Stopped) if interrupt::requested() => Exit::Interrupted,
-        Ok(exit) => exit,
-        Err(failure) => failure.report(),
+    ExitCode::from(match ran
+        .and_then(|exit| Ok(flushed.map(|()| exit)?))
+        .unwrap_or_else(Failure::report)
+    {
+        Exit::Stopped => watchdog::stopped(),
+        exit => exit,
     } as u8)
 }
 
@@ -84,11 +81,13 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Exit, Failure> {
 
 fn solve(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     options.check()?;
+    watchdog::set_last_words(closing::of_nothing(options));
     if options.is_matrix() {
+        tool::deadline(options);
         return matrix::solve(options, out);
     }
-    match options.recipe()?.load()? {
-        Loaded::One(inputs) => single::solve(&inputs, options, out),
-        Loaded::Batch(entries) => batch::solve(*entries, options, out),
+    match tool::load(options)? {
+        (Loaded::One(inputs), deadline) => single::solve(&inputs, deadline, options, out),
+        (Loaded::Batch(entries), _) => batch::solve(*entries, options, out),
     }
 }

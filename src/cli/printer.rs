@@ -6,12 +6,12 @@ use std::sync::OnceLock;
 
 use super::arguments::Format;
 use super::exit::Failure;
-use super::{progress, terminal};
+use super::{progress, terminal, watchdog};
 use crate::base::Diagnostic;
 use crate::compile::{CompileError, Shown};
 use crate::model::Goal;
 use crate::puzzle::Puzzle;
-use crate::render::{JsonTemplate, Painter, Picture, write_line};
+use crate::render::{JsonTemplate, LineTemplate, Painter, Picture};
 use crate::search::{Found, Observer};
 
 /// One SVG document holds at most this many solutions.
@@ -27,6 +27,7 @@ pub struct Printer<'a> {
     /// For each declaration, should a `show` name it.
     shown: OnceLock<Vec<OnceLock<Painter<'a>>>>,
     template: OnceLock<JsonTemplate<'a>>,
+    line: OnceLock<LineTemplate<'a>>,
     /// The first error in a `show`.
     fault: OnceLock<CompileError>,
 }
@@ -46,8 +47,18 @@ impl<'a> Printer<'a> {
 
     /// In text, it writes just the values, for one line.
     pub fn for_batch(puzzle: &'a Puzzle, format: Format) -> Self {
-        let (painter, shown, template, fault) = Default::default();
-        Self { puzzle, format, is_batch: true, coloured: false, painter, shown, template, fault }
+        let (painter, shown, template, line, fault) = Default::default();
+        Self {
+            puzzle,
+            format,
+            is_batch: true,
+            coloured: false,
+            painter,
+            shown,
+            template,
+            line,
+            fault,
+        }
     }
 
     /// Appends a solution. In SVG it appends nothing: a document is written whole, at the end.
@@ -60,7 +71,10 @@ impl<'a> Printer<'a> {
                     .write(assignment, text);
                 text.extend_from_slice(b"}\n");
             }
-            Format::Text if self.is_batch => write_line(self.puzzle.model(), assignment, text),
+            Format::Text if self.is_batch => self
+                .line
+                .get_or_init(|| LineTemplate::new(self.puzzle.model()))
+                .write(assignment, text),
             Format::Text => {
                 text.extend_from_slice(self.picture(assignment).text(self.coloured).as_bytes())
             }
@@ -160,6 +174,10 @@ impl<'a> Stream<'a> {
 
 impl Observer for Stream<'_> {
     fn solution(&mut self, found: Found) -> ControlFlow<()> {
+        let is_first = self.printed.is_empty();
+        if is_first {
+            watchdog::has_results();
+        }
         if self.holds_back || self.format == Format::Svg {
             self.held.push(found.values.to_vec());
             if self.held.len() < MOST_IN_SVG {
@@ -170,24 +188,25 @@ impl Observer for Stream<'_> {
             )));
             return ControlFlow::Break(());
         }
-        let is_tall =
-            || self.always_separates || memchr::memchr_iter(b'\n', found.text).nth(1).is_some();
-        let gap: &[u8] = if self.format == Format::Text && !self.printed.is_empty() && is_tall() {
-            b"\n"
-        } else {
-            b""
-        };
+        let is_tall = self.format == Format::Text
+            && (self.always_separates || memchr::memchr_iter(b'\n', found.text).nth(1).is_some());
         match self.printed.last_mut() {
             Some((task, count)) if *task == found.task => *count += 1,
             _ => self.printed.push((found.task, 1)),
         }
-        if self.written.is_ok() {
-            self.written = self.out.write_all(gap).and_then(|()| self.out.write_all(found.text));
+        if self.written.is_ok() && !is_first && is_tall {
+            self.written = self.out.write_all(b"\n");
         }
-        if self.written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if self.written.is_ok() {
+            self.written = self.out.write_all(found.text);
+        }
+        // Two solutions settle every verdict, even for a reader that has gone.
+        let goes_on = self.written.is_ok() && (is_first || !terminal::is_closed());
+        if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 
     fn improved(&mut self, objective: i64) {
+        watchdog::has_results();
         terminal::status("found", &format!("a solution with objective {objective}"));
     }
 

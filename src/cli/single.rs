@@ -1,13 +1,13 @@
 //! Solves one puzzle.
 
 use std::io::Write;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::arguments::{Format, Options};
 use super::closing::{Closing, halt_now, shard_stamp};
 use super::exit::{Exit, Failure};
 use super::printer::{Printer, Stream};
-use super::{progress, terminal};
+use super::{progress, terminal, watchdog};
 use crate::analyse::clash::Clash;
 use crate::compile::{CompileError, CompileOptions};
 use crate::model::Goal;
@@ -15,8 +15,12 @@ use crate::puzzle::Inputs;
 use crate::search::{self, Outcome, Status};
 use crate::tools::shards::Run;
 
-pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
-    let deadline = options.deadline();
+pub fn solve(
+    inputs: &Inputs,
+    deadline: Option<Instant>,
+    options: &Options,
+    out: &mut dyn Write,
+) -> Result<Exit, Failure> {
     let puzzle = match inputs.compile(CompileOptions { deadline, slot: None }) {
         Ok(puzzle) => puzzle,
         Err(CompileError::Invalid(error)) => return Err(error.into()),
@@ -42,6 +46,7 @@ pub fn solve(inputs: &Inputs, options: &Options, out: &mut dyn Write) -> Result<
             search::solve(puzzle.model(), &request, &format, &mut stream)
         })?,
     };
+    watchdog::has_results();
     let extra = &shard_stamp(options, &request, || Run::of_model(puzzle.model()), &stream.printed);
     let held = stream.finish()?;
     out.write_all(printer.held_back(&held, request.goal == Goal::Unique).as_bytes())?;

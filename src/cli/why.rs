@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
@@ -75,13 +76,14 @@ impl Why {
 
         // A rule over a whole array would mark everything, and so nothing.
         let is_local = |it: &&&Citation| {
-            it.scope.first().is_some_and(|&var| {
-                it.scope.len() == 1 || it.scope.len() < model.declaration_of(var).variables.len()
+            let scope = it.scope();
+            scope.first().is_some_and(|&var| {
+                scope.len() == 1 || scope.len() < model.declaration_of(var).variables.len()
             })
         };
         let pointed = if clues.iter().any(|it| is_local(&it)) { &clues } else { &rules };
-        let marked: Vec<Var> =
-            pointed.iter().filter(is_local).flat_map(|it| it.scope.clone()).collect();
+        let marked = pointed.iter().filter(is_local).flat_map(|it| it.scope());
+        let marked: Vec<Var> = marked.collect::<IndexSet<Var>>().into_iter().collect();
         let json = || {
             let members: Vec<_> = cited.iter().map(Citation::json).collect();
             json_line(&json!({"conflict": members, "minimal": conflict.is_minimal}))

@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use rustc_hash::FxHashSet;
+
 use super::{Batch, Entries, Puzzle};
 use crate::base::{Diagnostic, Value};
 use crate::compile::CompileOptions;
@@ -38,7 +40,9 @@ impl Batch {
         let slot = Some(self.shared.program.params()[*param].name());
         // If this fails, compiling each entry will say why.
         let puzzle = inputs.compile(CompileOptions { deadline, slot }).ok()?;
-        puzzle.model().slot.as_ref()?;
+        // A template keeps one clue for each unknown, so no two cells may share one.
+        let cells = &puzzle.model().slot.as_ref()?.cells;
+        (FxHashSet::from_iter(cells).len() == cells.len()).then_some(())?;
         Some(Template { puzzle, clues, file: reader.name().into() })
     }
 

@@ -20,6 +20,6 @@ mod terminal;
 mod tests;
 
 pub use json::{JsonTemplate, json_line, json_text, write_json};
-pub use line::write_line;
+pub use line::LineTemplate;
 pub use painter::{Known, Painter};
 pub use picture::Picture;

@@ -101,7 +101,7 @@ fn printed(source: &str) -> [String; 2] {
     let (model, solution) = (puzzle.model(), &least(&puzzle, 1)[0]);
     let [mut json, mut line, mut value] = [(); 3].map(|()| Vec::new());
     JsonTemplate::new(model).write(solution, &mut json);
-    write_line(model, solution, &mut line);
+    LineTemplate::new(model).write(solution, &mut line);
     let values = model.answers().map(|it| (Value::text(&it.name), model.value_of(it, solution)));
     write_json(&Array::from_entries(values).unwrap().into(), &mut value);
     assert_eq!(json, value);

@@ -23,7 +23,6 @@ pub struct Citation<'a> {
     bindings: Vec<(&'a str, Value)>,
     /// The calls that led to it, outermost first.
     calls: Vec<Span>,
-    pub scope: Vec<Var>,
 }
 
 /// Splits a rule's loop values, outermost first, into the clue of a grid param and the rest.
@@ -108,8 +107,11 @@ impl<'a> Citation<'a> {
         let bindings = bindings
             .into_iter()
             .flat_map(|(span, value)| unpacked(model.sources.text(span), value));
-        let scope = model.exprs.variables(rule.condition);
-        Self { model, rule, clue, bindings: bindings.collect(), calls, scope }
+        Self { model, rule, clue, bindings: bindings.collect(), calls }
+    }
+
+    pub fn scope(&self) -> Vec<Var> {
+        self.model.exprs.variables(self.rule.condition)
     }
 
     /// The source that stands for it. Without a label, a call says more than the line it led to.
@@ -150,22 +152,23 @@ impl<'a> Citation<'a> {
     }
 
     fn cells(&self) -> String {
-        let declaration = self.scope.first().map(|&var| self.model.declaration_of(var));
-        match declaration
-            .filter(|it| it.variables.clone().eq(self.scope.iter().map(|var| var.index())))
+        let scope = self.scope();
+        let declaration = scope.first().map(|&var| self.model.declaration_of(var));
+        match declaration.filter(|it| it.variables.clone().eq(scope.iter().map(|var| var.index())))
         {
-            Some(whole) if self.scope.len() > 1 => format!("all of {}", whole.name),
-            _ => self.shape().unwrap_or_else(|| names(self.model, &self.scope)),
+            Some(whole) if scope.len() > 1 => format!("all of {}", whole.name),
+            _ => self.shape().unwrap_or_else(|| names(self.model, &scope)),
         }
     }
 
     /// The scope as a line or a box, if it fills one and is not a whole array.
     fn shape(&self) -> Option<String> {
-        let declaration = self.model.declaration_of(*self.scope.first()?);
+        let scope = self.scope();
+        let declaration = self.model.declaration_of(*scope.first()?);
         let position = |var: usize| declaration.key(Var(var as u32))?.as_position();
         let own = |var: &Var| Some(var.index()).filter(|it| declaration.variables.contains(it));
         let cells: Vec<Position> =
-            self.scope.iter().map(|var| position(own(var)?)).collect::<Option<_>>()?;
+            scope.iter().map(|var| position(own(var)?)).collect::<Option<_>>()?;
         let span = |of: fn(&Position) -> i32| {
             cells.iter().map(of).fold((i32::MAX, i32::MIN), |(a, b), it| (a.min(it), b.max(it)))
         };

@@ -8,6 +8,10 @@ use crate::engine::{Budget, Halt, Meter};
 use crate::model::{Fact, Goal, Model, Past};
 use crate::search::{self, Found, Request, Status};
 
+/// An attempt gets this much counted work for each of its nodes. Bounds that creep along a wide
+/// domain take any amount of work, and no nodes.
+const WORK_PER_NODE: u64 = 1 << 12;
+
 /// What a search with few nodes to spend found out.
 pub enum Verdict {
     Solved(Vec<i64>),
@@ -28,6 +32,11 @@ impl Effort {
         self.max_nodes.map(|most| most.saturating_sub(self.nodes))
     }
 
+    /// Whether a limit has been reached.
+    pub fn is_spent(&self) -> bool {
+        self.nodes_left() == Some(0) || self.budget().check().is_err()
+    }
+
     pub fn budget(&self) -> Budget {
         Budget::new(self.deadline, self.nodes_left())
     }
@@ -43,7 +52,7 @@ impl Effort {
         session: &mut Session,
         assumptions: &[Fact],
     ) -> Result<Option<Vec<i64>>, Halt> {
-        self.solve_within(session, assumptions, &self.budget())
+        self.solve_within(session, assumptions, u64::MAX, &self.budget())
     }
 
     /// As [`Self::solve`], but gives up after so many nodes.
@@ -55,9 +64,15 @@ impl Effort {
     ) -> Result<Verdict, Halt> {
         let left = self.nodes_left().unwrap_or(u64::MAX);
         let budget = Budget::new(self.deadline, Some(nodes.min(left)));
-        match self.solve_within(session, assumptions, &budget) {
+        match self.solve_within(session, assumptions, nodes.saturating_mul(WORK_PER_NODE), &budget)
+        {
             Ok(solution) => Ok(solution.map_or(Verdict::Refuted, Verdict::Solved)),
             Err(Halt::NodeLimit) if nodes < left => Ok(Verdict::Unknown),
+            Err(Halt::GaveUp) => {
+                // So that `--max-nodes` ends a run that only ever gives up.
+                self.nodes = self.nodes.saturating_add(nodes);
+                Ok(Verdict::Unknown)
+            }
             Err(halt) => Err(halt),
         }
     }
@@ -82,16 +97,19 @@ impl Effort {
         &mut self,
         session: &mut Session,
         assumptions: &[Fact],
+        work: u64,
         budget: &Budget,
     ) -> Result<Option<Vec<i64>>, Halt> {
         budget.check()?;
         let mut meter = Meter::new(budget);
-        let solution = session.solve(assumptions, &mut meter).map(|it| it.map(<[i64]>::to_vec));
+        let solution =
+            session.solve_within(assumptions, work, &mut meter).map(|it| it.map(<[i64]>::to_vec));
         self.nodes += meter.nodes;
         solution
     }
 
     /// The domains that the assumptions leave without search. On a conflict the session has a core.
+    /// It halts with [`Halt::GaveUp`] where bounds only creep.
     pub fn propagate<'s>(
         &self,
         session: &'s mut Session,

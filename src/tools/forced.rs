@@ -1,4 +1,4 @@
-//! What all solutions share, and the values that are left elsewhere.
+//! The backbone, which is what all solutions share, and the values that are left elsewhere.
 //!
 //! Each value that no solution has shown yet is put to the solver. A solution settles many such
 //! questions at once, and a refutation narrows the domains for the rest.
@@ -12,9 +12,9 @@ use crate::engine::{Halt, csp};
 use crate::model::{Fact, Flat, Model, Snapshot, Var};
 
 /// A domain with at most this many values is asked about value by value.
-const MOST_ASKED: u64 = 1024;
+pub(super) const MOST_ASKED: u64 = 1024;
 /// Of a wider one at most this many values are sought. If it has more, its bounds are found.
-const MOST_SPARSE: usize = 100;
+pub(super) const MOST_SPARSE: usize = 100;
 
 /// While answers take no more conflicts than this, each search starts afresh, to see new values.
 const EASY_CONFLICTS: u64 = 100;
@@ -34,6 +34,12 @@ impl Forced {
 
     pub fn value(&self, var: Var) -> Option<i64> {
         self.left.value(var)
+    }
+
+    /// Whether at most so many codes are left, and they are known. It lists none of them.
+    pub fn has_at_most(&self, var: Var, most: usize) -> bool {
+        let size = self.sparse.get(&var).map_or(self.left.size(var), |codes| codes.len() as u64);
+        size <= MOST_ASKED.min(most as u64)
     }
 
     /// The codes that are left, in increasing order, unless only the bounds are known.
@@ -62,7 +68,7 @@ pub fn by_search(model: &Model, effort: &mut Effort) -> Result<Forced, Trouble> 
     };
     let mut survey = Survey::new(model, &flat);
     let surveyed = survey
-        .shared(effort)
+        .backbone(effort)
         .and_then(|first| first.map(|first| survey.candidates(&first, effort)).transpose());
     match surveyed {
         Ok(None) => Err(Trouble::NoSolution),
@@ -74,11 +80,12 @@ pub fn by_search(model: &Model, effort: &mut Effort) -> Result<Forced, Trouble> 
 pub fn backbone(model: &Model, effort: &mut Effort) -> Result<(Vec<i64>, Vec<Var>), Trouble> {
     let flat = whole(model);
     let mut survey = Survey::new(model, &flat);
-    let solution = survey.shared(effort)?.ok_or(Trouble::NoSolution)?;
+    let solution = survey.backbone(effort)?.ok_or(Trouble::NoSolution)?;
     let is_shared = |var: &Var| survey.left.value(*var).is_some();
     Ok((solution, answer_vars(model).filter(is_shared).collect()))
 }
 
+/// Invariant: `left` has every value that any solution has, and `seen` only such values.
 struct Survey<'a> {
     vars: Vec<Var>,
     session: Session<'a>,
@@ -126,7 +133,7 @@ impl<'a> Survey<'a> {
     }
 
     /// Fixes the variables that have one value in all solutions, and returns a solution.
-    fn shared(&mut self, effort: &mut Effort) -> Result<Option<Vec<i64>>, Halt> {
+    fn backbone(&mut self, effort: &mut Effort) -> Result<Option<Vec<i64>>, Halt> {
         let Some(first) = self.ask(Fact::TRUE, effort)? else { return Ok(None) };
         for var in self.vars.clone() {
             let (least, most) = self.extremes[var.index()];

@@ -5,16 +5,17 @@ pub mod cite;
 pub mod compare;
 mod effort;
 pub mod export;
+mod fingerprint;
 pub mod forced;
 pub mod generate;
 mod graft;
 pub mod hint;
 pub mod models;
+mod mus;
 mod nearby;
 pub mod reference;
 pub mod same_as;
 pub mod shards;
-mod shrink;
 pub mod slips;
 #[cfg(test)]
 mod tests;

@@ -34,8 +34,8 @@ pub fn whole(model: &Model) -> Flat {
     flatten(model, Flattening::default())
 }
 
-/// The flat model in which each rule holds only if its selector is assumed.
-pub fn switched(model: &Model) -> Flat {
+/// The flat model in which each rule holds only if its selector literal is assumed.
+pub fn with_selectors(model: &Model) -> Flat {
     flatten(model, Flattening { selectors: true, ..Flattening::default() })
 }
 
@@ -47,7 +47,7 @@ pub fn only(selectors: &[Fact], rules: &[usize], among: &[usize]) -> Vec<Fact> {
     rules.iter().map(|&rule| selectors[rule]).chain(off).collect()
 }
 
-/// A clause that rules out these values of these variables.
+/// A blocking clause: it rules out these values of these variables.
 pub fn other_than(assignment: &[i64], vars: impl Iterator<Item = Var>) -> Vec<Fact> {
     vars.map(|var| Fact::unequal(var, assignment[var.index()])).collect()
 }
@@ -58,25 +58,34 @@ pub fn require(model: &mut Model, condition: Expr) {
 
 /// Requires a condition only where the returned fact is assumed.
 pub fn require_on_demand(model: &mut Model, condition: Expr) -> Fact {
-    let switch = Var(model.variables.len() as u32);
+    let selector = Var(model.variables.len() as u32);
     model.variables.push(Variable { domain: Domain::Bool, role: Role::Helper });
-    let is_on = model.exprs.variable(switch, (0, 1));
+    let is_on = model.exprs.variable(selector, (0, 1));
     let guarded = model.exprs.implies(is_on, condition);
     require(model, guarded);
-    Fact::is_true(switch)
+    Fact::is_true(selector)
+}
+
+/// The best value of a model's objective and an assignment that has it, unless there is no solution.
+pub fn optimum(model: &Model, effort: &mut Effort) -> Result<Option<(i64, Vec<i64>)>, Trouble> {
+    let mut best = Vec::new();
+    let mut keep = |found: Found| {
+        best = found.values.to_vec();
+        ControlFlow::Continue(())
+    };
+    let outcome = search::solve(model, &effort.request(Goal::One), &|_, _| (), &mut keep)?;
+    effort.nodes += outcome.stats.nodes;
+    match outcome.status {
+        Status::Stopped => Err(Trouble::Stopped),
+        _ => Ok(outcome.objective.map(|value| (value, best))),
+    }
 }
 
 /// The model whose solutions are the best ones of this: its objective becomes a last rule.
 pub fn best_only<'a>(model: &'a Model, effort: &mut Effort) -> Result<Cow<'a, Model>, Trouble> {
     let Some(objective) = &model.objective else { return Ok(Cow::Borrowed(model)) };
-    let mut ignore = |_: Found| ControlFlow::Continue(());
-    let outcome = search::solve(model, &effort.request(Goal::One), &|_, _| (), &mut ignore)?;
-    effort.nodes += outcome.stats.nodes;
-    if outcome.status == Status::Stopped {
-        return Err(Trouble::Stopped);
-    }
     let mut narrowed = Model { objective: None, ..model.clone() };
-    if let Some(best) = outcome.objective {
+    if let Some((best, _)) = optimum(model, effort)? {
         let best = narrowed.exprs.constant(best);
         let condition = narrowed.exprs.compare(Comparison::Equal, objective.value, best);
         narrowed.rules.push(Rule { condition, origin: objective.origin.clone() });

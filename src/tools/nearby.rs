@@ -3,9 +3,11 @@
 //! Variables that are keyed by cells or edges have a place on the board. Any others are near only
 //! the rules that they are in.
 
-use crate::base::Value;
+use crate::base::limits::MODEL_SIZE;
+use crate::base::{Diagnostic, Value};
 use crate::model::{Model, Var};
 use crate::tools::cite::loop_values;
+use crate::tools::{Effort, Trouble};
 
 /// How many rules count as nearby.
 pub const NEARBY: usize = 32;
@@ -27,7 +29,7 @@ struct Site {
     touched: u64,
 }
 
-pub struct Layout {
+pub struct Neighbourhoods {
     rules: Vec<usize>,
     /// By rule.
     sites: Vec<Site>,
@@ -44,8 +46,10 @@ fn place(key: &Value) -> Option<Place> {
     Some((i64::from(a.row) + i64::from(b.row), i64::from(a.column) + i64::from(b.column)))
 }
 
-impl Layout {
-    pub fn new(model: &Model, mut rules: Vec<usize>) -> Self {
+impl Neighbourhoods {
+    /// Many rules may share one long sum, so their scopes can be far larger than the model.
+    pub fn new(model: &Model, mut rules: Vec<usize>, effort: &Effort) -> Result<Self, Trouble> {
+        let (budget, mut size) = (effort.budget(), 0);
         let vars = (0..model.variables.len() as u32).map(Var);
         let places: Vec<_> = vars.map(|var| place(&model.declaration_of(var).key(var)?)).collect();
         let mut sites: Vec<Site> = model.rules.iter().map(|_| Site::default()).collect();
@@ -53,6 +57,12 @@ impl Layout {
         for &index in &rules {
             let rule = &model.rules[index];
             let scope = model.exprs.variables(rule.condition);
+            size += scope.len();
+            MODEL_SIZE.check(size).map_err(|why| {
+                let error = Diagnostic::error(why).at(model.sources.locate(rule.origin.span));
+                error.note("for a hint, each rule counts every unknown that it depends on")
+            })?;
+            budget.check()?;
             scope.iter().for_each(|var| rules_on[var.index()].push(index));
             let places = if scope.len() <= MOST_LOCAL {
                 scope.iter().filter_map(|var| places[var.index()]).collect()
@@ -64,7 +74,7 @@ impl Layout {
             sites[index] = Site { open: scope.len(), scope, places, touched: 1 };
         }
         rules.sort_by_key(|&rule| sites[rule].scope.len());
-        Self { rules, sites, nearest: vec![None; places.len()], places, rules_on, now: 1 }
+        Ok(Self { rules, sites, nearest: vec![None; places.len()], places, rules_on, now: 1 })
     }
 
     pub fn now(&self) -> u64 {
@@ -121,8 +131,9 @@ impl Layout {
     /// The nearest live rules, unless none of them has seen a change since that time.
     pub fn nearby_if_touched(&mut self, var: Var, since: u64) -> Option<Vec<usize>> {
         if self.nearest[var.index()].is_none() {
-            self.nearest[var.index()] =
-                Some(self.by_distance(var).into_iter().take(REMEMBERED).collect());
+            // A copy, since cutting the list short would keep its room for every rule.
+            let rules = self.by_distance(var);
+            self.nearest[var.index()] = Some(rules[..rules.len().min(REMEMBERED)].to_vec());
         }
         let nearest = self.nearest[var.index()].iter().flatten().copied();
         let rules: Vec<usize> = nearest.filter(|&rule| self.is_live(rule)).take(NEARBY).collect();

@@ -1,47 +1,60 @@
 //! What a shard says about itself, and joining shards into the whole run's answer.
 
-use std::hash::{Hash, Hasher};
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
+use super::fingerprint::Fingerprint;
+use super::models::json_of;
 use crate::base::limits::FILE_SIZE;
 use crate::base::{Diagnostic, Location, Source};
-use crate::data::matrix::Matrix;
+use crate::data::matrix::{Item, Matrix};
 use crate::data::{Lines, read_source};
 use crate::engine::{Count, Halt};
 use crate::model::{Goal, Model, Sense};
 use crate::search::{Outcome, Request, Shard, Stats, Status};
 
-const GOALS: [(&str, Goal); 4] =
-    [("one", Goal::One), ("unique", Goal::Unique), ("all", Goal::All), ("count", Goal::Count)];
+/// Each release cuts a search into tasks in its own way.
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What the shards of one run have in common.
 pub struct Run {
-    fingerprint: FxHasher,
+    fingerprint: Fingerprint,
     sense: Option<Sense>,
 }
 
 impl Run {
     pub fn of_model(model: &Model) -> Self {
-        let mut fingerprint = FxHasher::default();
-        model.sources.iter().for_each(|source| source.text.hash(&mut fingerprint));
-        model
-            .params
-            .iter()
-            .for_each(|(name, value)| format!("{name} = {value:?}").hash(&mut fingerprint));
-        (model.variables.len(), model.rules.len(), model.exprs.size()).hash(&mut fingerprint);
+        let mut fingerprint = Fingerprint::default();
+        model.sources.iter().for_each(|source| fingerprint.text(&source.text));
+        for (name, value) in &model.params {
+            fingerprint.text(name);
+            fingerprint.text(&json_of(value));
+        }
+        for size in [model.variables.len(), model.rules.len(), model.exprs.size()] {
+            fingerprint.number(size as u64);
+        }
         Self { fingerprint, sense: model.objective.as_ref().map(|objective| objective.sense) }
     }
 
     pub fn of_matrix(matrix: &Matrix) -> Self {
-        let mut fingerprint = FxHasher::default();
-        matrix.items().hash(&mut fingerprint);
-        matrix.options().for_each(|option| option.hash(&mut fingerprint));
+        let pair = |a: u32, b: u32| u64::from(a) << 32 | u64::from(b);
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.number(matrix.items().len() as u64);
+        for item in matrix.items() {
+            fingerprint.number(match *item {
+                Item::Primary { least, most } => pair(least, most),
+                Item::Secondary => pair(1, 0),
+            });
+        }
+        for option in matrix.options() {
+            fingerprint.number(option.len() as u64);
+            option.iter().for_each(|entry| fingerprint.number(pair(entry.item, entry.colour)));
+        }
         Self { fingerprint, sense: None }
     }
 
@@ -49,16 +62,13 @@ impl Run {
     pub fn stamp(mut self, request: &Request, printed: &[(usize, u64)]) -> Json {
         let Request { goal, limit, engine, plain, distinct, sorted, seed, textbook, shard, .. } =
             request;
-        format!(
-            "{} {:?}",
-            env!("CARGO_PKG_VERSION"),
-            (goal, limit, engine, plain, distinct, sorted, seed, textbook)
-        )
-        .hash(&mut self.fingerprint);
+        let options = (goal, limit, engine, plain, distinct, sorted, seed, textbook);
+        self.fingerprint.text(&format!("{VERSION} {options:?}"));
         json!({
             "part": shard.to_string(),
+            "version": VERSION,
             "run": format!("{:016x}", self.fingerprint.finish()),
-            "goal": GOALS.iter().find(|(_, own)| own == goal).map(|(name, _)| name),
+            "goal": goal.name(),
             "wanted": request.wanted(),
             "maximize": self.sense == Some(Sense::Maximize),
             "tasks": printed,
@@ -159,10 +169,17 @@ impl Shards {
             return Err(Diagnostic::error("there are no shards to merge"));
         };
         let other = |part: &&Part| {
-            part.stamp["run"] != first.stamp["run"] || part.shard.parts != first.shard.parts
+            ["version", "run"].iter().any(|key| part.stamp[key] != first.stamp[key])
+                || part.shard.parts != first.shard.parts
         };
         if let Some(foreign) = parts.iter().find(other) {
-            return Err(Diagnostic::error("this shard is from another run: its puzzle, data, options or number of parts differ")
+            let cause = match foreign.stamp["version"] == first.stamp["version"] {
+                true => "its puzzle, data, options or number of parts differ",
+                false => {
+                    "another version of `solve` made it, and versions split a search differently"
+                }
+            };
+            return Err(Diagnostic::error(format!("this shard is from another run: {cause}"))
                 .at(foreign.closing.clone())
                 .related(first.closing.clone(), "from this one"));
         }
@@ -214,10 +231,7 @@ impl Shards {
     }
 
     pub fn goal(&self) -> Goal {
-        GOALS
-            .iter()
-            .find(|(name, _)| self.0[0].stamp["goal"] == *name)
-            .map_or(Goal::All, |(_, goal)| *goal)
+        self.0[0].stamp["goal"].as_str().and_then(Goal::named).unwrap_or(Goal::All)
     }
 
     /// The engine that the shards name.
@@ -226,6 +240,9 @@ impl Shards {
     }
 
     /// Passes on the whole run's solution lines in its own order, and gives its outcome.
+    ///
+    /// Each task belongs to one shard, and each shard printed its tasks in order. So sorting the
+    /// stretches by task reads every file from front to back.
     pub fn merge<E: From<Diagnostic>>(
         &self,
         mut print: impl FnMut(&str) -> Result<(), E>,
@@ -248,7 +265,7 @@ impl Shards {
         let mut readers: Vec<Option<Lines>> = parts.iter().map(|_| None).collect();
         let owners =
             stretches.into_iter().flat_map(|(_, index, lines)| (0..lines).map(move |_| index));
-        for index in owners.take(wanted.map_or(usize::MAX, |wanted| wanted as usize)) {
+        for index in owners.take(wanted.and_then(|it| it.try_into().ok()).unwrap_or(usize::MAX)) {
             let skipped = if readers[index].is_none() { parts[index].skipped } else { 0 };
             let lines = match &mut readers[index] {
                 Some(lines) => lines,

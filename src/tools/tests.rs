@@ -1,15 +1,18 @@
 //! The setters' tools against brute force, on small random puzzles.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::answer::judge;
-use super::hint::{Ending, path};
+use super::answer::{MOST_CULPRITS, judge};
+use super::generate::difficulty::MOST_GRADED;
+use super::hint::{Deduction, Difficulty, Ending, Technique, path};
+use super::same_as::{Counterexample, Difference};
 use super::{Effort, Trouble, forced, same_as, why};
-use crate::model::{Fact, Model, Snapshot, Var, random};
+use crate::base::text::with_commas;
+use crate::model::{Evaluation, Fact, Model, Snapshot, Var, random};
 use crate::{Puzzle, Value};
 
 const ANSWERS: usize = 3;
@@ -219,16 +222,105 @@ fn two_models_are_the_same_just_when_their_solutions_are() {
                 .unwrap()
             {
                 None => assert_eq!(sets[0], sets[1], "{sources}"),
-                Some(same_as::Difference { owner, solution, .. }) => {
+                Some(Difference::Solution(Counterexample { owner, solution, .. })) => {
                     let found = values(&models[owner], &solution);
                     assert!(
                         sets[owner].contains(&found) && !sets[1 - owner].contains(&found),
                         "{sources}"
                     );
                 }
+                Some(other) => panic!("{other:?} without an objective"),
             }
         }
         same += usize::from(sets[0] == sets[1]);
     }
     assert!((50..190).contains(&same));
+}
+
+#[test]
+fn two_objectives_are_the_same_just_when_each_solution_is_worth_the_same() {
+    const OBJECTIVES: [&str; 7] =
+        ["a + b", "b + a + 0 * c", "max(a, b)", "g", "g + h - a", "a * b", "a + b + (c == 3)"];
+    let (mut same, mut other_values) = (0, 0);
+    for (mut text, mut rng) in puzzles(200, 2) {
+        let keyword = *["minimize", "maximize"].choose(&mut rng).unwrap();
+        if rng.random() {
+            text.rules.push("g >= a and g >= b".into());
+        }
+        let mut texts = [text.clone(), text];
+        if rng.random_bool(0.3) {
+            texts[1].domains[rng.random_range(3..5)] = domain(&mut rng);
+        }
+        for text in &mut texts {
+            text.rules.push(format!("{keyword} {}", OBJECTIVES.choose(&mut rng).unwrap()));
+        }
+        let models = texts.each_ref().map(Text::model);
+        let worths = models.each_ref().map(|model| worths(model, keyword == "minimize"));
+        let sources = format!("{}\n--\n{}", texts[0].source(), texts[1].source());
+        for samples in [0, 4] {
+            match same_as::difference_after(samples, models.each_ref(), &mut Effort::default())
+                .unwrap()
+            {
+                None => assert_eq!(worths[0], worths[1], "{sources}"),
+                Some(Difference::Value { solution, values }) => {
+                    assert_eq!(
+                        worths.each_ref().map(|it| it[&solution[..ANSWERS]]),
+                        values,
+                        "{sources}"
+                    );
+                    assert_ne!(values[0], values[1], "{sources}");
+                    other_values += 1;
+                }
+                Some(_) => assert!(worths[0].keys().ne(worths[1].keys()), "{sources}"),
+            }
+        }
+        same += usize::from(worths[0] == worths[1] && !worths[0].is_empty());
+    }
+    assert!(same > 20 && other_values > 100, "{same} {other_values}");
+}
+
+/// Each solution, and the best objective that its helpers allow.
+fn worths(model: &Model, is_minimized: bool) -> BTreeMap<Vec<i64>, i64> {
+    let mut assignments = vec![Vec::new()];
+    for (min, max) in model.variables.iter().map(|it| it.domain.bounds()) {
+        let longer = |start: Vec<i64>| (min..=max).map(move |code| [&start[..], &[code]].concat());
+        assignments = assignments.into_iter().flat_map(longer).collect();
+    }
+    let (mut worths, mut evaluation) = (BTreeMap::new(), Evaluation::default());
+    for assignment in assignments {
+        if model.broken_rules(&assignment, &mut evaluation).next().is_none() {
+            let value = evaluation.value(model.objective.as_ref().unwrap().value);
+            let best = worths.entry(assignment[..ANSWERS].to_vec()).or_insert(value);
+            *best = if is_minimized { value.min(*best) } else { value.max(*best) };
+        }
+    }
+    worths
+}
+
+#[test]
+fn the_figures_in_the_docs_are_those_of_the_code() {
+    let docs =
+        [include_str!("../../docs/setting.md"), include_str!("../../docs/command.md")].concat();
+    let costs: Vec<u32> = (1..100).collect();
+    let levels: Vec<&[u32]> =
+        costs.chunk_by(|&a, &b| Difficulty::of(a) == Difficulty::of(b)).collect();
+    let [easy, middle @ .., fiendish] = &levels[..] else { panic!("too few levels") };
+    let middle: String =
+        middle.iter().map(|it| format!("{} to {} | ", it[0], it[it.len() - 1])).collect();
+    let cost = |method| Deduction { facts: Vec::new(), rules: Vec::new(), method }.cost();
+    let doubling = cost(Technique::Search(16)) - cost(Technique::Search(8));
+    for figure in [
+        format!(
+            "more than {} values, of which more than {}",
+            with_commas(forced::MOST_ASKED),
+            forced::MOST_SPARSE
+        ),
+        format!("Up to {MOST_GRADED} puzzles"),
+        format!("until {} have been named", with_commas(MOST_CULPRITS)),
+        format!("| to {} | {middle}from {} |", easy.len(), fiendish[0]),
+        format!("contradiction | {} more |", cost(Technique::Contradiction)),
+        format!("search | {} more, and {doubling} for each doubling", cost(Technique::Search(1))),
+    ] {
+        assert!(docs.contains(&figure), "{figure}");
+    }
 }

@@ -1,6 +1,6 @@
-//! A minimal set of rules and clues that conflict.
+//! A minimal set of rules and clues that conflict: a minimal unsatisfiable subset (MUS).
 //!
-//! Each rule gets a selector, and a refutation names the selectors that it used. A puzzle has many
+//! Each rule gets a selector literal, and a refutation's core is the selectors that it used. A puzzle has many
 //! minimal conflicts and people want a small one, so the shallowest refutations are tried first:
 //! one rule against the clues in it, then propagation, and only then search. If the conflict is
 //! still large, some effort goes into finding another among the rules around each of its members.
@@ -14,12 +14,12 @@ use rand_pcg::Pcg64Mcg;
 
 use super::Effort;
 use super::effort::Verdict;
-use super::models::{only, switched};
-use super::nearby::Layout;
-use super::shrink::Shrinking;
+use super::models::{only, with_selectors};
+use super::mus::Deletion;
+use super::nearby::Neighbourhoods;
 use crate::engine::Halt;
 use crate::engine::learn::Session;
-use crate::model::{Expr, Fact, Flat, Model, Var};
+use crate::model::{Expr, Fact, Flat, Model, Rule, Var};
 
 /// In how many orders the rules are propagated, for the sake of a small core.
 const ORDERS: usize = 12;
@@ -49,9 +49,9 @@ pub fn conflict(model: &Model, effort: &mut Effort) -> Result<Option<Conflict>, 
     let mut part = Model { objective: None, ..model.clone() };
     let Some(suspects) = suspects(&part, effort)? else { return Ok(None) };
     part.rules = suspects.iter().map(|&rule| model.rules[rule].clone()).collect();
-    let flat = switched(&part);
+    let flat = with_selectors(&part);
     let mut kept: Vec<usize> = (0..suspects.len()).collect();
-    let shrinking = Shrinking {
+    let deletion = Deletion {
         background: &[],
         members: &flat.selectors,
         are_selectors: true,
@@ -63,7 +63,7 @@ pub fn conflict(model: &Model, effort: &mut Effort) -> Result<Option<Conflict>, 
         effort.decide(&part, nodes)
     };
     let is_minimal =
-        shrinking.run_with(&mut kept, &mut Session::new(&flat, &[]), effort, can_hold).is_ok();
+        deletion.run_with(&mut kept, &mut Session::new(&flat, &[]), effort, can_hold).is_ok();
     let mut rules: Vec<usize> = kept.into_iter().map(|at| suspects[at]).collect();
     rules.sort_unstable();
     Ok(Some(Conflict { rules, is_minimal }))
@@ -71,22 +71,32 @@ pub fn conflict(model: &Model, effort: &mut Effort) -> Result<Option<Conflict>, 
 
 /// Some rules that conflict, those with the fewest variables first.
 fn suspects(model: &Model, effort: &mut Effort) -> Result<Option<Vec<usize>>, Halt> {
-    let flat = switched(model);
-    let scopes: Vec<Vec<Var>> =
-        model.rules.iter().map(|rule| model.exprs.variables(rule.condition)).collect();
-    let mut rules: Vec<usize> = (0..scopes.len()).filter(|&it| !scopes[it].is_empty()).collect();
-    rules.sort_by_key(|&rule| scopes[rule].len());
+    let flat = with_selectors(model);
+    // The scopes themselves are not kept: many rules may share one long sum.
+    let budget = effort.budget();
+    let arity = |rule: &Rule| budget.check().map(|()| model.exprs.variables(rule.condition).len());
+    let arities: Vec<usize> = model.rules.iter().map(arity).collect::<Result<_, _>>()?;
+    let mut rules: Vec<usize> = (0..arities.len()).filter(|&it| arities[it] > 0).collect();
+    rules.sort_by_key(|&rule| arities[rule]);
 
     let mut refuter = Refuter { session: Session::new(&flat, &[]), flat: &flat, smallest: None };
-    if refuter.propagate(&rules, effort)? {
+    match refuter.propagate(&rules, effort) {
         // A limit here costs only smallness.
-        let _ = refuter.seek_smaller(&rules, &scopes, effort);
-    } else {
-        refuter.search(model, &rules, effort)?;
+        Ok(true) => _ = refuter.seek_smaller(model, &rules, effort),
+        // Bounds that creep under the selectors would do so in a search too.
+        Err(Halt::GaveUp) if effort.decide(model, FIRST_NODES)? == Some(false) => {
+            refuter.smallest = Some(rules.clone());
+        }
+        Ok(false) | Err(Halt::GaveUp) => refuter.search(model, &rules, effort)?,
+        Err(halt) => return Err(halt),
     }
-    let _ = refuter.look_around(&Layout::new(model, rules), effort);
+    if refuter.smallest.as_ref().is_some_and(|it| it.len() > SMALL && it.len() < arities.len())
+        && let Ok(neighbourhoods) = Neighbourhoods::new(model, rules, effort)
+    {
+        let _ = refuter.look_around(&neighbourhoods, effort);
+    }
     let mut suspects = refuter.smallest;
-    suspects.iter_mut().for_each(|rules| rules.sort_by_key(|&rule| scopes[rule].len()));
+    suspects.iter_mut().for_each(|rules| rules.sort_by_key(|&rule| arities[rule]));
     Ok(suspects)
 }
 
@@ -97,6 +107,7 @@ fn selectors(flat: &Flat, rules: &[usize]) -> Vec<Fact> {
 struct Refuter<'a> {
     session: Session<'a>,
     flat: &'a Flat,
+    /// Always a set of rules that conflict, so a halt at any point leaves an answer.
     smallest: Option<Vec<usize>>,
 }
 
@@ -140,22 +151,17 @@ impl Refuter<'_> {
     }
 
     /// Seeks a smaller conflict in ever wider circles around members of the smallest so far.
-    fn look_around(&mut self, layout: &Layout, effort: &mut Effort) -> Result<(), Halt> {
-        let is_worth_it = |rules: &&mut Vec<usize>| {
-            rules.len() > SMALL && rules.len() < self.flat.selectors.len()
-        };
-        let Some(smallest) = self.smallest.as_mut().filter(is_worth_it) else {
-            return Ok(());
-        };
+    fn look_around(&mut self, layout: &Neighbourhoods, effort: &mut Effort) -> Result<(), Halt> {
+        let Some(smallest) = self.smallest.as_mut() else { return Ok(()) };
         let (flat, session) = (self.flat, &mut self.session);
-        let shrinking = Shrinking {
+        let deletion = Deletion {
             background: &[],
             members: &flat.selectors,
             are_selectors: true,
             variables: flat.variables.len(),
             rounds: 1,
         };
-        shrinking.run(smallest, session, effort)?;
+        deletion.run(smallest, session, effort)?;
         let mut tried = Vec::new();
         while smallest.len() > SMALL && tried.len() < CENTRES && effort.nodes < MOST_NODES {
             let centres = smallest.iter().map(|&rule| layout.scope(rule)[0]);
@@ -171,7 +177,7 @@ impl Refuter<'_> {
                 if let Verdict::Refuted = effort.attempt(session, &assumptions, nodes)? {
                     let mut core =
                         session.core().iter().filter_map(|&at| circle.get(at).copied()).collect();
-                    shrinking.run(&mut core, session, effort)?;
+                    deletion.run(&mut core, session, effort)?;
                     if core.len() < smallest.len() {
                         *smallest = core;
                     }
@@ -184,15 +190,16 @@ impl Refuter<'_> {
 
     fn seek_smaller(
         &mut self,
+        model: &Model,
         rules: &[usize],
-        scopes: &[Vec<Var>],
         effort: &Effort,
     ) -> Result<(), Halt> {
-        let clues = rules.partition_point(|&rule| scopes[rule].len() == 1);
+        let scope = |rule: usize| model.exprs.variables(model.rules[rule].condition);
+        let clues = rules.partition_point(|&rule| scope(rule).len() == 1);
         let mut clues_on = vec![Vec::new(); self.flat.written];
-        rules[..clues].iter().for_each(|&rule| clues_on[scopes[rule][0].index()].push(rule));
+        rules[..clues].iter().for_each(|&rule| clues_on[scope(rule)[0].index()].push(rule));
         for &rule in &rules[clues..] {
-            let inside = scopes[rule].iter().flat_map(|var| &clues_on[var.index()]);
+            let inside = scope(rule).into_iter().flat_map(|var| &clues_on[var.index()]);
             let with_clues: Vec<usize> = inside.copied().chain([rule]).collect();
             if self.propagate(&with_clues, effort)? {
                 self.smallest = None;

@@ -5,7 +5,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 #[derive(Debug)]
 pub struct Run {
@@ -15,6 +15,13 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let (stdout, stderr) = (text(output.stdout), text(output.stderr));
+        let code = output.status.code().unwrap_or_else(|| panic!("{}: {stderr}", output.status));
+        Self { code, stdout, stderr }
+    }
+
     /// Each line of standard output, read as JSON.
     pub fn json(&self) -> Vec<serde_json::Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
@@ -51,13 +58,7 @@ pub fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Run {
     let mut child = command(folder, arguments).spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run {
-        code: output.status.code().expect("no signal"),
-        stdout: text(output.stdout),
-        stderr: text(output.stderr),
-    }
+    Run::of(child.wait_with_output().unwrap())
 }
 
 /// Runs `solve` in the project's folder. The arguments are split at spaces.
@@ -66,16 +67,32 @@ pub fn solve(arguments: &str) -> Run {
 }
 
 pub fn solve_with_input(arguments: &str, input: &str) -> Run {
-    run_in(project(), &arguments.split_whitespace().collect::<Vec<_>>(), input)
+    run_in(project(), &words(arguments), input)
 }
 
-/// Runs `solve` in a fresh folder that holds these files.
-pub fn solve_with_files(arguments: &str, files: &[(&str, &str)]) -> Run {
+/// A fresh folder that holds these files.
+pub fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         let path = folder.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, text).unwrap();
     }
-    run_in(folder.path(), &arguments.split_whitespace().collect::<Vec<_>>(), "")
+    folder
+}
+
+/// Runs `solve` in a fresh folder that holds these files.
+pub fn solve_with_files(arguments: &str, files: &[(&str, &str)]) -> Run {
+    run_in(folder_with(files).path(), &words(arguments), "")
+}
+
+pub fn words(arguments: &str) -> Vec<&str> {
+    arguments.split_whitespace().collect()
+}
+
+/// The run had this exit code, and these words are on one of its streams.
+#[track_caller]
+pub fn assert_says(run: &Run, code: i32, words: &str) {
+    let says = run.stdout.contains(words) || run.stderr.contains(words);
+    assert!(run.code == code && says, "{}", run.transcript());
 }

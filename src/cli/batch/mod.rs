@@ -1,28 +1,23 @@
 //! Solves each puzzle of a batch, several at a time, and prints them in order.
 
+mod jobs;
 mod shared;
 mod stencil;
 mod sudokus;
 mod writer;
 
 use std::io::Write;
-use std::ops::ControlFlow;
-use std::time::Instant;
 
-use rustc_hash::FxHashSet;
-
-use self::writer::{About, Message, Piece, Totals, Writer};
+use self::writer::{About, Message, Writer};
 use super::arguments::{Format, Options};
 use super::closing::halt_now;
 use super::exit::{Exit, Failure};
 use super::printer::Printer;
-use super::terminal;
-use crate::base::{Diagnostic, interrupt};
+use crate::base::Diagnostic;
 use crate::compile::{CompileError, CompileOptions};
 use crate::model::Goal;
 use crate::puzzle::{Batch, Entry};
 use crate::search::Outcome;
-use crate::search::ordered::{Feed, in_order};
 
 pub fn solve(batch: Batch, options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     if options.format == Format::Svg || options.shard.is_some() {
@@ -32,53 +27,12 @@ pub fn solve(batch: Batch, options: &Options, out: &mut dyn Write) -> Result<Exi
     }
     match batch.template(options.deadline()) {
         Some(template) => shared::solve(batch, &template, options, out),
-        None => run(batch, options, out, |writer| {
+        None => jobs::run(batch, options, out, |writer| {
             while let Some(entry) = writer.next_job() {
                 solve_entry(&entry, writer);
             }
         }),
     }
-}
-
-/// Has each thread `work` through the jobs, and prints what they write in the order of the jobs.
-fn run<J>(
-    mut jobs: impl Iterator<Item = J> + Send,
-    options: &Options,
-    out: &mut dyn Write,
-    work: impl Fn(&mut Writer<J>) + Sync,
-) -> Result<Exit, Failure> {
-    let started = Instant::now();
-    let jobs = std::iter::from_fn(|| if interrupt::requested() { None } else { jobs.next() });
-    let work = |feed: &mut dyn Feed<J, Piece>| work(&mut Writer::new(options, feed));
-    let (mut written, mut totals, mut warned) = (Ok(()), Totals::default(), FxHashSet::default());
-    in_order(options.threads(), jobs, work, |piece| {
-        for message in &piece.messages {
-            match message {
-                Message::Error(error) => terminal::report(error),
-                Message::Clash(clash) => terminal::status("clash", clash),
-                Message::Warning(warning) => {
-                    let place = warning.location.as_ref().map(ToString::to_string);
-                    if warned.insert((warning.message.clone(), place)) {
-                        terminal::report(warning);
-                    }
-                }
-            }
-        }
-        totals.add(piece.totals);
-        written = out.write_all(&piece.text);
-        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    written?;
-    if options.stats && options.format != Format::Json {
-        out.flush()?;
-        totals.print(started.elapsed());
-    }
-    Ok(match totals {
-        _ if interrupt::requested() => Exit::Interrupted,
-        Totals { has_error: true, .. } => Exit::Error,
-        Totals { has_stopped: true, .. } => Exit::Stopped,
-        _ => Exit::Reached,
-    })
 }
 
 /// Compiles and solves one entry.

@@ -6,6 +6,7 @@
 use std::io::Write;
 use std::time::Instant;
 
+use super::jobs;
 use super::sudokus::SudokuOutput;
 use super::writer::{About, Writer};
 use crate::base::interrupt;
@@ -44,7 +45,7 @@ pub fn solve(
     let shared = Shared { template, goal: request.goal, printer, matrix };
     let output = sudokus.as_ref().map(|it| SudokuOutput::new(it, template, printer, request.goal));
 
-    super::run(std::iter::from_fn(|| batch.next_block(most)), options, out, |writer| {
+    jobs::run(std::iter::from_fn(|| batch.next_block(most)), options, out, |writer| {
         let mut solver = sudokus.as_ref().map(BlockSolver::new);
         while let Some(mut block) = writer.next_job() {
             match output.as_ref().zip(solver.as_mut()) {

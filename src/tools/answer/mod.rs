@@ -8,8 +8,8 @@ mod read;
 pub use read::read;
 
 use super::Effort;
-use super::models::{answer_vars, switched};
-use super::shrink::Shrinking;
+use super::models::{answer_vars, with_selectors};
+use super::mus::Deletion;
 use crate::engine::Halt;
 use crate::engine::learn::Session;
 use crate::model::{Evaluation, Fact, Flat, Model, Node, Var};
@@ -18,6 +18,9 @@ use crate::model::{Evaluation, Fact, Flat, Model, Node, Var};
 /// variables.
 const MOST_BLAMED: usize = 200;
 const MOST_BLAMED_VARIABLES: usize = 5_000;
+
+/// Once so many values have been named, later rules get none: many may share one long sum.
+pub(super) const MOST_CULPRITS: usize = 1_000_000;
 
 /// A code for each of a model's variables that was given a value.
 pub type Answer = Vec<Option<i64>>;
@@ -64,7 +67,7 @@ pub fn judge(model: &Model, answer: &Answer, effort: &mut Effort) -> Judgement {
 
     let can_blame = model.variables.len() <= MOST_BLAMED_VARIABLES;
     let needs_solver = !open.is_empty() || can_blame && !broken.is_empty();
-    let flat = if needs_solver { switched(model) } else { Flat::default() };
+    let flat = if needs_solver { with_selectors(model) } else { Flat::default() };
     let mut court = needs_solver.then(|| Court::new(model, &flat, answer));
     let mut judgement = Judgement { completes: Some(broken.is_empty()), ..Judgement::default() };
     if let Some(court) = court.as_mut().filter(|_| !open.is_empty())
@@ -73,13 +76,17 @@ pub fn judge(model: &Model, answer: &Answer, effort: &mut Effort) -> Judgement {
         judgement.completes = None;
     }
     broken.sort_unstable();
+    let mut named = 0;
     for (count, rule) in broken.into_iter().enumerate() {
-        let mut culprits = model.exprs.variables(condition(&rule));
+        let has_room = named < MOST_CULPRITS;
+        let mut culprits =
+            if has_room { model.exprs.variables(condition(&rule)) } else { Vec::new() };
         culprits.retain(|var| answer[var.index()].is_some());
         let is_blamed = can_blame && count < MOST_BLAMED && !judgement.is_joint;
         if let Some(court) = court.as_mut().filter(|_| is_blamed) {
             court.blame(rule, &mut culprits, effort);
         }
+        named += culprits.len();
         judgement.breaches.push(Breach { rule, culprits });
     }
     judgement
@@ -131,14 +138,14 @@ impl<'a> Court<'a> {
         judgement.completes = Some(completes);
         if !completes && broken.is_empty() && is_full(self.model, self.answer) {
             let mut conflict = session.core().to_vec();
-            let shrinking = Shrinking {
+            let deletion = Deletion {
                 background: &[],
                 members: &selectors,
                 are_selectors: true,
                 variables: self.flat.variables.len(),
                 rounds: u32::MAX,
             };
-            let shrunk = shrinking.run(&mut conflict, &mut session, effort);
+            let shrunk = deletion.run(&mut conflict, &mut session, effort);
             broken.extend(conflict.into_iter().map(|at| open[at]));
             judgement.is_joint = true;
             shrunk?;
@@ -151,7 +158,7 @@ impl<'a> Court<'a> {
         let own = self.flat.selectors[rule];
         let background: Vec<Fact> =
             self.flat.selectors.iter().map(|&it| it.is(it == own)).collect();
-        let shrinking = Shrinking {
+        let deletion = Deletion {
             background: &background,
             members: &self.facts(culprits.iter().copied()),
             are_selectors: false,
@@ -160,7 +167,7 @@ impl<'a> Court<'a> {
         };
         let mut kept: Vec<usize> = (0..culprits.len()).collect();
         // What is left after a halt still breaks the rule.
-        let _ = shrinking.run(&mut kept, &mut self.session, effort);
+        let _ = deletion.run(&mut kept, &mut self.session, effort);
         *culprits = kept.into_iter().map(|at| culprits[at]).collect();
     }
 }

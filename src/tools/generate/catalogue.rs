@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Clues;
-use super::frame::Frame;
+use super::open_puzzle::OpenPuzzle;
 use crate::base::{Diagnostic, Span, Value};
 use crate::compile::CompileError;
 use crate::model::{Expr, Model};
@@ -35,7 +35,7 @@ struct Added {
 }
 
 struct Reader<'a> {
-    frame: &'a Frame,
+    frame: &'a OpenPuzzle,
     effort: &'a Effort,
     blank: &'a Model,
     graft: Graft,
@@ -47,7 +47,7 @@ struct Reader<'a> {
 }
 
 impl Catalogue {
-    pub fn new(frame: &Frame, blank: &Model, effort: &Effort) -> Result<Self, Trouble> {
+    pub fn new(frame: &OpenPuzzle, blank: &Model, effort: &Effort) -> Result<Self, Trouble> {
         let name = frame.name();
         let Some(values) = frame.spec.values.as_ref().and_then(Value::items) else {
             return Err(Diagnostic::error(format!(
@@ -152,9 +152,7 @@ impl Reader<'_> {
             Err(CompileError::Stopped) => return Err(Trouble::Stopped),
         };
         let model = puzzle.model();
-        if let Some(span) =
-            changed_declaration(self.blank, model).or(changed_declaration(model, self.blank))
-        {
+        if let Some(span) = changed_declaration(self.blank, model) {
             return Err(self.refuse("these unknowns depend on the clues", span));
         }
         let conditions = self.graft.copy_rules(model, &self.own)?;
@@ -174,8 +172,13 @@ impl Reader<'_> {
     }
 }
 
+/// A declaration that two models do not have in the same form.
+pub fn changed_declaration(a: &Model, b: &Model) -> Option<Span> {
+    lacking(a, b).or_else(|| lacking(b, a))
+}
+
 /// The first declaration of `model` that `other` does not have in the same form.
-fn changed_declaration(model: &Model, other: &Model) -> Option<Span> {
+fn lacking(model: &Model, other: &Model) -> Option<Span> {
     let differs = |&(at, declaration): &(usize, &crate::model::Declaration)| {
         other.declarations.get(at).is_none_or(|it| it.variables != declaration.variables)
             || (declaration.variables.clone())

@@ -3,23 +3,28 @@
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::{Clues, Draft, Finish, Generated, Generator, Method};
+use super::{Clues, Finish, Generated, Generator, Maker, UniqueClues};
 use crate::base::Diagnostic;
-use crate::tools::hint::{self, Ending, Grade, Level};
+use crate::tools::hint::{self, Difficulty, Ending, Grade};
 use crate::tools::models::best_only;
 use crate::tools::{Effort, Trouble};
 
 /// How many puzzles are graded for one of a difficulty; and how many if they are too hard, since
 /// clues can then be put back.
-const MOST_GRADED: u32 = 400;
+pub const MOST_GRADED: u32 = 400;
 const MOST_TOO_HARD: u32 = 12;
 
 impl Generator {
     /// The grade, or that of the first steps if they are already harder than `level`.
-    fn grade(&self, clues: &Clues, level: Level, effort: &mut Effort) -> Result<Level, Trouble> {
+    fn grade(
+        &self,
+        clues: &Clues,
+        level: Difficulty,
+        effort: &mut Effort,
+    ) -> Result<Difficulty, Trouble> {
         let puzzle = self.frame.compile(clues, effort)?;
         let model = best_only(puzzle.model(), effort)?;
-        let path = hint::path(&model, effort, |step| Level::of(step.cost()) <= level)?;
+        let path = hint::path(&model, effort, |step| Difficulty::of(step.cost()) <= level)?;
         if path.ending == Ending::Stopped {
             Err(Trouble::Stopped)
         } else {
@@ -29,14 +34,15 @@ impl Generator {
 
     pub(super) fn graded(
         &self,
-        wanted: Level,
+        wanted: Difficulty,
         rng: &mut Pcg64Mcg,
         effort: &mut Effort,
     ) -> Result<Generated, Trouble> {
-        let (mut hardest, mut too_hard) = (Level::Easy, 0);
+        let (mut hardest, mut too_hard) = (Difficulty::Easy, 0);
         for _ in 0..MOST_GRADED {
             let draft = self.draft(rng, effort)?;
-            let stopped = |draft: Draft| Generated { clues: draft.clues, finish: Finish::Stopped };
+            let stopped =
+                |draft: UniqueClues| Generated { clues: draft.clues, finish: Finish::Stopped };
             let level = match self.grade(&draft.clues, wanted, effort) {
                 Err(Trouble::Stopped) => return Ok(stopped(draft)),
                 level => level?,
@@ -46,7 +52,7 @@ impl Generator {
             }
             hardest = hardest.max(level);
             too_hard += u32::from(level > wanted);
-            let is_quick = matches!(self.method, Method::Sudoku(_));
+            let is_quick = matches!(self.maker, Maker::Sudoku(_));
             if level > wanted && too_hard >= MOST_TOO_HARD && !is_quick {
                 match self.eased(&draft, wanted, rng, effort) {
                     Ok(Some(clues)) => return Ok(Generated { clues, finish: Finish::Eased }),
@@ -68,8 +74,8 @@ impl Generator {
     /// Puts back as few orbits, in a random order, as bring a puzzle down to a level.
     fn eased(
         &self,
-        draft: &Draft,
-        wanted: Level,
+        draft: &UniqueClues,
+        wanted: Difficulty,
         rng: &mut Pcg64Mcg,
         effort: &mut Effort,
     ) -> Result<Option<Clues>, Trouble> {

@@ -5,12 +5,12 @@ use std::fmt::Write;
 use unicode_width::UnicodeWidthStr;
 
 use super::Clues;
-use super::frame::Frame;
+use super::open_puzzle::OpenPuzzle;
 use crate::base::text::printable;
 use crate::base::{Data, Diagnostic, Source, Value};
 use crate::data::read_drawing;
 
-impl Frame {
+impl OpenPuzzle {
     /// A line to a row, with a space between cells and `.` for a blank.
     pub fn drawing(&self, clues: &Clues) -> Result<String, Diagnostic> {
         let digit = |clue: &Option<Value>| match clue.as_ref().map(Value::data) {

@@ -4,9 +4,9 @@
 //! nothing.
 
 mod catalogue;
-mod difficulty;
+pub(super) mod difficulty;
 mod drawing;
-mod frame;
+mod open_puzzle;
 mod setter;
 mod sudoku;
 mod symmetry;
@@ -18,13 +18,18 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashSet;
 
-pub use self::frame::Frame;
-pub use self::symmetry::Symmetry;
-use self::{catalogue::Catalogue, setter::Setter, sudoku::SudokuSetter, thinning::Thinner};
-use super::hint::Level;
+use self::catalogue::{Catalogue, changed_declaration};
+pub use self::open_puzzle::OpenPuzzle;
+use self::setter::{Rivals, Setter};
+pub use self::symmetry::CluePattern;
+use self::{sudoku::SudokuSetter, thinning::Thinner};
+use super::fingerprint::Fingerprint;
+use super::hint::Difficulty;
+use super::models::json_of;
 use super::{Effort, Trouble};
 use crate::base::{Diagnostic, Rectangle, Value};
 use crate::compile::CompileError;
+use crate::model::Evaluation;
 use crate::puzzle::{Inputs, Puzzle};
 use crate::search::ordered::in_order;
 
@@ -35,22 +40,22 @@ const MOST_AMBIGUOUS: u32 = 200;
 /// After this many repeats in a row, there are taken to be no more puzzles.
 const MOST_REPEATS: u32 = 40;
 
-/// A clue or a blank for each cell, in reading order.
+/// A clue or a blank for each cell, in reading specification.
 pub type Clues = Vec<Option<Value>>;
 
 #[derive(Clone, Debug, Default)]
-pub struct Order {
+pub struct Specification {
     /// For a grid whose size nothing else settles.
     pub size: Option<Rectangle>,
-    pub symmetry: Symmetry,
-    pub difficulty: Option<Level>,
+    pub symmetry: CluePattern,
+    pub difficulty: Option<Difficulty>,
     /// Without the sudoku kernel.
     pub plain: bool,
     pub seed: u64,
 }
 
 /// A puzzle with one solution.
-struct Draft {
+struct UniqueClues {
     clues: Clues,
     /// The clues before thinning.
     full: Clues,
@@ -71,44 +76,60 @@ pub struct Generated {
     pub finish: Finish,
 }
 
-enum Method {
+enum Maker {
     Sudoku(Box<SudokuSetter>),
     FromSolution(Box<Setter>),
     Thinning(Thinner),
 }
 
 pub struct Generator {
-    pub frame: Frame,
+    pub frame: OpenPuzzle,
     /// The puzzle that it starts from: a blank grid, or the one to thin.
     pub start: Puzzle,
-    order: Order,
+    specification: Specification,
     orbits: Vec<Vec<usize>>,
-    method: Method,
+    maker: Maker,
+    /// Whether each clue only gives one unknown its value, so that clues cannot work together.
+    are_clues_givens: bool,
     effort: Effort,
 }
 
 impl Generator {
-    pub fn new(inputs: &Inputs, order: Order, mut effort: Effort) -> Result<Self, Trouble> {
-        let (frame, given) = Frame::new(inputs, order.size, &effort)?;
-        let orbits = order.symmetry.orbits(frame.size)?;
+    pub fn new(
+        inputs: &Inputs,
+        specification: Specification,
+        mut effort: Effort,
+    ) -> Result<Self, Trouble> {
+        let (frame, given) = OpenPuzzle::new(inputs, specification.size, &effort)?;
+        let orbits = specification.symmetry.orbits(frame.size)?;
+        let advice = format!(
+            "only `{}` is generated; set any other param with `-D NAME=VALUE` or `-D NAME=@FILE`",
+            frame.name()
+        );
         let start = frame.compile(&given, &effort).map_err(|error| match error {
- CompileError::Invalid(error) => {
-   let name = frame.name();
-   error.note(format!("only `{name}` is generated; set any other param with `-D NAME=VALUE` or `-D NAME=@FILE`")).into()
- }
- stopped => stopped,
-})?;
-        let kernel = || SudokuSetter::recognise(&frame, &effort).filter(|_| !order.plain);
-        let method = if given.iter().any(Option::is_some) {
-            Method::Thinning(Thinner::new(&frame, given, &orbits, &mut effort)?)
-        } else if let Some(setter) = kernel() {
-            Method::Sudoku(setter.into())
-        } else {
-            Method::FromSolution(
-                Setter::new(Catalogue::new(&frame, start.model(), &effort)?).into(),
-            )
+            CompileError::Invalid(error) => error.note(advice).into(),
+            stopped => stopped,
+        })?;
+        let with_slot = frame.with_slot(&effort);
+        let kernel = || {
+            SudokuSetter::recognise(&frame, with_slot.as_ref().filter(|_| !specification.plain)?)
         };
-        Ok(Self { frame, start, order, orbits, method, effort })
+        let maker = if given.iter().any(Option::is_some) {
+            Maker::Thinning(Thinner::new(&frame, given, &orbits, &mut effort)?)
+        } else if let Some(setter) = kernel() {
+            Maker::Sudoku(setter.into())
+        } else {
+            Maker::FromSolution(Setter::new(Catalogue::new(&frame, start.model(), &effort)?).into())
+        };
+        Ok(Self {
+            frame,
+            start,
+            specification,
+            orbits,
+            maker,
+            are_clues_givens: with_slot.is_some(),
+            effort,
+        })
     }
 
     /// Reports `count` different puzzles, in order, or fewer if it finds no more. A puzzle that a
@@ -120,7 +141,7 @@ impl Generator {
         mut report: impl FnMut(Generated) -> ControlFlow<()>,
     ) -> Result<(), Trouble> {
         let is_batched =
-            matches!(self.method, Method::Sudoku(_)) && self.order.difficulty.is_none();
+            matches!(self.maker, Maker::Sudoku(_)) && self.specification.difficulty.is_none();
         let block = if is_batched { BLOCK } else { 1 };
         let (mut seen, mut repeats, mut next) = (FxHashSet::default(), 0, 0_u64);
         let mut ending = None;
@@ -170,14 +191,14 @@ impl Generator {
     }
 
     fn puzzles(&self, numbers: Range<u64>) -> Result<Vec<Generated>, Trouble> {
-        let base = Pcg64Mcg::seed_from_u64(self.order.seed).next_u64();
+        let base = Pcg64Mcg::seed_from_u64(self.specification.seed).next_u64();
         let mut rngs: Vec<_> =
             numbers.map(|it| Pcg64Mcg::seed_from_u64(base.wrapping_add(it))).collect();
         let mut effort = self.effort.clone();
         effort.budget().check()?;
-        match (&self.method, self.order.difficulty) {
+        match (&self.maker, self.specification.difficulty) {
             (_, Some(level)) => Ok(vec![self.graded(level, &mut rngs[0], &mut effort)?]),
-            (Method::Sudoku(setter), None) => {
+            (Maker::Sudoku(setter), None) => {
                 let drafts = setter.drafts(&self.orbits, &mut rngs, &effort);
                 Ok(drafts.into_iter().map(Generated::from).collect())
             }
@@ -185,23 +206,39 @@ impl Generator {
         }
     }
 
-    fn draft(&self, rng: &mut Pcg64Mcg, effort: &mut Effort) -> Result<Draft, Trouble> {
-        let setter = match &self.method {
-            Method::Thinning(thinner) => {
+    fn draft(&self, rng: &mut Pcg64Mcg, effort: &mut Effort) -> Result<UniqueClues, Trouble> {
+        let setter = match &self.maker {
+            Maker::Thinning(thinner) => {
                 return Ok(thinner.draft(&self.frame, &self.orbits, rng, effort));
             }
-            Method::Sudoku(setter) => {
+            Maker::Sudoku(setter) => {
                 return Ok(setter
                     .drafts(&self.orbits, std::slice::from_mut(rng), effort)
                     .remove(0));
             }
-            Method::FromSolution(setter) => setter,
+            Maker::FromSolution(setter) => setter,
         };
         for tries in 0..MOST_AMBIGUOUS {
-            let Some(mut draft) = setter.draft(&self.orbits, tries, rng, effort)? else { continue };
+            let Some((mut draft, rivals)) = setter.draft(&self.orbits, tries, rng, effort)? else {
+                continue;
+            };
             // The catalogue only sampled how clues combine, so the rules as written have the last word.
-            match self.frame.only_solution(&draft.clues, effort) {
-                Ok(_) => {}
+            let has_no_spare = self.frame.only_solution(&draft.clues, effort).and_then(|_| {
+                Ok(!draft.is_minimal
+                    || self.are_clues_givens
+                    || self.needs_each_orbit(&draft.clues, &rivals, effort)?)
+            });
+            match has_no_spare {
+                Ok(true) => {}
+                Ok(false) => {
+                    let thinned = Thinner::of_unique(draft.clues).draft(
+                        &self.frame,
+                        &self.orbits,
+                        rng,
+                        effort,
+                    );
+                    draft = UniqueClues { full: draft.full, ..thinned };
+                }
                 Err(Trouble::Stopped) => draft.is_minimal = false,
                 Err(_) => continue,
             }
@@ -212,10 +249,38 @@ impl Generator {
             .help("add a rule or a kind of clue that tells solutions apart, or try a smaller grid or no `--symmetry`")
             .into())
     }
+
+    /// Whether the rivals prove that no orbit is spare. That takes no search: without each, the
+    /// rules as written must allow both the solution and its rival.
+    fn needs_each_orbit(
+        &self,
+        clues: &Clues,
+        rivals: &Rivals,
+        effort: &Effort,
+    ) -> Result<bool, Trouble> {
+        let mut evaluation = Evaluation::default();
+        for (cell, rival) in &rivals.without {
+            let mut fewer = clues.clone();
+            let orbit = self.orbits.iter().filter(|orbit| orbit[0] == *cell).flatten();
+            orbit.for_each(|&cell| fewer[cell] = None);
+            let puzzle = match self.frame.compile(&fewer, effort) {
+                Err(CompileError::Invalid(_)) => continue,
+                compiled => compiled?,
+            };
+            let model = puzzle.model();
+            let mut allows = |it: &[i64]| model.broken_rules(it, &mut evaluation).next().is_none();
+            let is_alike = model.objective.is_none()
+                && changed_declaration(self.start.model(), model).is_none();
+            if !(is_alike && allows(&rivals.solution) && allows(rival)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
 }
 
-impl From<Draft> for Generated {
-    fn from(draft: Draft) -> Self {
+impl From<UniqueClues> for Generated {
+    fn from(draft: UniqueClues) -> Self {
         let finish = if draft.is_minimal { Finish::Minimal } else { Finish::Stopped };
         Self { clues: draft.clues, finish }
     }
@@ -223,6 +288,13 @@ impl From<Draft> for Generated {
 
 /// Two puzzles that share this count as one, which at worst skips a puzzle.
 fn fingerprint(clues: &Clues) -> u64 {
-    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(clues)
+    let mut fingerprint = Fingerprint::default();
+    for clue in clues {
+        match clue.as_ref().map(|clue| clue.as_int().ok_or(clue)) {
+            None => fingerprint.text(""),
+            Some(Ok(number)) => fingerprint.text(itoa::Buffer::new().format(number)),
+            Some(Err(other)) => fingerprint.text(&json_of(other)),
+        }
+    }
+    fingerprint.finish()
 }

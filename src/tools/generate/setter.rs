@@ -6,7 +6,7 @@ use rand::{Rng, RngExt};
 use rand_pcg::Pcg64Mcg;
 
 use super::catalogue::Catalogue;
-use super::{Clues, Draft};
+use super::{Clues, UniqueClues};
 use crate::base::Value;
 use crate::engine::learn::Session;
 use crate::model::{Evaluation, Expr, Fact, Flat, Snapshot};
@@ -22,6 +22,13 @@ const NODES: u64 = 1000;
 pub struct Setter {
     catalogue: Catalogue,
     flat: Flat,
+}
+
+/// For each orbit that a puzzle keeps, one of its cells, and a second solution that the puzzle
+/// should have without it.
+pub struct Rivals {
+    pub solution: Vec<i64>,
+    pub without: Vec<(usize, Vec<i64>)>,
 }
 
 /// The clues of one orbit, and what they say together.
@@ -40,7 +47,7 @@ impl Setter {
         tries: u32,
         rng: &mut Pcg64Mcg,
         effort: &mut Effort,
-    ) -> Result<Option<Draft>, Trouble> {
+    ) -> Result<Option<(UniqueClues, Rivals)>, Trouble> {
         let nodes = (NODES + 3 * self.flat.variables.len() as u64) << (tries / 4).min(24);
         let Some(mut solution) = self.random_solution(nodes, rng, effort)? else { return Ok(None) };
         let mut most = 0;
@@ -52,7 +59,7 @@ impl Setter {
             most = groups.len();
             groups.shuffle(rng);
             let mut model = self.catalogue.model.clone();
-            let switches: Vec<Fact> = (groups.iter())
+            let selectors: Vec<Fact> = (groups.iter())
                 .map(|group| {
                     let condition = model.exprs.all(group.iter().map(|clue| clue.2));
                     require_on_demand(&mut model, condition)
@@ -61,11 +68,12 @@ impl Setter {
             let flat = whole(&model);
             let mut session = Session::new(&flat, &[]);
             session.add_clause(&other_than(&solution, answer_vars(&model)));
-            match effort.attempt(&mut session, &switches, 2 * nodes)? {
+            match effort.attempt(&mut session, &selectors, 2 * nodes)? {
                 // It has all these clues, and perhaps more.
                 Verdict::Solved(rival) => solution = rival,
                 Verdict::Refuted => {
-                    return Ok(Some(self.thin(&groups, &switches, session, effort)));
+                    let (draft, without) = self.thin(&groups, &selectors, session, effort);
+                    return Ok(Some((draft, Rivals { solution, without })));
                 }
                 Verdict::Unknown => break,
             }
@@ -117,24 +125,28 @@ impl Setter {
     }
 
     /// Takes out groups, the last first. The session has just refuted a rival under all of them.
+    ///
+    /// Invariant: the kept groups leave no rival, and `core` is some of them that suffice.
     fn thin(
         &self,
         groups: &[Group],
-        switches: &[Fact],
+        selectors: &[Fact],
         mut session: Session,
         effort: &mut Effort,
-    ) -> Draft {
+    ) -> (UniqueClues, Vec<(usize, Vec<i64>)>) {
         let mut is_kept = vec![true; groups.len()];
         let mut core = session.core().to_vec();
-        let mut is_minimal = true;
+        let (mut is_minimal, mut rivals) = (true, Vec::new());
         for tested in (0..groups.len()).rev() {
             // The latest refutation may have done without it.
             if core.contains(&tested) {
-                let mut assumptions = switches[..=tested].to_vec();
-                assumptions[tested] = !switches[tested];
+                let mut assumptions = selectors[..=tested].to_vec();
+                assumptions[tested] = !selectors[tested];
                 match effort.solve(&mut session, &assumptions) {
-                    Ok(Some(_)) => {
-                        session.add_clause(&[switches[tested]]);
+                    Ok(Some(mut rival)) => {
+                        rival.truncate(self.flat.written);
+                        rivals.push((groups[tested][0].0, rival));
+                        session.add_clause(&[selectors[tested]]);
                         continue;
                     }
                     Ok(None) => core = session.core().to_vec(),
@@ -145,7 +157,7 @@ impl Setter {
                 }
             }
             is_kept[tested] = false;
-            session.add_clause(&[!switches[tested]]);
+            session.add_clause(&[!selectors[tested]]);
         }
         let mut full: Clues = vec![None; self.catalogue.clues.len()];
         let mut clues = full.clone();
@@ -155,6 +167,6 @@ impl Setter {
                 clues[*cell] = is_kept.then(|| value.clone());
             }
         }
-        Draft { clues, full, is_minimal }
+        (UniqueClues { clues, full, is_minimal }, rivals)
     }
 }

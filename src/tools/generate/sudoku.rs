@@ -8,13 +8,13 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::Draft;
-use super::frame::Frame;
+use super::UniqueClues;
+use super::open_puzzle::OpenPuzzle;
 use crate::analyse::sudoku::{CELLS, Grid, SudokuBoard};
 use crate::base::Value;
-use crate::compile::CompileOptions;
 use crate::engine::kernels::sudoku::{Batch, Tally};
 use crate::model::ones;
+use crate::puzzle::Puzzle;
 use crate::tools::Effort;
 
 /// A random solution grows from this many random digits, or from fewer if they have none.
@@ -38,9 +38,7 @@ struct Work<'a> {
 
 impl SudokuSetter {
     /// A setter, if the rules are a sudoku with a solution, and each digit may be given anywhere.
-    pub fn recognise(frame: &Frame, effort: &Effort) -> Option<Self> {
-        let options = CompileOptions { deadline: effort.deadline, slot: Some(frame.name()) };
-        let puzzle = frame.compile_with(&frame.blank(), options).ok()?;
+    pub fn recognise(frame: &OpenPuzzle, puzzle: &Puzzle) -> Option<Self> {
         let (slot, board) =
             (puzzle.model().slot.as_ref()?, SudokuBoard::recognise(puzzle.model())?);
         let cell_of = |var| board.variables.iter().position(|it| it == var);
@@ -66,7 +64,7 @@ impl SudokuSetter {
         orbits: &[Vec<usize>],
         rngs: &mut [Pcg64Mcg],
         effort: &Effort,
-    ) -> Vec<Draft> {
+    ) -> Vec<UniqueClues> {
         let mut kernel = Batch::new(Level::new());
         let solutions = self.random_solutions(&mut kernel, rngs);
         let mut works: Vec<Work> = (solutions.into_iter().zip(rngs))
@@ -85,7 +83,7 @@ impl SudokuSetter {
             let full: Vec<Option<Value>> = self.cells.iter().map(digit).map(Some).collect();
             let clues =
                 full.iter().zip(work.is_kept).map(|(it, is_kept)| it.clone().filter(|_| is_kept));
-            Draft { clues: clues.collect(), full, is_minimal: done == orbits.len() }
+            UniqueClues { clues: clues.collect(), full, is_minimal: done == orbits.len() }
         };
         works.iter().map(draft).collect()
     }

@@ -2,46 +2,40 @@
 
 use crate::base::{Diagnostic, Rectangle};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Symmetry {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CluePattern {
     #[default]
     None,
-    /// The same after a half turn
-    #[value(aliases = ["180", "rotational", "rotate", "rotation"])]
     Rotate180,
-    /// The same after a quarter turn
-    #[value(alias = "90")]
     Rotate90,
-    /// Left mirrors right
+    /// Left mirrors right.
     Mirror,
-    /// Top mirrors bottom
+    /// Top mirrors bottom.
     Flip,
-    /// Rows mirror columns
     Diagonal,
-    /// Every turn and mirror that the grid has
-    #[value(alias = "dihedral")]
+    /// Every turn and mirror that the grid has.
     Full,
 }
 
-impl Symmetry {
+impl CluePattern {
     /// The sets of cells, by index in reading order, that have clues all or none.
     pub fn orbits(self, size: Rectangle) -> Result<Vec<Vec<usize>>, Diagnostic> {
         let Rectangle { height, width } = size;
-        if matches!(self, Symmetry::Rotate90 | Symmetry::Diagonal) && height != width {
+        if matches!(self, CluePattern::Rotate90 | CluePattern::Diagonal) && height != width {
             return Err(format!("this symmetry needs a square grid, not {height}x{width}").into());
         }
         let images = |cell: usize| {
             let (row, column) = (cell / width, cell % width);
             let (other_row, other_column) = (height - 1 - row, width - 1 - column);
             let images = match self {
-                Symmetry::None => vec![],
-                Symmetry::Rotate180 => vec![(other_row, other_column)],
-                Symmetry::Rotate90 => vec![(column, other_row)],
-                Symmetry::Mirror => vec![(row, other_column)],
-                Symmetry::Flip => vec![(other_row, column)],
-                Symmetry::Diagonal => vec![(column, row)],
-                Symmetry::Full if height == width => vec![(column, row), (row, other_column)],
-                Symmetry::Full => vec![(other_row, column), (row, other_column)],
+                CluePattern::None => vec![],
+                CluePattern::Rotate180 => vec![(other_row, other_column)],
+                CluePattern::Rotate90 => vec![(column, other_row)],
+                CluePattern::Mirror => vec![(row, other_column)],
+                CluePattern::Flip => vec![(other_row, column)],
+                CluePattern::Diagonal => vec![(column, row)],
+                CluePattern::Full if height == width => vec![(column, row), (row, other_column)],
+                CluePattern::Full => vec![(other_row, column), (row, other_column)],
             };
             images.into_iter().map(|(row, column)| row * width + column)
         };

@@ -4,24 +4,25 @@
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::frame::Frame;
-use super::{Clues, Draft};
+use super::open_puzzle::OpenPuzzle;
+use super::{Clues, UniqueClues};
 use crate::base::Diagnostic;
 use crate::tools::{Effort, Trouble};
 
 pub struct Thinner {
     full: Clues,
-    solution: Vec<u8>,
+    /// The solution to keep. Without it, any will do that is the only one.
+    solution: Option<Vec<u8>>,
 }
 
 impl Thinner {
     pub fn new(
-        frame: &Frame,
+        frame: &OpenPuzzle,
         mut full: Clues,
         orbits: &[Vec<usize>],
         effort: &mut Effort,
     ) -> Result<Self, Trouble> {
-        let solution = frame.only_solution(&full, effort)?;
+        let solution = Some(frame.only_solution(&full, effort)?);
         let given = full.clone();
         for orbit in orbits.iter().filter(|orbit| orbit.iter().any(|&cell| given[cell].is_none())) {
             orbit.iter().for_each(|&cell| full[cell] = None);
@@ -37,14 +38,19 @@ impl Thinner {
         Ok(thinner)
     }
 
+    /// For new clues that are known to have one solution, in whole orbits.
+    pub fn of_unique(full: Clues) -> Self {
+        Self { full, solution: None }
+    }
+
     fn is_enough(
         &self,
-        frame: &Frame,
+        frame: &OpenPuzzle,
         clues: &Clues,
         effort: &mut Effort,
     ) -> Result<bool, Trouble> {
         match frame.only_solution(clues, effort) {
-            Ok(solution) => Ok(solution == self.solution),
+            Ok(solution) => Ok(self.solution.as_ref().is_none_or(|kept| *kept == solution)),
             Err(Trouble::Stopped) => Err(Trouble::Stopped),
             Err(_) => Ok(false),
         }
@@ -52,11 +58,11 @@ impl Thinner {
 
     pub fn draft(
         &self,
-        frame: &Frame,
+        frame: &OpenPuzzle,
         orbits: &[Vec<usize>],
         rng: &mut Pcg64Mcg,
         effort: &mut Effort,
-    ) -> Draft {
+    ) -> UniqueClues {
         let mut kept: Vec<&Vec<usize>> =
             orbits.iter().filter(|it| self.full[it[0]].is_some()).collect();
         kept.shuffle(rng);
@@ -77,6 +83,6 @@ impl Thinner {
                 Err(_) => break,
             }
         }
-        Draft { clues, full: self.full.clone(), is_minimal: in_vain >= kept.len() }
+        UniqueClues { clues, full: self.full.clone(), is_minimal: in_vain >= kept.len() }
     }
 }

@@ -1,14 +1,14 @@
 //! The step for when propagation proves nothing more: a fact whose opposite fails in every case.
 
-use super::{Method, Step};
+use super::{Deduction, Technique};
 use crate::engine::Halt;
 use crate::engine::learn::Session;
 use crate::model::{Fact, Flat};
 use crate::tools::Effort;
 use crate::tools::effort::Verdict;
 use crate::tools::models::only;
-use crate::tools::nearby::{Layout, NEARBY};
-use crate::tools::shrink::Shrinking;
+use crate::tools::mus::Deletion;
+use crate::tools::nearby::{NEARBY, Neighbourhoods};
 
 /// How many nodes a fact is worth before the next is tried.
 const SCREENING_NODES: u64 = 200;
@@ -18,9 +18,9 @@ pub fn easiest(
     flat: &Flat,
     known: &[Fact],
     facts: &[Fact],
-    layout: &Layout,
+    layout: &Neighbourhoods,
     effort: &mut Effort,
-) -> Result<Step, Halt> {
+) -> Result<Deduction, Halt> {
     let mut session = Session::new(flat, known);
     let denying = |fact: Fact, rules: &[usize]| {
         let mut assumptions = only(&flat.selectors, rules, layout.narrowest_first());
@@ -50,7 +50,7 @@ pub fn easiest(
         }
     };
 
-    let shrinking = Shrinking {
+    let deletion = Deletion {
         background: &[!fact],
         members: &layout.narrowest_first().iter().map(|&it| flat.selectors[it]).collect::<Vec<_>>(),
         are_selectors: true,
@@ -59,11 +59,11 @@ pub fn easiest(
     };
     let member = |rule: &usize| layout.narrowest_first().iter().position(|it| it == rule);
     let mut kept: Vec<usize> = rules.iter().filter_map(member).collect();
-    shrinking.run(&mut kept, &mut session, effort)?;
+    deletion.run(&mut kept, &mut session, effort)?;
     let rules: Vec<usize> = kept.into_iter().map(|at| layout.narrowest_first()[at]).collect();
 
     // What was learnt on the way would hide how many cases there are.
     let mut session = Session::new(flat, known);
     effort.solve(&mut session, &denying(fact, &rules))?;
-    Ok(Step { facts: vec![fact], rules, method: Method::Search(session.conflicts() + 1) })
+    Ok(Deduction { facts: vec![fact], rules, method: Technique::Search(session.conflicts() + 1) })
 }

@@ -2,33 +2,28 @@
 
 use std::fmt;
 
-use super::{Method, Step};
+use super::{Deduction, Technique};
 
 /// Supposing the opposite is as hard as using this many more rules.
 const SUPPOSING: u32 = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub enum Level {
-    /// No step costs more than 4
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Difficulty {
     Easy,
-    /// The hardest step costs 5 to 8
     Medium,
-    /// The hardest step costs 9 to 12
     Hard,
-    /// The hardest step costs 13 to 24
     Expert,
-    /// The hardest step costs more
     Fiendish,
 }
 
-impl Level {
+impl Difficulty {
     pub fn of(cost: u32) -> Self {
         match cost {
-            0..=4 => Level::Easy,
-            5..=8 => Level::Medium,
-            9..=12 => Level::Hard,
-            13..=24 => Level::Expert,
-            25.. => Level::Fiendish,
+            0..=4 => Difficulty::Easy,
+            5..=8 => Difficulty::Medium,
+            9..=12 => Difficulty::Hard,
+            13..=24 => Difficulty::Expert,
+            25.. => Difficulty::Fiendish,
         }
     }
 
@@ -37,14 +32,14 @@ impl Level {
     }
 }
 
-impl Step {
+impl Deduction {
     /// The number of its rules, and more if it supposes or searches.
     pub fn cost(&self) -> u32 {
         let extra = match self.method {
-            Method::Stated => return 1,
-            Method::Direct => 0,
-            Method::Contradiction => SUPPOSING,
-            Method::Search(cases) => SUPPOSING + cases.ilog2(),
+            Technique::Stated => return 1,
+            Technique::Direct => 0,
+            Technique::Contradiction => SUPPOSING,
+            Technique::Search(cases) => SUPPOSING + cases.ilog2(),
         };
         self.rules.len() as u32 + extra
     }
@@ -59,14 +54,15 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub fn of(steps: &[Step]) -> Self {
-        let hardest = steps.iter().map(Step::cost).max().unwrap_or(0);
-        let alike = steps.iter().filter(|step| Level::of(step.cost()) == Level::of(hardest));
+    pub fn of(steps: &[Deduction]) -> Self {
+        let hardest = steps.iter().map(Deduction::cost).max().unwrap_or(0);
+        let alike =
+            steps.iter().filter(|step| Difficulty::of(step.cost()) == Difficulty::of(hardest));
         Self { hardest, others: alike.skip(1).take(9).count() as u32 }
     }
 
-    pub fn level(self) -> Level {
-        Level::of(self.hardest)
+    pub fn level(self) -> Difficulty {
+        Difficulty::of(self.hardest)
     }
 
     /// The two as one number, with `others` for its tenths.

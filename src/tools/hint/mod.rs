@@ -13,12 +13,12 @@ mod cases;
 mod grade;
 mod reasoner;
 
-pub use grade::{Grade, Level};
+pub use grade::{Difficulty, Grade};
 
-use self::reasoner::{Reason, Reasoner};
+use self::reasoner::{Reasoner, Refutation};
 use super::forced::backbone;
-use super::models::{answer_vars, is_given, switched};
-use super::nearby::Layout;
+use super::models::{answer_vars, is_given, with_selectors};
+use super::nearby::Neighbourhoods;
 use super::{Effort, Trouble};
 use crate::engine::Halt;
 use crate::model::{Fact, Flat, Model, Relation, Snapshot, Var};
@@ -29,7 +29,7 @@ const MOST_DISTANT: usize = 24;
 const MOST_CANDIDATES: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
+pub enum Technique {
     /// The rules lead to it.
     Direct,
     /// Each fact is all that one of the rules says. They are rounds of one loop.
@@ -41,12 +41,12 @@ pub enum Method {
 }
 
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct Deduction {
     /// Each says that a variable has, or has not, some code.
     pub facts: Vec<Fact>,
     /// Indices into the model's rules, in increasing order.
     pub rules: Vec<usize>,
-    pub method: Method,
+    pub method: Technique,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,8 +59,8 @@ pub enum Ending {
     Stopped,
 }
 
-pub struct Path {
-    pub steps: Vec<Step>,
+pub struct Walkthrough {
+    pub steps: Vec<Deduction>,
     /// Its domains are what the clues and the steps say.
     pub known: Flat,
     pub ending: Ending,
@@ -70,11 +70,11 @@ pub struct Path {
 pub fn path(
     model: &Model,
     effort: &mut Effort,
-    mut wants_more: impl FnMut(&Step) -> bool,
-) -> Result<Path, Trouble> {
+    mut wants_more: impl FnMut(&Deduction) -> bool,
+) -> Result<Walkthrough, Trouble> {
     let (solution, targets) = backbone(model, effort)?;
     let is_unique = targets.len() == answer_vars(model).count();
-    let flat = switched(model);
+    let flat = with_selectors(model);
     let mut walk = Walk::new(model, &flat, solution, targets, effort)?;
     let mut steps = Vec::new();
     let ending = loop {
@@ -92,22 +92,23 @@ pub fn path(
             }
         }
     };
-    Ok(Path { steps, known: walk.known, ending })
+    Ok(Walkthrough { steps, known: walk.known, ending })
 }
 
 /// A variable that has the same value in all solutions, and is not yet known.
 struct Target {
     var: Var,
     /// The smallest reason so far. It stays valid, since knowledge only grows.
-    reason: Option<Reason>,
+    reason: Option<Refutation>,
     /// The time at which its nearby rules were last tried.
     tried: u64,
 }
 
+/// Invariant: all that is `known` holds in `solution`, and follows from the clues and the steps.
 struct Walk<'a> {
     model: &'a Model,
     reasoner: Reasoner<'a>,
-    layout: Layout,
+    layout: Neighbourhoods,
     solution: Vec<i64>,
     targets: Vec<Target>,
     is_target: Vec<bool>,
@@ -123,7 +124,7 @@ impl<'a> Walk<'a> {
         solution: Vec<i64>,
         targets: Vec<Var>,
         effort: &Effort,
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, Trouble> {
         let (clues, rules): (Vec<usize>, Vec<usize>) =
             (0..model.rules.len()).partition(|&rule| is_given(model, rule));
         let mut is_target = vec![false; flat.written];
@@ -131,7 +132,7 @@ impl<'a> Walk<'a> {
         let mut walk = Self {
             model,
             reasoner: Reasoner::new(flat, &clues),
-            layout: Layout::new(model, rules),
+            layout: Neighbourhoods::new(model, rules, effort)?,
             solution,
             targets: targets
                 .into_iter()
@@ -162,7 +163,7 @@ impl<'a> Walk<'a> {
         Fact::equal(var, self.solution[var.index()])
     }
 
-    fn next(&mut self, effort: &mut Effort) -> Result<Option<Step>, Halt> {
+    fn next(&mut self, effort: &mut Effort) -> Result<Option<Deduction>, Halt> {
         self.targets.retain(|target| self.is_target[target.var.index()]);
         if self.targets.is_empty() {
             return Ok(None);
@@ -182,11 +183,15 @@ impl<'a> Walk<'a> {
         // Striking out the last rival places a value.
         let fact = step.facts[0];
         let is_placed = fact.relation == Relation::Unequal && self.known.size(fact.var) == 2;
-        Ok(Some(if is_placed { Step { facts: vec![self.truth(fact.var)], ..step } } else { step }))
+        Ok(Some(if is_placed {
+            Deduction { facts: vec![self.truth(fact.var)], ..step }
+        } else {
+            step
+        }))
     }
 
-    fn by_one_rule(&mut self, effort: &Effort) -> Result<Option<Step>, Halt> {
-        let mut found: Option<Step> = None;
+    fn by_one_rule(&mut self, effort: &Effort) -> Result<Option<Deduction>, Halt> {
+        let mut found: Option<Deduction> = None;
         let line = |rule: usize| self.model.rules[rule].origin.span;
         for &rule in self.layout.narrowest_first() {
             let scope = self.layout.scope(rule);
@@ -204,11 +209,13 @@ impl<'a> Walk<'a> {
             let facts = self.reasoner.fixed_by(&[rule], open.copied(), effort)?;
             match &mut found {
                 _ if facts.is_empty() => {}
-                None => found = Some(Step { facts, rules: vec![rule], method: Method::Direct }),
+                None => {
+                    found = Some(Deduction { facts, rules: vec![rule], method: Technique::Direct })
+                }
                 Some(step) => {
                     step.facts.extend(facts);
                     step.rules.push(rule);
-                    step.method = Method::Stated;
+                    step.method = Technique::Stated;
                 }
             }
         }
@@ -226,7 +233,7 @@ impl<'a> Walk<'a> {
                 continue;
             }
             let found = self.reasoner.reason(fact, &rules, effort)?;
-            let rules = |reason: &Reason| reason.rules.len();
+            let rules = |reason: &Refutation| reason.rules.len();
             target.reason = found.into_iter().chain(target.reason.take()).min_by_key(rules);
             target.reason.iter_mut().for_each(|reason| reason.method = None);
         }
@@ -246,7 +253,7 @@ impl<'a> Walk<'a> {
         &mut self,
         facts: &[Fact],
         effort: &Effort,
-    ) -> Result<Vec<(usize, Reason)>, Halt> {
+    ) -> Result<Vec<(usize, Refutation)>, Halt> {
         let mut provable = Vec::new();
         for (at, &fact) in facts.iter().enumerate() {
             provable.extend(self.reasoner.is_provable(fact, effort)?.then_some(at));
@@ -259,7 +266,7 @@ impl<'a> Walk<'a> {
         Ok(reasons)
     }
 
-    fn strike_out(&mut self, effort: &mut Effort) -> Result<Step, Halt> {
+    fn strike_out(&mut self, effort: &mut Effort) -> Result<Deduction, Halt> {
         let vars = self.targets.iter().map(|target| target.var);
         let mut facts = self.reasoner.candidates(vars, MOST_CANDIDATES, effort)?;
         facts.retain(|fact| fact.value != self.solution[fact.var.index()]);

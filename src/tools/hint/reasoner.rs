@@ -1,6 +1,6 @@
 //! Asks which rules prove a fact, given what is known.
 
-use super::{Method, Step};
+use super::{Deduction, Technique};
 use crate::engine::Halt;
 use crate::engine::learn::Session;
 use crate::model::{Fact, Flat, Snapshot, Var};
@@ -12,11 +12,11 @@ const SHORTLIST: usize = 6;
 const MOST_TELLING: usize = 10;
 
 /// Rules that refute the opposite of a fact by propagation.
-pub struct Reason {
+pub struct Refutation {
     fact: Fact,
     pub rules: Vec<usize>,
     /// Known once the rules have been made minimal.
-    pub method: Option<Method>,
+    pub method: Option<Technique>,
 }
 
 pub struct Reasoner<'a> {
@@ -27,6 +27,11 @@ pub struct Reasoner<'a> {
     all: Session<'a>,
     /// All that is known.
     pub facts: Vec<Fact>,
+}
+
+/// Propagation that only creeps along wide domains proves nothing, as far as a hint goes.
+fn unless_creeping<T: Default>(result: Result<T, Halt>) -> Result<T, Halt> {
+    result.or_else(|halt| if halt == Halt::GaveUp { Ok(T::default()) } else { Err(halt) })
 }
 
 impl<'a> Reasoner<'a> {
@@ -55,7 +60,7 @@ impl<'a> Reasoner<'a> {
         effort: &Effort,
     ) -> Result<Vec<Fact>, Halt> {
         let assumptions = self.assuming(Fact::TRUE, rules);
-        let left = effort.propagate(&mut self.chosen, &assumptions)?;
+        let left = unless_creeping(effort.propagate(&mut self.chosen, &assumptions))?;
         Ok(vars.filter_map(|var| Some(Fact::equal(var, left.as_ref()?.value(var)?))).collect())
     }
 
@@ -66,13 +71,15 @@ impl<'a> Reasoner<'a> {
         most: u64,
         effort: &Effort,
     ) -> Result<Vec<Fact>, Halt> {
-        let Some(left) = effort.propagate(&mut self.all, &[])? else { return Ok(Vec::new()) };
+        let Some(left) = unless_creeping(effort.propagate(&mut self.all, &[]))? else {
+            return Ok(Vec::new());
+        };
         let narrow = vars.filter(|&var| left.size(var) <= most);
         Ok(narrow.flat_map(|var| left.codes(var).map(move |code| Fact::equal(var, code))).collect())
     }
 
     pub fn is_provable(&mut self, fact: Fact, effort: &Effort) -> Result<bool, Halt> {
-        Ok(effort.propagate(&mut self.all, &[!fact])?.is_none())
+        unless_creeping(effort.propagate(&mut self.all, &[!fact]).map(|left| left.is_none()))
     }
 
     /// A reason among these rules. It draws on the earlier ones if it can.
@@ -81,34 +88,40 @@ impl<'a> Reasoner<'a> {
         fact: Fact,
         rules: &[usize],
         effort: &Effort,
-    ) -> Result<Option<Reason>, Halt> {
+    ) -> Result<Option<Refutation>, Halt> {
         let assumptions = self.assuming(!fact, rules);
-        let is_refuted = effort.propagate(&mut self.chosen, &assumptions)?.is_none();
+        let is_refuted = unless_creeping(
+            effort.propagate(&mut self.chosen, &assumptions).map(|left| left.is_none()),
+        )?;
         let used =
             self.chosen.core().iter().filter_map(|at| rules.get(at.checked_sub(1)?).copied());
-        Ok(is_refuted.then(|| Reason { fact, rules: used.collect(), method: None }))
+        Ok(is_refuted.then(|| Refutation { fact, rules: used.collect(), method: None }))
     }
 
     /// The step with the least cost, among the shortest reasons.
     pub fn easiest(
         &mut self,
-        mut reasons: Vec<&mut Reason>,
+        mut reasons: Vec<&mut Refutation>,
         effort: &Effort,
-    ) -> Result<Option<Step>, Halt> {
+    ) -> Result<Option<Deduction>, Halt> {
         reasons.sort_by_key(|reason| reason.rules.len());
         let mut steps = Vec::new();
         for reason in reasons {
             if reason.method.is_none() && steps.len() < SHORTLIST {
                 self.minimise(reason, effort)?;
             }
-            let step =
-                |method| Step { facts: vec![reason.fact], rules: reason.rules.clone(), method };
+            let step = |method| Deduction {
+                facts: vec![reason.fact],
+                rules: reason.rules.clone(),
+                method,
+            };
             steps.extend(reason.method.map(step));
         }
-        Ok(steps.into_iter().min_by_key(Step::cost))
+        Ok(steps.into_iter().min_by_key(Deduction::cost))
     }
 
-    fn minimise(&mut self, reason: &mut Reason, effort: &Effort) -> Result<(), Halt> {
+    /// Deletion-based, as in `mus`, but by propagation alone. The rules refute the opposite throughout.
+    fn minimise(&mut self, reason: &mut Refutation, effort: &Effort) -> Result<(), Halt> {
         for tested in reason.rules.clone().into_iter().rev() {
             let rest: Vec<usize> =
                 reason.rules.iter().copied().filter(|&it| it != tested).collect();
@@ -119,9 +132,9 @@ impl<'a> Reasoner<'a> {
             }
         }
         let assumptions = self.assuming(Fact::TRUE, &reason.rules);
-        let left = effort.propagate(&mut self.chosen, &assumptions)?;
+        let left = unless_creeping(effort.propagate(&mut self.chosen, &assumptions))?;
         let is_direct = left.is_some_and(|left| left.is_true(reason.fact));
-        reason.method = Some(if is_direct { Method::Direct } else { Method::Contradiction });
+        reason.method = Some(if is_direct { Technique::Direct } else { Technique::Contradiction });
         Ok(())
     }
 
@@ -129,7 +142,7 @@ impl<'a> Reasoner<'a> {
     pub fn most_telling(&mut self, facts: &[Fact], effort: &Effort) -> Result<Vec<Fact>, Halt> {
         let mut ranked = Vec::new();
         for &fact in facts {
-            let left = effort.propagate(&mut self.all, &[!fact])?;
+            let left = unless_creeping(effort.propagate(&mut self.all, &[!fact]))?;
             let is_open = |var: &Var| left.as_ref().is_some_and(|left| left.value(*var).is_none());
             let open = self.flat.vars().take(self.flat.written).filter(is_open).count();
             ranked.push((open, left.map(|left| left.size(fact.var)), fact));

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::sums::Sums;
-use crate::constraints::all_different::AllDifferent;
-use crate::model::{Comparison, Expr, Exprs, Model, Node};
+use crate::model::{Comparison, Expr, Exprs, Form, Model, Node};
 
 /// An `all_different` is proved a pair at a time, up to this many terms.
 const MOST_PAIRED: usize = 300;
@@ -31,8 +30,7 @@ impl Premises {
                 _ if self.stated.contains(&claim) || !seen.insert(claim) => {}
                 Node::All(all) => claims.extend(all),
                 Node::Holds(constraint, terms)
-                    if constraint.downcast::<AllDifferent>().is_some()
-                        && terms.len() <= MOST_PAIRED =>
+                    if constraint.form() == Form::AllDifferent && terms.len() <= MOST_PAIRED =>
                 {
                     for (at, &a) in terms.iter().enumerate() {
                         let differs = |&b: &Expr| exprs.compare(Comparison::Unequal, a, b);

@@ -1,6 +1,6 @@
 //! Rules that hold for some values of their helpers.
 //!
-//! A *witness* gives each helper as an expression over the other model's variables. If the rules
+//! A *witness* (a Skolem function) gives each helper as an expression over the other model's variables. If the rules
 //! hold under it, they hold for some values. So a witness may be any guess: a good one ends the
 //! proof at once, and a bad one only costs time.
 
@@ -9,15 +9,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::{Pairing, clamp};
 use super::premises::Premises;
+use crate::base::UnionFind;
 use crate::model::{Comparison, Expr, Exprs, Model, Node, Overflow, Role, Var};
 use crate::tools::graft::Graft;
 
 /// A helper with no equation takes the first value that suits its rules, if it has at most this many.
 const MOST_TRIED: u64 = 64;
 
-/// Rules that are tied together by the helpers that they share.
+/// A connected component of the rules, where two are joined if they share a helper.
 #[derive(Default)]
-pub struct Knot {
+pub struct Component {
     conditions: Vec<Expr>,
     /// The helpers in each condition.
     helpers_in: Vec<Vec<Var>>,
@@ -26,25 +27,16 @@ pub struct Knot {
     pub answers: IndexSet<Var>,
 }
 
-/// A model's conditions without helpers, and its knots.
-pub fn untangle(model: &Model) -> (Vec<Expr>, Vec<Knot>) {
+/// A model's conditions without helpers, and its components.
+pub fn components_of(model: &Model) -> (Vec<Expr>, Vec<Component>) {
     let is_helper = |var: &Var| model.variables[var.index()].role == Role::Helper;
-    let mut leaders: Vec<usize> = (0..model.variables.len()).collect();
-    let leader = |leaders: &mut [usize], var: Var| {
-        let mut at = var.index();
-        while leaders[at] != at {
-            leaders[at] = leaders[leaders[at]];
-            at = leaders[at];
-        }
-        at
-    };
+    let mut joined = UnionFind::new(model.variables.len());
     let (mut plain, mut tied) = (Vec::new(), Vec::new());
     for (condition, _) in model.conjuncts() {
         let (helpers, answers): (Vec<Var>, Vec<Var>) =
             model.exprs.variables(condition).into_iter().partition(is_helper);
         for pair in helpers.windows(2) {
-            let joined = leader(&mut leaders, pair[1]);
-            leaders[joined] = leader(&mut leaders, pair[0]);
+            joined.union(pair[0].0, pair[1].0);
         }
         if helpers.is_empty() {
             plain.push(condition)
@@ -52,21 +44,21 @@ pub fn untangle(model: &Model) -> (Vec<Expr>, Vec<Knot>) {
             tied.push((condition, helpers, answers))
         }
     }
-    let mut knots: IndexMap<usize, Knot> = IndexMap::new();
+    let mut components: IndexMap<u32, Component> = IndexMap::new();
     for (condition, helpers, answers) in tied {
-        let knot = knots.entry(leader(&mut leaders, helpers[0])).or_default();
-        helpers
-            .iter()
-            .for_each(|&it| knot.helpers.entry(it).or_default().push(knot.conditions.len()));
-        knot.conditions.push(condition);
-        knot.helpers_in.push(helpers);
-        knot.answers.extend(answers);
+        let component = components.entry(joined.find(helpers[0].0)).or_default();
+        helpers.iter().for_each(|&it| {
+            component.helpers.entry(it).or_default().push(component.conditions.len())
+        });
+        component.conditions.push(condition);
+        component.helpers_in.push(helpers);
+        component.answers.extend(answers);
     }
-    knots.values_mut().for_each(|knot| knot.helpers.sort_keys());
-    (plain, knots.into_values().collect())
+    components.values_mut().for_each(|component| component.helpers.sort_keys());
+    (plain, components.into_values().collect())
 }
 
-impl Knot {
+impl Component {
     /// That its rules hold with the helpers as in an assignment of their own model.
     pub fn under(
         &self,
@@ -143,11 +135,11 @@ impl Guesser<'_> {
     }
 
     /// Follows equations wherever one has a single helper left, and else takes the next declared.
-    fn define_all(&mut self, knot: &Knot) -> Result<(), Overflow> {
-        let mut undefined: Vec<usize> = knot.helpers_in.iter().map(Vec::len).collect();
+    fn define_all(&mut self, component: &Component) -> Result<(), Overflow> {
+        let mut undefined: Vec<usize> = component.helpers_in.iter().map(Vec::len).collect();
         let mut ready: Vec<usize> = (0..undefined.len()).filter(|&it| undefined[it] == 1).collect();
         let mut defined: FxHashSet<Var> = FxHashSet::default();
-        let mut indexed = self.indexed(knot)?;
+        let mut indexed = self.indexed(component)?;
         // Sums have a meaning for values past the domains, and stay sums if they are let pass.
         let exprs = &self.model.exprs;
         let is_sum = |expr: Expr| {
@@ -156,20 +148,20 @@ impl Guesser<'_> {
                 Node::Const(_) | Node::Var(_) | Node::Linear { .. } | Node::Compare(..)
             )
         };
-        let is_linear = exprs.under(knot.conditions.iter().copied()).into_iter().all(is_sum)
-            && knot.conditions.iter().all(|&it| matches!(exprs.node(it), Node::Compare(..)));
-        let mut declared = knot.helpers.keys().copied();
+        let is_linear = exprs.under(component.conditions.iter().copied()).into_iter().all(is_sum)
+            && component.conditions.iter().all(|&it| matches!(exprs.node(it), Node::Compare(..)));
+        let mut declared = component.helpers.keys().copied();
         loop {
             let is_open = |helper: &Var| !defined.contains(helper);
             let (helper, image) = if let Some(at) = ready.pop() {
-                let Some(helper) = knot.helpers_in[at].iter().copied().find(is_open) else {
+                let Some(helper) = component.helpers_in[at].iter().copied().find(is_open) else {
                     continue;
                 };
-                let Some(image) = self.solve(knot.conditions[at], helper)? else { continue };
+                let Some(image) = self.solve(component.conditions[at], helper)? else { continue };
                 (helper, image)
             } else if let Some(helper) = declared.find(is_open) {
-                let own = knot.helpers[&helper].iter().filter(|&&it| undefined[it] == 1);
-                let own: Vec<Expr> = own.map(|&it| knot.conditions[it]).collect();
+                let own = component.helpers[&helper].iter().filter(|&&it| undefined[it] == 1);
+                let own: Vec<Expr> = own.map(|&it| component.conditions[it]).collect();
                 match indexed.remove(&helper) {
                     Some(image) => (helper, image),
                     None => (helper, self.first_that_suits(helper, &own)?),
@@ -181,7 +173,7 @@ impl Guesser<'_> {
             self.images[helper.index()] =
                 if is_linear { image } else { clamp(self.exprs(), image, bounds) };
             defined.insert(helper);
-            for &at in &knot.helpers[&helper] {
+            for &at in &component.helpers[&helper] {
                 undefined[at] -= 1;
                 ready.extend((undefined[at] == 1).then_some(at));
             }
@@ -222,16 +214,16 @@ impl Guesser<'_> {
     }
 
     /// What equations such as `inverse[x] == i` say of the helpers that an unknown picks among.
-    fn indexed(&mut self, knot: &Knot) -> Result<FxHashMap<Var, Expr>, Overflow> {
+    fn indexed(&mut self, component: &Component) -> Result<FxHashMap<Var, Expr>, Overflow> {
         let (exprs, mut images) = (&self.model.exprs, FxHashMap::default());
-        for &condition in &knot.conditions {
+        for &condition in &component.conditions {
             let Node::Compare(Comparison::Equal, a, b) = *exprs.node(condition) else { continue };
             for (picked, value) in [(a, b), (b, a)] {
                 let Node::Element { index, first, options } = exprs.node(picked) else { continue };
                 let copies = self.copy(&[*index, value])?;
                 for (at, &option) in (*first..).zip(options) {
                     if let Node::Var(helper) = *exprs.node(option)
-                        && knot.helpers.contains_key(&helper)
+                        && component.helpers.contains_key(&helper)
                     {
                         let at = self.exprs().constant(at);
                         let is_picked = self.exprs().compare(Comparison::Equal, copies[0], at);

@@ -14,14 +14,14 @@ use crate::search::{self, Found, Status};
 use crate::syntax::ast::ParamKind;
 use crate::tools::{Effort, Trouble};
 
-pub struct Frame {
+pub struct OpenPuzzle {
     inputs: Inputs,
     param: usize,
     pub spec: GridSpec,
     pub size: Rectangle,
 }
 
-impl Frame {
+impl OpenPuzzle {
     /// Takes the first grid param. Also gives the clues that it has already.
     pub fn new(
         inputs: &Inputs,
@@ -96,11 +96,13 @@ impl Frame {
         self.compile_with(clues, CompileOptions { deadline: effort.deadline, slot: None })
     }
 
-    pub fn compile_with(
-        &self,
-        clues: &Clues,
-        options: CompileOptions,
-    ) -> Result<Puzzle, CompileError> {
+    /// The rules with a slot for the clues, if nothing but one `given` reads them.
+    pub fn with_slot(&self, effort: &Effort) -> Option<Puzzle> {
+        let options = CompileOptions { deadline: effort.deadline, slot: Some(self.name()) };
+        self.compile_with(&self.blank(), options).ok().filter(|it| it.model().slot.is_some())
+    }
+
+    fn compile_with(&self, clues: &Clues, options: CompileOptions) -> Result<Puzzle, CompileError> {
         let mut inputs = self.inputs.clone();
         inputs.set(self.param, self.grid(clues));
         inputs.compile(options)

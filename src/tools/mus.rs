@@ -1,4 +1,7 @@
-//! Shrinks a set of assumptions that conflict until none can be spared.
+//! Shrinks a set of assumptions that conflict to a minimal unsatisfiable subset (MUS).
+//!
+//! The method is deletion-based, with clause-set refinement: each member in turn is left out, and
+//! if the rest still conflict, they shrink at once to the refutation's core.
 
 use super::effort::{Effort, Verdict};
 use crate::engine::Halt;
@@ -9,7 +12,7 @@ use crate::model::Fact;
 /// since the easy ones often take them along.
 const FIRST_NODES: u64 = 500;
 
-pub struct Shrinking<'a> {
+pub struct Deletion<'a> {
     /// Assumed throughout.
     pub background: &'a [Fact],
     pub members: &'a [Fact],
@@ -21,7 +24,7 @@ pub struct Shrinking<'a> {
     pub rounds: u32,
 }
 
-impl Shrinking<'_> {
+impl Deletion<'_> {
     /// Drops indices from `conflict`, trying the last first. It is still a conflict after a halt.
     pub fn run(
         &self,
@@ -33,6 +36,9 @@ impl Shrinking<'_> {
     }
 
     /// Where the session gives up, `can_hold` gets the same members and nodes for a second opinion.
+    ///
+    /// Invariant: `conflict` is unsatisfiable with the background, and is satisfiable without any
+    /// one member that `is_needed`. Such a member stays needed as `conflict` shrinks.
     pub fn run_with(
         &self,
         conflict: &mut Vec<usize>,

@@ -1,0 +1,42 @@
+//! The words by which options name the library's enums, which know nothing of the command line.
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::tools::generate::CluePattern;
+use crate::tools::hint::Difficulty;
+
+/// Each line is a variant, its word with any other spellings, and its help if it has any.
+macro_rules! choices {
+    ($type:ty { $($variant:ident = $word:literal $(| $alias:literal)* $(: $help:literal)?,)* }) => {
+        impl ValueEnum for $type {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$(Self::$variant),*]
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(match self {
+                    $(Self::$variant => PossibleValue::new($word)$(.alias($alias))*$(.help($help))?,)*
+                })
+            }
+        }
+    };
+}
+
+choices!(CluePattern {
+    None = "none",
+    Rotate180 = "rotate180" | "180" | "rotational" | "rotate" | "rotation": "The same after a half turn",
+    Rotate90 = "rotate90" | "90": "The same after a quarter turn",
+    Mirror = "mirror": "Left mirrors right",
+    Flip = "flip": "Top mirrors bottom",
+    Diagonal = "diagonal": "Rows mirror columns",
+    Full = "full" | "dihedral": "Every turn and mirror that the grid has",
+});
+
+choices!(Difficulty {
+    Easy = "easy": "No step costs more than 4",
+    Medium = "medium": "The hardest step costs 5 to 8",
+    Hard = "hard": "The hardest step costs 9 to 12",
+    Expert = "expert": "The hardest step costs 13 to 24",
+    Fiendish = "fiendish": "The hardest step costs more",
+});
