@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::composition::listed_values;
 use super::json::{write_integer, write_json};
-use super::plan::listed_values;
 use crate::base::{Data, Value};
 use crate::model::{Domain, Model};
 
