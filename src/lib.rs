@@ -21,7 +21,7 @@ pub use search::{Engine, Request, Status};
 
 /// All that a new constraint needs, for `use puzlang::extend::*`.
 pub mod extend {
-    pub use crate::constraints::check::check;
+    pub use crate::constraints::check::{Strength, check, strength};
     pub use crate::constraints::{Call, Reading, Word};
     pub use crate::model::{
         Atom, Automaton, Boxed, Constraint, Domains, Draft, Event, Expr, Fact, Form, Inequality,

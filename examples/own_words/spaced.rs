@@ -24,6 +24,12 @@ impl Constraint for Spaced {
         setup.watch_all(scope, Event::Fixed);
         Some(Box::new(KeepApart { gap: self.gap, scope: scope.to_vec() }))
     }
+
+    fn symmetries(&self, arity: usize) -> Option<Vec<Symmetry>> {
+        let backwards = Symmetry::Reorder((0..arity).rev().collect());
+        let upside_down = Symmetry::Reflect((0..arity).collect());
+        Some(vec![backwards, upside_down])
+    }
 }
 
 /// Once a term is fixed, its neighbours lose the values that are too near it.
@@ -48,4 +54,9 @@ impl<D: Domains> Propagator<D> for KeepApart {
 #[test]
 fn the_propagator_and_its_reasons_agree_with_holds() {
     check(Spaced { gap: 2 }, &[1..=4, 1..=4, 2..=5]).unwrap();
+}
+
+#[test]
+fn the_propagator_waits_for_a_fixed_term() {
+    assert_eq!(strength(Spaced { gap: 2 }, &[1..=4, 1..=4, 2..=5]), Ok(Strength::Weaker));
 }

@@ -1,6 +1,7 @@
 //! What every other layer speaks: values, places in source text, diagnostics and limits.
 
 mod array;
+mod big;
 mod diagnostic;
 mod graph;
 pub mod interrupt;
@@ -13,6 +14,7 @@ mod union_find;
 mod value;
 
 pub use array::{Array, Keys, Rectangle};
+pub use big::big_product;
 pub use diagnostic::{Diagnostic, Severity};
 pub use graph::Graph;
 pub use lists::Lists;

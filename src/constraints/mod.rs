@@ -25,7 +25,7 @@ mod standard;
 pub mod table;
 mod word;
 
-pub use standard::completed;
+pub use standard::{completed, spelled_out};
 pub use word::{Call, Reading, Word};
 
 /// The constraints that every `.puz` file may call.

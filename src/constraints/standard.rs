@@ -7,8 +7,8 @@ use super::{abs::Abs, circuit::Circuit, count::Count, element::Element, equal::E
 use super::{exact_cover::ExactCover, extreme::Extreme, lex_less::LexLess, ordered::Chain};
 use super::{permutation::Permutation, sequence::runs::Runs, table::Table};
 use crate::model::{
-    Automaton, Boxed, Constraint, Domains, Draft, Expr, Form, Inequality, Scorer, Setup,
-    SharedConstraint, Symmetry, View,
+    Automaton, Boxed, Comparison, Constraint, Domains, Draft, Expr, Form, Inequality, Scorer,
+    Setup, SharedConstraint, Symmetry, View,
 };
 
 /// The meaning of a form, if it has one without `holds`.
@@ -43,6 +43,73 @@ pub(super) fn standard(form: Form) -> Option<SharedConstraint> {
             SingleLoop { network: network.clone(), faces: faces.cloned() }.into()
         }
     })
+}
+
+/// A form as a condition with no call in it, if that is about as short.
+pub fn spelled_out(form: Form, scope: &[Expr], exprs: &mut Draft) -> Option<Expr> {
+    let within = |exprs: &mut Draft, value: Expr, least: i128, most: i128| {
+        let (min, max) = exprs.bounds(value);
+        let (least, most) = (least.max(min.into()), most.min(max.into()));
+        if least > most {
+            return Expr::FALSE;
+        }
+        let [low, high] = [least, most].map(|end| exprs.constant(end as i64));
+        if least == most {
+            return exprs.compare(Comparison::Equal, value, low);
+        }
+        let ends =
+            [(low, value), (value, high)].map(|(a, b)| exprs.compare(Comparison::AtMost, a, b));
+        exprs.all(ends)
+    };
+    let sum = |exprs: &mut Draft, scales: &[i64]| {
+        exprs.linear(scales.iter().copied().zip(scope.iter().copied()), 0).ok()
+    };
+    let (value, result) = match (form, scope) {
+        (Form::Clause | Form::Chain(_), _) => return standard(form)?.lower(scope, exprs),
+        (Form::Apart(_), _) => {
+            return standard(form)?.negated(scope, exprs).map(|it| exprs.not(it));
+        }
+        (Form::Count { least, most }, _) => {
+            let count = sum(exprs, &vec![1; scope.len()])?;
+            return Some(within(exprs, count, least.into(), most.into()));
+        }
+        (Form::Sum { scales, least, most }, _) => {
+            return sum(exprs, scales).map(|sum| within(exprs, sum, least, most));
+        }
+        (Form::SumUnequal { scales, value }, _) => {
+            let equal = sum(exprs, scales).map(|sum| within(exprs, sum, value, value))?;
+            return Some(exprs.not(equal));
+        }
+        (Form::LexLess { length, allows_equal }, _) => {
+            let (xs, ys) = scope.split_at(length);
+            let tie = exprs.constant((xs.len() < ys.len() + usize::from(allows_equal)).into());
+            return Some(xs.iter().zip(ys).rev().fold(tie, |rest, (&x, &y)| {
+                let [less, at_most] =
+                    [Comparison::Less, Comparison::AtMost].map(|it| exprs.compare(it, x, y));
+                let decided = exprs.any([less, rest]);
+                exprs.all([at_most, decided])
+            }));
+        }
+        (Form::Element { first }, [index, options @ .., result]) => {
+            let picked = |(key, &option): (i64, &Expr)| {
+                let key = exprs.constant(key);
+                let both = [(*index, key), (option, *result)]
+                    .map(|(a, b)| exprs.compare(Comparison::Equal, a, b));
+                exprs.all(both)
+            };
+            let cases: Vec<Expr> = (first..).zip(options).map(picked).collect();
+            return Some(exprs.any(cases));
+        }
+        (Form::Equal, &[a, b]) => (a, b),
+        (Form::Abs, &[a, size]) => (exprs.abs(a).ok()?, size),
+        (Form::Arithmetic(operation), &[a, b, result]) => {
+            (exprs.arithmetic(operation, a, b).ok()?, result)
+        }
+        (Form::Least, [terms @ .., result]) => (exprs.min(terms.into()), *result),
+        (Form::Greatest, [terms @ .., result]) => (exprs.max(terms.into()), *result),
+        _ => return None,
+    };
+    Some(exprs.compare(Comparison::Equal, value, result))
 }
 
 /// A constraint that has all that the standard one of its form has. What it gives itself comes first.

@@ -88,6 +88,16 @@ pub enum Symmetry {
     AnyRenaming,
 }
 
+impl Symmetry {
+    /// Whether its order, if it has one, lists each place of a scope once.
+    pub(crate) fn fits(&self, arity: usize) -> bool {
+        let (Symmetry::Reorder(order) | Symmetry::Reflect(order)) = self else { return true };
+        let mut places = order.clone();
+        places.sort_unstable();
+        places.into_iter().eq(0..arity)
+    }
+}
+
 /// What a linear rule can weigh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Atom {
@@ -117,4 +127,12 @@ pub trait Automaton {
 
     /// Whether the constraint holds, in the state after the last term.
     fn accepts(&self, state: &State) -> bool;
+
+    /// Whether it accepts these values.
+    fn run(&self, values: &[i64]) -> bool {
+        let mut steps = values.iter().enumerate();
+        let last =
+            steps.try_fold(self.start(), |state, (place, &value)| self.next(&state, place, value));
+        last.is_some_and(|state| self.accepts(&state))
+    }
 }

@@ -11,8 +11,8 @@ use super::temper::Temper;
 use super::{Engine, Request, Shard, cover};
 use crate::analyse::lower::{Lowered, Lowering, lower};
 use crate::analyse::queens::QueensBoard;
-use crate::analyse::representatives::keep_representatives;
 use crate::analyse::sudoku::SudokuBoard;
+use crate::analyse::symmetry::{LexLeader, breaking::keep_representatives};
 
 use crate::base::Diagnostic;
 use crate::constraints::exact_cover::ExactCover;
@@ -87,7 +87,7 @@ pub(super) fn with_plan(
     {
         flat.cut(fact);
     }
-    let mut chooser = Chooser { request, budget, run };
+    let mut chooser = Chooser { model, objective, request, budget, run };
     match request.engine {
         Engine::Dlx => {
             let lowered = lower(&flat, Lowering::default())
@@ -107,6 +107,8 @@ pub(super) fn with_plan(
 }
 
 struct Chooser<'a> {
+    model: &'a Model,
+    objective: Option<i64>,
     request: &'a Request,
     budget: &'a Budget,
     run: &'a mut dyn FnMut(Plan),
@@ -229,13 +231,17 @@ impl Chooser<'_> {
     fn csp(&mut self, flat: &Flat, why: &str) -> Result<(), Refusal> {
         let request = self.request;
         let purpose = match request.wanted() {
-            _ if request.only_counts() && !request.plain => csp::Purpose::CountClasses,
             _ if request.only_counts() => csp::Purpose::Count,
             _ if request.sorted => csp::Purpose::Sorted,
             Some(_) if request.shard == Shard::WHOLE => csp::Purpose::First,
             _ => csp::Purpose::List,
         };
-        let tree = Csp::new(flat, &[], csp::Settings { purpose, seed: request.seed }, self.budget)?;
+        let impose = |flat: &mut Flat| {
+            (request.only_counts() && !request.plain).then_some(())?;
+            LexLeader::impose(self.model, self.objective, flat, &|| self.budget.check().is_err())
+        };
+        let settings = csp::Settings { purpose, seed: request.seed };
+        let tree = Csp::by_classes(flat, &[], settings, &impose, self.budget)?;
         let reason = format!("{why}; {}", tree.method());
         (self.run)(Plan { tree: &tree, engine: "csp", reason, is_sorted: request.sorted });
         Ok(())

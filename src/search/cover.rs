@@ -3,37 +3,20 @@
 use rustc_hash::FxHashSet;
 
 use super::choose::{Plan, Refusal};
-use super::{Engine, Request, Shard};
-use crate::analyse::lower::{Lowered, Lowering, lower};
-use crate::analyse::{Flattening, flatten};
-use crate::base::{Diagnostic, limits};
+use super::{Engine, Request, classes};
+use crate::analyse::lower::Lowered;
+use crate::base::Diagnostic;
 use crate::data::matrix::Matrix;
-use crate::engine::cover::{self, Cover, Distinct, Purpose, Settings};
+use crate::engine::cover::{Cover, Purpose, Settings};
 use crate::engine::{Budget, Count, Found, Halt, Meter, Tree, Walker};
-use crate::model::{Flat, FlatRole, Model};
+use crate::model::{Flat, FlatRole};
 
-fn purpose(request: &Request) -> Purpose {
+pub(super) fn purpose(request: &Request) -> Purpose {
     match request.wanted() {
         _ if request.only_counts() => Purpose::Count,
         Some(wanted) if !request.sorted => Purpose::First(wanted),
         _ => Purpose::List,
     }
-}
-
-fn distinct<'a>(
-    matrix: &'a Matrix,
-    request: &Request,
-    budget: &Budget,
-) -> Result<Distinct<'a>, Refusal> {
-    let purpose = if request.shard == Shard::WHOLE { purpose(request) } else { Purpose::List };
-    Distinct::new(matrix, Settings::new(purpose, request.plain), budget).map_err(|why| match why {
-        cover::Refusal::Halted(halt) => Refusal::Halted(halt),
-        cover::Refusal::TooMuchWork => Refusal::Invalid(
-            Diagnostic::error(limits::SYMMETRY_WORK.message())
-                .note("the puzzle has too many symmetries for `--distinct` to sort out")
-                .help("fix a part of the answer, which leaves fewer symmetries"),
-        ),
-    })
 }
 
 /// Calls `run` with a plan for the matrix. Under `distinct`, returns the number of symmetries.
@@ -53,41 +36,13 @@ pub(super) fn with_matrix(
         run(Plan { tree, engine: "dlx", reason, is_sorted: false });
     };
     if request.distinct {
-        let tree = distinct(matrix, request, budget)?;
+        let (tree, group) = classes::of_matrix(matrix, request, budget)?;
         run(&tree, tree.method());
-        return Ok(Some(tree.symmetries().clone()));
+        return Ok(Some(group.order));
     }
     let tree = Cover::new(matrix, Settings::new(purpose(request), request.plain), budget)?;
     run(&tree, tree.method());
     Ok(None)
-}
-
-/// If the model is a matrix whose options are its answers' values, calls `run` with a plan for one
-/// solution of each class, and returns the number of symmetries.
-pub(super) fn with_classes(
-    model: &Model,
-    request: &Request,
-    budget: &Budget,
-    run: &mut dyn FnMut(Plan),
-) -> Result<Option<Count>, Refusal> {
-    if !matches!(request.engine, Engine::Auto | Engine::Dlx) || model.objective.is_some() {
-        return Ok(None);
-    }
-    let flat = flatten(model, Flattening { plain: false, selectors: false });
-    if flat.vars().any(|var| flat.role(var) != FlatRole::Answer) {
-        return Ok(None);
-    }
-    let Ok(lowered) = lower(&flat, Lowering { direct_only: true, names: None }) else {
-        return Ok(None);
-    };
-    let classes = distinct(&lowered.matrix, request, budget)?;
-    run(Plan {
-        tree: &Assigning { cover: &classes, lowered: &lowered, answers: None },
-        engine: "dlx",
-        reason: format!("every rule is an exact-cover item; {}", classes.method()),
-        is_sorted: false,
-    });
-    Ok(Some(classes.symmetries().clone()))
 }
 
 /// Calls `run` with a plan whose solutions are assignments of the flat model.
@@ -120,11 +75,11 @@ pub(super) fn with_lowered(
 }
 
 /// Turns sets of options into assignments.
-struct Assigning<'a> {
-    cover: &'a dyn Tree,
-    lowered: &'a Lowered,
+pub(super) struct Assigning<'a> {
+    pub cover: &'a dyn Tree,
+    pub lowered: &'a Lowered,
     /// With helpers, several covers may be one solution. These variables tell; all tasks are then one.
-    answers: Option<Vec<usize>>,
+    pub answers: Option<Vec<usize>>,
 }
 
 impl Tree for Assigning<'_> {

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use super::choose::{self, Plan, Refusal};
-use super::classes::Classes;
 use super::judge::Judge;
 use super::run::{self, Sieve, Tally, Wrong};
 use super::textbook;
@@ -72,16 +71,7 @@ impl<'a> Search<'a> {
     }
 
     fn model(&mut self, model: &Model, judge: &Judge) -> Result<(), Refusal> {
-        let (request, key) = (self.request, |values: &[i64]| judge.answers(values));
-        if request.distinct && request.textbook.is_none() {
-            let budget = self.budget();
-            self.symmetries = cover::with_classes(model, request, &budget, &mut |plan| {
-                self.pursue(request, &plan, &budget, &|| judge.sieve(), &key);
-            })?;
-            if self.symmetries.is_some() {
-                return Ok(());
-            }
-        }
+        let request = self.request;
         if request.engine == Engine::Local {
             self.objective = local::solve(model, judge, self)?;
             return Ok(());
@@ -106,27 +96,32 @@ impl<'a> Search<'a> {
             }
         }
 
-        let (budget, objective) = (self.budget(), self.objective);
-        let classes =
-            request.distinct.then(|| Classes::of(model, objective, &budget)).transpose()?;
-        // Any one solution stands for its class. Otherwise each must be seen, to keep the first of each.
-        let sifting = classes.as_ref().filter(|_| request.goal != Goal::One);
-        let listing = Request { goal: Goal::All, limit: None, ..request.clone() };
-        let counting = Request { limit: request.limit.or(Some(u64::MAX)), ..request.clone() };
-        let (planned, pursued) =
-            if sifting.is_some() { (&listing, &counting) } else { (request, request) };
-        let sieve = || {
-            sifting.into_iter().fold(judge.sieve(), |sieve, classes| classes.sieve(sieve, &budget))
-        };
-        let mut run = |plan: Plan| self.pursue(pursued, &plan, &budget, &sieve, &key);
-        match request.textbook {
+        if request.distinct {
+            self.symmetries = Some(self.classes(model, self.objective, judge)?.order);
+            return Ok(());
+        }
+        self.solutions(model, request, request, &self.budget(), &|| judge.sieve(), judge)
+    }
+
+    /// Plans a search for the solutions that reach the objective, and pursues a goal on it.
+    pub fn solutions<'s>(
+        &mut self,
+        model: &Model,
+        planned: &Request,
+        pursued: &Request,
+        budget: &Budget,
+        sieve: &(dyn Fn() -> Box<Sieve<'s>> + Sync),
+        judge: &Judge,
+    ) -> Result<(), Refusal> {
+        let (objective, key) = (self.objective, |values: &[i64]| judge.answers(values));
+        let mut run = |plan: Plan| self.pursue(pursued, &plan, budget, sieve, &key);
+        match planned.textbook {
             Some(method) => {
                 self.stats.depths =
-                    textbook::with_plan(model, method, request.seed, objective, &mut run)?
+                    textbook::with_plan(model, method, planned.seed, objective, &mut run)?
             }
-            None => choose::with_plan(model, planned, &budget, objective, &mut run)?,
+            None => choose::with_plan(model, planned, budget, objective, &mut run)?,
         }
-        self.symmetries = classes.map(Classes::finish).transpose()?;
         Ok(())
     }
 
@@ -155,7 +150,7 @@ impl<'a> Search<'a> {
             .is_continue()
     }
 
-    fn pursue<'s>(
+    pub fn pursue<'s>(
         &mut self,
         request: &Request,
         plan: &Plan,

@@ -5,6 +5,7 @@
 //! function of one, and otherwise of a new variable that a constraint defines.
 
 mod anchors;
+mod chains;
 mod cliques;
 mod conditions;
 mod cycles;
@@ -20,6 +21,7 @@ mod values;
 use rustc_hash::FxHashMap;
 
 use self::cliques::Difference;
+use super::deeper;
 use crate::constraints::equal::Equal;
 use crate::model::{
     Draft, Evaluation, Expr, Fact, Flat, FlatObjective, FlatRole, Form, Model, Node, Posted, Role,
@@ -74,6 +76,7 @@ pub fn flatten(model: &Model, options: Flattening) -> Flat {
     let Flattener { mut flat, differences, sums, .. } = flattener;
     cliques::post(&mut flat, differences, !options.plain);
     flat.is_refuted |= cycles::has_impossible_cycle(&flat);
+    chains::narrow(&mut flat);
     if !options.plain {
         implied::cut_zero_differences(&mut flat, &sums);
         implied::price_limits(&mut flat);
@@ -184,9 +187,4 @@ impl<'a> Flattener<'a> {
     fn span(&self, var: Var) -> u64 {
         self.flat.max(var).abs_diff(self.flat.min(var))
     }
-}
-
-/// Runs a step of a recursion that is as deep as an expression.
-fn deeper<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 4 << 20, step)
 }

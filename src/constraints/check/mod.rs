@@ -6,6 +6,7 @@
 //! check(AllDifferent, &[1..=3, 1..=3, 2..=4]).unwrap();
 //! ```
 
+mod descriptions;
 mod rewrites;
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,7 @@ mod trial;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::model::{Flat, FlatRole, SharedConstraint, Snapshot, View};
+use crate::model::{Flat, FlatRole, SharedConstraint, Snapshot, Var, View};
 
 /// The domains may have this many assignments in all.
 const MOST_ASSIGNMENTS: u64 = 1 << 20;
@@ -38,8 +39,26 @@ pub enum Fault {
     UntrueReason,
     /// `lower` or `negated` disagrees with `holds`.
     WrongRewrite,
+    /// The form does.
+    WrongForm,
+    /// The automaton does.
+    WrongAutomaton,
+    /// A symmetry changes whether it holds.
+    WrongSymmetry,
+    /// A solution breaks a row of the relaxation.
+    WrongRelaxation,
     /// There are too many assignments to try, or none.
     BadDomains,
+}
+
+/// How much a propagator removes, once it has nothing more to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    Weaker,
+    /// Bounds consistency: each least and greatest value is in a solution within the bounds.
+    Bounds,
+    /// Domain consistency: each value that is left is in a solution within the domains.
+    Domain,
 }
 
 impl fmt::Display for Counterexample {
@@ -57,16 +76,28 @@ impl fmt::Debug for Counterexample {
 
 impl std::error::Error for Counterexample {}
 
-/// Tests a constraint's propagator, its reasons, `lower` and `negated`, on one variable for each
-/// domain. The propagator is also run under a guard, and on parts of the domains.
+/// Tests all that a constraint gives beside `holds`, on one variable for each domain. The propagator
+/// is also run under a guard, and on parts of the domains.
 pub fn check(
     constraint: impl Into<SharedConstraint>,
     domains: &[RangeInclusive<i64>],
 ) -> Result<(), Counterexample> {
     let (constraint, flat) = (constraint.into(), with_domains(domains)?);
-    let scope: Vec<View> = flat.vars().take(domains.len()).map(View::from).collect();
-    trial::run(&constraint, &flat, &scope)?;
+    descriptions::run(&constraint, &flat, domains.len())?;
+    trial::run(&constraint, &flat, &plain_scope(domains))?;
     rewrites::run(&constraint, &flat, domains.len())
+}
+
+/// The most that a correct propagator lives up to, on every part of the domains that was tried.
+pub fn strength(
+    constraint: impl Into<SharedConstraint>,
+    domains: &[RangeInclusive<i64>],
+) -> Result<Strength, Counterexample> {
+    trial::strength(&constraint.into(), with_domains(domains)?, plain_scope(domains))
+}
+
+fn plain_scope(domains: &[RangeInclusive<i64>]) -> Vec<View> {
+    (0..domains.len() as u32).map(|at| Var(at).into()).collect()
 }
 
 /// Tests the propagator and its reasons on any views of variables with these domains.

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Fault, check, check_views};
+use super::{Fault, Strength, check, check_views, strength};
 use crate::constraints::abs::Abs;
 use crate::constraints::all_different::{AllDifferent, MembersDiffer};
 use crate::constraints::circuit::{Circuit, OneCycle};
@@ -21,8 +21,8 @@ use crate::constraints::pairs::Pairs;
 use crate::constraints::permutation::Permutation;
 use crate::constraints::table::Table;
 use crate::model::{
-    Arithmetic, Boxed, Comparison, Constraint, Domains, Draft, Event, Expr, Fact, Narrowed,
-    Propagator, Setup, SharedConstraint, Var, View,
+    Arithmetic, Atom, Automaton, Boxed, Comparison, Constraint, Domains, Draft, Event, Expr, Fact,
+    Form, Inequality, Narrowed, Propagator, Setup, SharedConstraint, State, Symmetry, Var, View,
 };
 
 type Random = Pcg64Mcg;
@@ -267,4 +267,65 @@ fn the_case_reported_is_as_small_as_can_be() {
         check(Less(Some(Fault::LostSolution)), &[0..=4, 0..=4]).unwrap_err().to_string(),
         "with x0 in [0], x1 in [1]:\nthe propagator concludes x0 < 0, but [0, 1] is a solution\nin Less(Some(LostSolution))"
     );
+}
+
+/// `x0 < x1`, which says one wrong thing of itself.
+#[derive(Debug)]
+struct Boasting(Fault);
+
+impl Automaton for Boasting {
+    fn start(&self) -> State {
+        State::new()
+    }
+
+    fn next(&self, state: &State, _place: usize, value: i64) -> Option<State> {
+        state.iter().all(|&last| last <= value).then(|| State::from_slice(&[value]))
+    }
+
+    fn accepts(&self, _state: &State) -> bool {
+        true
+    }
+}
+
+impl Constraint for Boasting {
+    fn holds(&self, values: &[i64]) -> bool {
+        values[0] < values[1]
+    }
+
+    fn form(&self) -> Form<'_> {
+        if self.0 == Fault::WrongForm { Form::AllDifferent } else { Form::Chain(Comparison::Less) }
+    }
+
+    fn symmetries(&self, _arity: usize) -> Option<Vec<Symmetry>> {
+        let order = if self.0 == Fault::WrongSymmetry { vec![0, 1] } else { vec![1, 0] };
+        Some(vec![Symmetry::Shift, Symmetry::Reflect(order)])
+    }
+
+    fn relaxation(&self, _bounds: &[(i64, i64)]) -> Vec<Inequality> {
+        let most = if self.0 == Fault::WrongRelaxation { -2 } else { -1 };
+        vec![Inequality { terms: vec![(1, Atom::Value(0)), (-1, Atom::Value(1))], most }]
+    }
+
+    fn automaton(&self) -> Option<&dyn Automaton> {
+        (self.0 == Fault::WrongAutomaton).then_some(self)
+    }
+}
+
+#[test]
+fn each_wrong_description_is_caught() {
+    use Fault::*;
+    for fault in [WrongForm, WrongSymmetry, WrongRelaxation, WrongAutomaton] {
+        assert_eq!(check(Boasting(fault), &[1..=3, 1..=3]).unwrap_err().fault, fault);
+    }
+    check(Boasting(BadDomains), &[1..=3, 1..=3]).unwrap();
+}
+
+#[test]
+fn strength_tells_domain_from_bounds_consistency() {
+    let domains = [0..=4, 0..=4, 0..=4, 0..=4];
+    let rows = (0..5).map(|n| vec![n, 4 - n, n % 2, n / 2]).collect();
+    assert_eq!(strength(Table::new(rows), &domains), Ok(Strength::Domain));
+    let sum = Linear { scales: vec![1; 4], least: 9, most: 9 };
+    assert_eq!(strength(sum, &domains), Ok(Strength::Bounds));
+    assert_eq!(strength(Boasting(Fault::BadDomains), &domains[..2]), Ok(Strength::Weaker));
 }

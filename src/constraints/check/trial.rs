@@ -1,5 +1,6 @@
 //! Runs a propagator down random branches as an engine would, and judges all that it does.
 
+use std::cell::Cell;
 use std::convert::Infallible;
 
 use rand::seq::IndexedRandom;
@@ -7,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashSet;
 
-use super::{Counterexample, Fault, each_assignment};
+use super::{Counterexample, Fault, Strength, each_assignment};
 use crate::model::{
     Because, Boxed, Event, Fact, Flat, FlatRole, Inference, Posted, Reason, Recorder, Relation,
     Setup, SharedConstraint, Snapshot, Var, View, Watch,
@@ -16,6 +17,8 @@ use crate::model::{
 /// How many propagators are made, and how many branches each is taken down.
 const PROPAGATORS: usize = 16;
 const BRANCHES: usize = 8;
+/// A weakness may show on few branches, so more are made to measure strength.
+const MEASURED_PROPAGATORS: usize = 128;
 
 pub(super) fn run(
     constraint: &SharedConstraint,
@@ -28,11 +31,7 @@ pub(super) fn run(
         let guard = is_guarded.then(|| Fact::is_true(flat.add_variable(0, 1, FlatRole::Answer)));
         let posted =
             Posted { constraint: constraint.clone(), scope: scope.to_vec(), guard, rule: 0 };
-        let mut solutions = Vec::new();
-        let Ok(()) = each_assignment::<Infallible>(&flat, |codes| {
-            solutions.extend(posted.holds(codes).then(|| codes.to_vec()));
-            Ok(())
-        });
+        let solutions = solutions(&posted, &flat);
         for round in 0..if is_guarded { PROPAGATORS / 2 } else { PROPAGATORS } {
             let mut root = flat.clone();
             for _ in 0..(round / 2 % 4).saturating_sub(1) * flat.variables.len() / 2 {
@@ -49,11 +48,36 @@ pub(super) fn run(
                 is_thorough: round % 2 == 1,
                 exact_terms: [0, 2, 3][round % 3],
                 solutions,
+                strength: Cell::new(Strength::Weaker),
             };
             judge.try_branches(&mut random)?;
         }
     }
     Ok(())
+}
+
+pub(super) fn strength(
+    constraint: &SharedConstraint,
+    root: Flat,
+    scope: Vec<View>,
+) -> Result<Strength, Counterexample> {
+    let posted = Posted { constraint: constraint.clone(), scope, guard: None, rule: 0 };
+    let (all, mut random) = (solutions(&posted, &root), Pcg64Mcg::seed_from_u64(0));
+    let (solutions, strength) =
+        (all.iter().map(Vec::as_slice).collect(), Cell::new(Strength::Domain));
+    let judge =
+        Judge { posted: &posted, root, is_thorough: true, exact_terms: 0, solutions, strength };
+    (0..MEASURED_PROPAGATORS).try_for_each(|_| judge.try_branches(&mut random))?;
+    Ok(judge.strength.get())
+}
+
+fn solutions(posted: &Posted, flat: &Flat) -> Vec<Vec<i64>> {
+    let mut solutions = Vec::new();
+    let Ok(()) = each_assignment::<Infallible>(flat, |codes| {
+        solutions.extend(posted.holds(codes).then(|| codes.to_vec()));
+        Ok(())
+    });
+    solutions
 }
 
 /// An open fact, which the `goal` satisfies if there is one.
@@ -75,6 +99,8 @@ struct Judge<'a> {
     is_thorough: bool,
     exact_terms: u8,
     solutions: Vec<&'a [i64]>,
+    /// The most that the propagator has lived up to so far.
+    strength: Cell<Strength>,
 }
 
 /// A propagator, with what it asked for.
@@ -169,6 +195,7 @@ impl Judge<'_> {
                     format!("the propagator accepts {codes:?}, for which `holds` is false");
                 return Err(self.report(Fault::MissedViolation, &d.domains, message));
             }
+            self.measure(&d.domains);
             let before = d.domains.clone();
             let step = next_step(&before);
             step.iter().flatten().for_each(|&fact| d.domains.cut(fact));
@@ -176,6 +203,29 @@ impl Judge<'_> {
                 return self.judge_all(subject, &inferences);
             }
             due = woken(&subject.watches, &before, &d.domains);
+        }
+    }
+
+    /// Lowers the strength until the domains that the propagator left live up to it.
+    fn measure(&self, d: &Flat) {
+        let is_supported = |var: Var, code: i64, is_inside: &dyn Fn(Var, i64) -> bool| {
+            let fits =
+                |codes: &&[i64]| d.vars().all(|other| is_inside(other, codes[other.index()]));
+            self.solutions.iter().filter(|codes| codes[var.index()] == code).any(fits)
+        };
+        let in_domain = |var: Var, code: i64| d.contains(var, code);
+        if self.strength.get() == Strength::Domain
+            && !d.vars().all(|var| d.codes(var).all(|code| is_supported(var, code, &in_domain)))
+        {
+            self.strength.set(Strength::Bounds);
+        }
+        let in_bounds = |var: Var, code: i64| (d.min(var)..=d.max(var)).contains(&code);
+        if self.strength.get() == Strength::Bounds
+            && !d.vars().all(|var| {
+                [d.min(var), d.max(var)].iter().all(|&end| is_supported(var, end, &in_bounds))
+            })
+        {
+            self.strength.set(Strength::Weaker);
         }
     }
 

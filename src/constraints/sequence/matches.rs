@@ -3,12 +3,12 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::automaton::Automaton;
+use super::nfa::Nfa;
 use super::pattern::{self, Atom, Class};
 use super::scanning::Scanning;
 use crate::base::{Value, limits};
 use crate::constraints::{Call, Word};
-use crate::model::{Boxed, Constraint, Domains, Setup, SharedConstraint, View};
+use crate::model::{Automaton, Boxed, Constraint, Domains, Setup, SharedConstraint, State, View};
 
 pub const WORD: Word = Word {
     signature: "matches(xs, pattern)",
@@ -26,7 +26,7 @@ pub const WORD: Word = Word {
 /// The scope has the index of each item's choice.
 #[derive(Debug)]
 pub struct Matches {
-    automaton: Automaton,
+    nfa: Nfa,
     /// For each item and choice, its row of `takes`.
     rows: Vec<Vec<u32>>,
     /// For each value, whether each class takes it.
@@ -40,15 +40,15 @@ fn build(call: &mut dyn Call, pattern: &str) -> Result<SharedConstraint, String>
 impl Matches {
     pub fn new(pattern: &str, choices: Vec<Vec<Option<Value>>>) -> Result<Self, String> {
         let (pattern, classes) = pattern::parse(pattern)?;
-        let automaton = Automaton::new(&pattern)?;
-        limits::MODEL_SIZE.check(automaton.states().saturating_mul(choices.len()))?;
+        let nfa = Nfa::new(&pattern)?;
+        limits::MODEL_SIZE.check(nfa.states().saturating_mul(choices.len()))?;
         let mut values: IndexSet<Option<Value>, FxBuildHasher> = IndexSet::default();
         let rows: Vec<Vec<u32>> = choices
             .into_iter()
             .map(|item| item.into_iter().map(|value| values.insert_full(value).0 as u32).collect())
             .collect();
         let atoms: usize = classes.iter().map(|class| 1 + class.atoms.len()).sum();
-        limits::MODEL_SIZE.check(atoms.max(automaton.states()).saturating_mul(values.len()))?;
+        limits::MODEL_SIZE.check(atoms.max(nfa.states()).saturating_mul(values.len()))?;
         if rows.iter().any(|item| item.len() > 1) {
             check_spelling(&classes, &values.iter().flatten().collect::<Vec<_>>())?;
         }
@@ -56,7 +56,7 @@ impl Matches {
             classes.iter().map(|class| value.as_ref().is_some_and(|v| class.takes(v))).collect()
         };
         let takes = values.iter().map(takes).collect();
-        Ok(Self { automaton, rows, takes })
+        Ok(Self { nfa, rows, takes })
     }
 }
 
@@ -83,23 +83,38 @@ fn check_spelling(classes: &[Class], values: &[&Value]) -> Result<(), String> {
     Ok(())
 }
 
+/// The subset construction: a state lists the states that the pattern's own automaton may be in.
+impl Automaton for Matches {
+    fn start(&self) -> State {
+        State::from_slice(&[0])
+    }
+
+    fn next(&self, states: &State, place: usize, choice: i64) -> Option<State> {
+        let takes = &self.takes[*self.rows[place].get(choice as usize)? as usize];
+        let next = states.iter().flat_map(|&state| &self.nfa.next[state as usize]);
+        let next = next.filter(|&&to| takes[self.nfa.class[to as usize]]);
+        let mut states: State = next.map(|&to| to.into()).collect();
+        states.sort_unstable();
+        states.dedup();
+        Some(states).filter(|states| !states.is_empty())
+    }
+
+    fn accepts(&self, states: &State) -> bool {
+        self.nfa.accepting.iter().any(|&state| states.binary_search(&state.into()).is_ok())
+    }
+}
+
 impl Constraint for Matches {
     fn holds(&self, values: &[i64]) -> bool {
-        let automaton = &self.automaton;
-        let mut states = vec![0];
-        for (item, &choice) in values.iter().enumerate() {
-            let Some(&row) = self.rows[item].get(choice as usize) else { return false };
-            let takes = &self.takes[row as usize];
-            let next = states.iter().flat_map(|&state| &automaton.next[state as usize]);
-            states = next.filter(|&&to| takes[automaton.class[to as usize]]).copied().collect();
-            states.sort_unstable();
-            states.dedup();
-        }
-        automaton.accepting.iter().any(|state| states.binary_search(state).is_ok())
+        self.run(values)
+    }
+
+    fn automaton(&self) -> Option<&dyn Automaton> {
+        Some(self)
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
         let rows = self.rows.iter().map(Vec::as_slice);
-        Some(Box::new(Scanning::new(&self.automaton, &self.takes, rows, scope, setup)))
+        Some(Box::new(Scanning::new(&self.nfa, &self.takes, rows, scope, setup)))
     }
 }

@@ -1,7 +1,7 @@
 //! Constraints on the order of a list's values.
 
-mod automaton;
 pub mod matches;
+mod nfa;
 mod pattern;
 pub mod runs;
 mod scanning;

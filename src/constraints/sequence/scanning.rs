@@ -5,7 +5,7 @@
 //! can reach to one that can reach the end. A reason is found in one more pass, which forgets
 //! every removal that the dead end does not depend on, and so is minimal.
 
-use super::automaton::Automaton;
+use super::nfa::Nfa;
 use crate::model::{
     Domains, Event, Fact, Narrowed, Priority, Propagator, Reason, Relation, Setup, Snapshot, View,
 };
@@ -37,7 +37,7 @@ fn combine(set: &mut [u64], other: &[u64], with: impl Fn(u64, u64) -> u64) {
 }
 
 impl Moves {
-    fn new(automaton: &Automaton, width: usize) -> Self {
+    fn new(automaton: &Nfa, width: usize) -> Self {
         let mut moves = Self { advance: vec![0; width], stay: vec![0; width], jumps: Vec::new() };
         for (from, next) in (0..).zip(&automaton.next) {
             for &to in next {
@@ -100,7 +100,7 @@ pub struct Scanning {
 impl Scanning {
     /// `rows` gives, for each item and choice, the row of `takes` that says which classes take it.
     pub fn new<'a>(
-        automaton: &Automaton,
+        automaton: &Nfa,
         takes: &[Vec<bool>],
         rows: impl Iterator<Item = &'a [u32]>,
         scope: &[View],

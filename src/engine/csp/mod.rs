@@ -26,7 +26,8 @@ pub use self::seeker::Seeker;
 use self::space::{Space, Strength};
 use self::strategy::Strategy;
 use super::{Budget, Count, Found, Halt, Meter, Tree, Walker};
-use crate::analyse::mirrors::Mirrors;
+use crate::analyse::symmetry::LexLeader;
+use crate::base::big_product;
 use crate::model::{Fact, Flat, FlatVariable, Snapshot};
 
 /// A tree that takes less work than this is searched at once, and never cut.
@@ -38,8 +39,6 @@ const SMALL_OUTPUT: usize = 1 << 18;
 const WORK_PER_TASK: f64 = 200_000.0;
 const FEWEST_TASKS: usize = 16;
 const MOST_TASKS: usize = 2048;
-/// How much work the search for symmetries may take.
-const SYMMETRY_WORK: u64 = 4_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
@@ -49,8 +48,6 @@ pub enum Purpose {
     List,
     /// How many there are.
     Count,
-    /// The same by way of the model's symmetries, through [`Walker::count`] alone.
-    CountClasses,
     /// Any number of them, in increasing order.
     Sorted,
 }
@@ -82,7 +79,7 @@ enum Plan<'a> {
         strategy: Strategy,
         paths: Vec<Vec<Decision>>,
         factor: Count,
-        mirrors: Option<Mirrors>,
+        leaders: Option<LexLeader>,
     },
 }
 
@@ -112,6 +109,17 @@ impl<'a> Csp<'a> {
         settings: Settings,
         budget: &Budget,
     ) -> Result<Self, Halt> {
+        Self::by_classes(flat, assumptions, settings, &|_| None, budget)
+    }
+
+    /// If `impose` gives leaders, each counts for its class, and the tree can only be counted.
+    pub fn by_classes(
+        flat: &'a Flat,
+        assumptions: &[Fact],
+        settings: Settings,
+        impose: &dyn Fn(&mut Flat) -> Option<LexLeader>,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
         let Settings { purpose, seed } = settings;
         if purpose == Purpose::First {
             return Ok(Self(Plan::Seek { flat, assumptions: assumptions.to_vec(), seed }));
@@ -124,7 +132,7 @@ impl<'a> Csp<'a> {
             let variable = &strategy.flat.variables[var.index()];
             Count::from(variable.max.abs_diff(variable.min) - variable.holes.len() as u64) + 1_u8
         });
-        let factor = product(free.collect());
+        let factor = big_product(free.collect());
 
         // A node limit has to stop the search between solutions, and free answers need no search.
         if budget.max_nodes.is_none()
@@ -133,16 +141,16 @@ impl<'a> Csp<'a> {
         {
             return Ok(Self(done));
         }
-        let mut mirrors = None;
-        if purpose == Purpose::CountClasses && !strategy.flat.is_refuted {
+        let mut leaders = None;
+        if purpose == Purpose::Count && !strategy.flat.is_refuted {
             let mut flat = Flat::clone(&strategy.flat);
-            mirrors = Mirrors::impose(&mut flat, SYMMETRY_WORK);
+            leaders = impose(&mut flat);
             strategy = Strategy::first(flat, false);
         }
         let mut tuned = strategy.tuned(u64::MAX, budget)?;
         let count = (tuned.estimate() / WORK_PER_TASK) as usize;
         let paths = tasks::cut(&mut tuned.descent, count.clamp(FEWEST_TASKS, MOST_TASKS), budget)?;
-        Ok(Self(Plan::Walk { strategy: tuned.strategy, paths, factor, mirrors }))
+        Ok(Self(Plan::Walk { strategy: tuned.strategy, paths, factor, leaders }))
     }
 
     fn if_small(strategy: &Strategy, budget: &Budget) -> Result<Option<Plan<'a>>, Halt> {
@@ -169,20 +177,12 @@ impl<'a> Csp<'a> {
         match &self.0 {
             Plan::Seek { .. } => "propagation with weighted branching and restarts".into(),
             Plan::Done { .. } => "propagation and backtracking".into(),
-            Plan::Walk { strategy, mirrors: None, .. } => strategy.describe(),
-            Plan::Walk { strategy, mirrors: Some(mirrors), .. } => {
-                format!("{}, using {} symmetries", strategy.describe(), mirrors.order())
+            Plan::Walk { strategy, leaders: None, .. } => strategy.describe(),
+            Plan::Walk { strategy, leaders: Some(leaders), .. } => {
+                format!("{}, using {} symmetries", strategy.describe(), leaders.order())
             }
         }
     }
-}
-
-/// Multiplies in pairs, so that a huge product takes little more than linear time.
-fn product(mut factors: Vec<Count>) -> Count {
-    while factors.len() > 1 {
-        factors = factors.chunks(2).map(|pair| pair.iter().product()).collect();
-    }
-    factors.pop().unwrap_or(Count::from(1_u8))
 }
 
 impl Tree for Csp<'_> {
@@ -227,8 +227,8 @@ impl CspWalker<'_> {
                 (meter.nodes, meter.failures) = (meter.nodes + nodes, meter.failures + failures);
                 solutions.iter().try_for_each(|solution| found(solution, 1))?;
             }
-            Plan::Walk { strategy, paths, mirrors, .. } => {
-                assert!(is_counting || mirrors.is_none(), "classes can only be counted");
+            Plan::Walk { strategy, paths, leaders, .. } => {
+                assert!(is_counting || leaders.is_none(), "classes can only be counted");
                 let descent = match &mut self.descent {
                     Some(descent) => descent,
                     empty => empty.insert(strategy.descent(meter.budget())?),
@@ -242,7 +242,7 @@ impl CspWalker<'_> {
                     descent.read(if is_counting { 0 } else { strategy.flat.written }, &mut codes);
                     found(
                         &codes,
-                        mirrors.as_ref().map_or(1, |mirrors| mirrors.weight(&descent.space.store)),
+                        leaders.as_ref().map_or(1, |leaders| leaders.weight(&descent.space.store)),
                     )?;
                 }
             }

@@ -1,7 +1,7 @@
 //! Counting classes without listing them: by Burnside's lemma, their number is the mean, over the
 //! group, of the solutions that each symmetry leaves as they are.
 
-use crate::analyse::automorphism::Group;
+use crate::analyse::symmetry::automorphism::Group;
 use crate::data::matrix::{Entry, Item, Matrix};
 
 /// For each class of conjugate symmetries, the matrix of the solutions that one of them fixes, and

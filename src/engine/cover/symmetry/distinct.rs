@@ -3,14 +3,18 @@
 use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 
-use num_traits::{One, ToPrimitive};
+use num_traits::ToPrimitive;
 
 use super::orbital::Orbital;
 use super::twins::without_twins;
-use super::{Refusal, burnside, graph};
-use crate::base::limits;
+use super::{Refusal, burnside};
+use crate::analyse::lower::Lowered;
+use crate::analyse::symmetry::Symmetries;
+use crate::analyse::symmetry::automorphism::Work;
+use crate::analyse::symmetry::matrix::{Action, graph};
+use crate::base::{big_product, limits};
 use crate::data::matrix::Matrix;
-use crate::engine::cover::links::{Dance, Links};
+use crate::engine::cover::links::{Dance, Links, Residual};
 use crate::engine::cover::plan;
 use crate::engine::cover::{Cover, Purpose, Settings};
 use crate::engine::{Budget, Count, Found, Halt, Meter, Tree, Walker};
@@ -24,7 +28,6 @@ const MOST_IMAGES: u64 = 1 << 24;
 /// If it is planned for counting, a task's share may be a fraction, which is carried to the next task
 /// to end. So one tree must then run all the tasks; shards need [`Purpose::List`].
 pub struct Distinct<'a> {
-    symmetries: Count,
     /// Searches whose tasks follow one another, each with the weight of its solutions.
     parts: Vec<(Cover<'a>, u64)>,
     /// When listing, the test of each solution, and the options that it knows, in increasing order.
@@ -33,44 +36,75 @@ pub struct Distinct<'a> {
 }
 
 impl<'a> Distinct<'a> {
-    pub fn new(matrix: &'a Matrix, settings: Settings, budget: &Budget) -> Result<Self, Refusal> {
+    /// The classes under the matrix's own symmetries, and how many of those there are.
+    pub fn new(
+        matrix: &'a Matrix,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<(Self, Count), Refusal> {
         // Options and items that bear on no solution neither add symmetries nor break them.
         let (rest, copies) = without_twins(Links::new(matrix).residual());
-        let (graph, mut work) = (graph(&rest.matrix, &copies), limits::SYMMETRY_WORK.most as u64);
-        let group = graph.automorphisms(&[], &mut work);
-        if !group.is_complete {
-            return Err(Refusal::out_of_work());
-        }
-        let shuffles: Vec<u32> = copies.iter().flat_map(|&copies| 2..=copies).collect();
-        let symmetries = &group.order * product(&shuffles);
-        if symmetries.is_one() {
-            let parts = vec![(Cover::new(matrix, settings, budget)?, 1)];
-            return Ok(Self { symmetries, parts, filter: None, carried: Mutex::default() });
+        let (graph, is_halted) = (graph(&rest.matrix, &copies), || budget.check().is_err());
+        let group =
+            graph.automorphisms(&[], &mut Work::new(limits::SYMMETRY_WORK.most as u64, &is_halted));
+        let action = Action::on(&graph, &group, (0..rest.options.len() as u32).collect());
+        let action =
+            action.filter(|_| group.is_complete).ok_or_else(|| Refusal::out_of_work(budget))?;
+        let shuffles = copies.iter().flat_map(|&copies| 2..=copies).map(Count::from);
+        let order = &group.order * big_product(shuffles.collect());
+        Ok((Self::under(matrix, rest, &action, settings, budget)?, order))
+    }
+
+    /// The classes of a model's solutions, if its symmetries take options to options.
+    pub fn of_model(
+        lowered: &'a Lowered,
+        symmetries: &Symmetries,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Refusal> {
+        let rest = Links::new(&lowered.matrix).residual();
+        let literals: Option<Vec<_>> =
+            rest.options.iter().map(|&it| lowered.meaning(it as usize)).collect();
+        let action = literals.and_then(|literals| symmetries.restricted_to(&literals));
+        action
+            .map(|action| Self::under(&lowered.matrix, rest, &action, settings, budget))
+            .transpose()
+    }
+
+    fn under(
+        matrix: &'a Matrix,
+        rest: Residual,
+        action: &Action,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Self, Refusal> {
+        let (group, carried) = (&action.whole, Mutex::default());
+        let is_idle = group.generators.iter().all(|generator| generator.moves().is_empty());
+        if is_idle && rest.options.len() == matrix.option_count() {
+            return Ok(Self {
+                parts: vec![(Cover::new(matrix, settings, budget)?, 1)],
+                filter: None,
+                carried,
+            });
         }
         let is_small =
             |order| order <= MOST_ELEMENTS && order * rest.options.len() as u64 <= MOST_IMAGES;
-        if settings.purpose == Purpose::Count && group.order.to_u64().is_some_and(is_small) {
+        if settings.purpose == Purpose::Count
+            && (is_idle || group.order.to_u64().is_some_and(is_small))
+        {
             let part = |(fixed, size)| Ok((Cover::of(Cow::Owned(fixed), settings, budget)?, size));
-            let parts = burnside::terms(&rest.matrix, &group).into_iter().map(part);
-            return Ok(Self {
-                symmetries,
-                parts: parts.collect::<Result<_, Halt>>()?,
-                filter: None,
-                carried: Mutex::default(),
-            });
+            let parts = burnside::terms(&rest.matrix, group).into_iter().map(part);
+            return Ok(Self { parts: parts.collect::<Result<_, Halt>>()?, filter: None, carried });
         }
+        let is_halted = || budget.check().is_err();
+        let mut work = Work::new(limits::SYMMETRY_WORK.most as u64, &is_halted);
         let (orbital, leaves) =
-            Orbital::new(Dance::new(&rest.matrix, None), &graph, group, &mut work, budget)?;
+            Orbital::new(Dance::new(&rest.matrix, None), action, &mut work, budget)?;
         let filter = Some((orbital, rest.options.clone()));
         let settings = Settings { purpose: Purpose::List, ..settings };
         let plan = plan::below(rest, leaves, settings, budget)?;
         let parts = vec![(Cover { matrix: Cow::Borrowed(matrix), settings, plan }, 1)];
-        Ok(Self { symmetries, parts, filter, carried: Mutex::default() })
-    }
-
-    /// How many ways there are to permute the options, the identity among them.
-    pub fn symmetries(&self) -> &Count {
-        &self.symmetries
+        Ok(Self { parts, filter, carried })
     }
 
     /// The parts' weighted counts add up to this many times the number of classes.
@@ -81,14 +115,6 @@ impl<'a> Distinct<'a> {
     pub fn method(&self) -> String {
         let lemma = if self.divisor() > 1 { "; classes by Burnside's lemma" } else { "" };
         self.parts[0].0.method() + lemma
-    }
-}
-
-/// Halving keeps the factors of like size, so that a huge product is quick.
-fn product(factors: &[u32]) -> Count {
-    match factors {
-        [] | [_] => factors.iter().product(),
-        _ => product(&factors[..factors.len() / 2]) * product(&factors[factors.len() / 2..]),
     }
 }
 

@@ -12,7 +12,8 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::{Refusal, WORK_UNIT};
-use crate::analyse::automorphism::{ColouredGraph, Group, Permutation};
+use crate::analyse::symmetry::automorphism::{Group, Permutation, Work};
+use crate::analyse::symmetry::matrix::Action;
 use crate::engine::cover::explore::{Branch, Explorer, Node, Step};
 use crate::engine::cover::links::Dance;
 use crate::engine::{Budget, Halt};
@@ -42,15 +43,14 @@ impl Orbital {
     /// The tree, and its leaves.
     pub fn new(
         mut dance: Dance,
-        graph: &ColouredGraph,
-        whole: Group,
-        work: &mut u64,
+        action: &Action,
+        work: &mut Work,
         budget: &Budget,
     ) -> Result<(Self, Vec<Branch>), Refusal> {
         let (mut forks, mut leaves) = (vec![Fork::default()], Vec::new());
-        let mut waiting = vec![(0, Branch::whole(), whole)];
+        let mut waiting = vec![(0, Branch::whole(), action.whole.clone())];
         while let Some((at, mut rest, group)) = waiting.pop() {
-            let (spent, orbits) = (dance.spent(), group.orbits(graph.vertex_count()));
+            let (spent, orbits) = (dance.spent(), group.orbits(action.option_count()));
             forks[at].inverses = group.generators.iter().map(Permutation::inverse).collect();
             dance.go_to(&rest.path);
             let mut queue = Vec::new();
@@ -59,7 +59,7 @@ impl Orbital {
                 queue.retain(|&option| dance.links.is_live(option));
                 if queue.is_empty() {
                     queue = moved_options(&dance, &|option| orbits.size(option) > 1);
-                    *work = work.saturating_sub(graph.vertex_count() as u64);
+                    work.spend(action.option_count() as u64);
                 }
                 let Some(chosen) = queue.pop() else {
                     leaves.push(rest);
@@ -67,12 +67,12 @@ impl Orbital {
                 };
                 let (orbit, branch) =
                     (forks[at].add_orbit(chosen, &group), rest.then(Step::Take(chosen)));
-                *work = work.saturating_sub(
-                    (orbit.len() * group.generators.len() + 8 * rest.path.len()) as u64,
-                );
+                work.spend((orbit.len() * group.generators.len() + 8 * rest.path.len()) as u64);
                 let mut below = None;
                 if !dance.is_dead_end(chosen) {
-                    match stabiliser(graph, &group, orbit.len(), &branch, work)? {
+                    match stabiliser(action, &group, orbit.len(), &branch, work)
+                        .ok_or_else(|| Refusal::out_of_work(budget))?
+                    {
                         Some(group) => {
                             waiting.push((*below.insert(forks.len()), branch, group));
                             forks.push(Fork::default());
@@ -84,7 +84,7 @@ impl Orbital {
                 rest.path.push(Step::Skip(orbit.into()));
                 dance.step(&rest.path[rest.path.len() - 1]);
             }
-            *work = work.saturating_sub((dance.spent() - spent) / WORK_UNIT);
+            work.spend((dance.spent() - spent) / WORK_UNIT);
         }
         Ok((Self { forks }, leaves))
     }
@@ -112,22 +112,21 @@ impl Orbital {
     }
 }
 
-/// The symmetries in `group` that fix the option just taken, if there are any.
+/// The symmetries in `group` that fix the option just taken, if there are any; or `None` if the
+/// work runs out.
 fn stabiliser(
-    graph: &ColouredGraph,
+    action: &Action,
     group: &Group,
     orbit: usize,
     branch: &Branch,
-    work: &mut u64,
-) -> Result<Option<Group>, Refusal> {
-    if *work == 0 {
-        return Err(Refusal::TooMuchWork);
-    }
+    work: &mut Work,
+) -> Option<Option<Group>> {
+    work.spend(0).then_some(())?;
     if group.order == orbit.into() {
-        return Ok(None);
+        Some(None)
+    } else {
+        action.stabiliser(branch.taken(), work).map(Some)
     }
-    let group = graph.automorphisms(&Vec::from_iter(branch.taken()), work);
-    if group.is_complete { Ok(Some(group)) } else { Err(Refusal::out_of_work()) }
 }
 
 /// Live options that symmetries move. They are those of one item, and if possible all of its own,

@@ -8,8 +8,10 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::{WORK_UNIT, graph};
-use crate::analyse::automorphism::{Group, Orbits};
+use super::WORK_UNIT;
+use crate::analyse::symmetry::automorphism::{Group, Work};
+use crate::analyse::symmetry::matrix::graph;
+use crate::base::UnionFind;
 use crate::data::matrix::{Item, Matrix};
 use crate::engine::cover::explore::{Branch, Explorer, Node, Step};
 use crate::engine::cover::links::{Dance, Links};
@@ -34,7 +36,8 @@ pub fn roots(
     work: u64,
     budget: &Budget,
 ) -> Result<Option<Roots>, Halt> {
-    let (graph, mut work) = (graph(matrix, &[]), work / WORK_UNIT);
+    let is_halted = || budget.check().is_err();
+    let (graph, mut work) = (graph(matrix, &[]), Work::new(work / WORK_UNIT, &is_halted));
     let whole = graph.automorphisms(&[], &mut work);
     let symmetries = whole.order.clone();
     if whole.generators.is_empty() {
@@ -46,7 +49,7 @@ pub fn roots(
     let mut branches = Vec::new();
     while let Some((branch, group)) = waiting.pop_front() {
         budget.check()?;
-        let is_affordable = work > 0 && branches.len() + waiting.len() < MOST_ROOTS;
+        let is_affordable = work.spend(0) && branches.len() + waiting.len() < MOST_ROOTS;
         if !is_affordable && group.is_none()
             || branch.weight > MOST_WEIGHT / matrix.option_count() as u64
         {
@@ -62,8 +65,7 @@ pub fn roots(
             .unwrap_or_else(|| graph.automorphisms(&Vec::from_iter(branch.taken()), &mut work));
         let orbits = group.orbits(graph.vertex_count());
         let classes = best_classes(matrix, &dance.links, &orbits, place);
-        work = work
-            .saturating_sub((dance.spent() - spent) / WORK_UNIT + matrix.entries().len() as u64);
+        work.spend((dance.spent() - spent) / WORK_UNIT + matrix.entries().len() as u64);
         for &(option, size) in &classes {
             let child = Branch { weight: branch.weight * size, ..branch.then(Step::Take(option)) };
             match orbits.size(option) {
@@ -84,7 +86,7 @@ pub fn roots(
 fn best_classes(
     matrix: &Matrix,
     links: &Links,
-    orbits: &Orbits,
+    orbits: &UnionFind,
     place: &dyn Fn(u32) -> u32,
 ) -> Vec<(u32, u64)> {
     let mut seen = vec![u32::MAX; matrix.option_count()];
@@ -92,9 +94,8 @@ fn best_classes(
         let (mut options, mut classes) = (0.0, 0.0);
         for option in links.options_of(item) {
             options += 1.0;
-            classes += f64::from(
-                std::mem::replace(&mut seen[orbits.leader(option) as usize], item) != item,
-            );
+            classes +=
+                f64::from(std::mem::replace(&mut seen[orbits.find(option) as usize], item) != item);
         }
         // Of items that save alike, one with few options is nearer to what the search would pick.
         (options >= LEAST_SAVING * classes)
@@ -105,7 +106,7 @@ fn best_classes(
         once.filter_map(merit).reduce(|best, next| if next.0 > best.0 { next } else { best });
     let (mut classes, mut numbers) = (Vec::<(u32, u64)>::new(), FxHashMap::default());
     for option in best.into_iter().flat_map(|(_, item)| links.options_of(item)) {
-        let number = *numbers.entry(orbits.leader(option)).or_insert(classes.len());
+        let number = *numbers.entry(orbits.find(option)).or_insert(classes.len());
         match classes.get_mut(number) {
             Some((first, size)) => {
                 (*first, *size) = (std::cmp::min_by_key(*first, option, |&o| place(o)), *size + 1);

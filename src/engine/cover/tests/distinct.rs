@@ -1,16 +1,17 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::analyse::symmetry::{automorphism::Work, matrix::graph};
 
-fn distinct(matrix: &Matrix, purpose: Purpose) -> Distinct<'_> {
+fn distinct(matrix: &Matrix, purpose: Purpose) -> (Distinct<'_>, Count) {
     Distinct::new(matrix, Settings::new(purpose, false), &Budget::default()).unwrap()
 }
 
 /// The symmetries, and the classes by counting and by listing.
 fn figures(matrix: &Matrix) -> (String, Count, usize) {
-    let counter = distinct(matrix, Purpose::Count);
-    let listed = listed(&distinct(matrix, Purpose::List)).len();
-    (counter.symmetries().to_string(), counted(&counter), listed)
+    let (counter, symmetries) = distinct(matrix, Purpose::Count);
+    let listed = listed(&distinct(matrix, Purpose::List).0).len();
+    (symmetries.to_string(), counted(&counter), listed)
 }
 
 #[test]
@@ -46,7 +47,7 @@ fn known_numbers_of_classes() {
 #[test]
 fn classes_are_counted_where_they_could_never_be_listed() {
     let matrix = matrices::dominoes(12, 12);
-    let counter = distinct(&matrix, Purpose::Count);
+    let (counter, _) = distinct(&matrix, Purpose::Count);
     assert_eq!(counted(&counter).to_string(), "6632560613086062");
 }
 
@@ -56,7 +57,8 @@ fn exactly_one_solution_of_each_orbit_is_listed() {
     for matrix in (0..300).map(|seed| matrices::symmetric(seed, 7, 6)) {
         let rest = links::Links::new(&matrix).residual();
         let Some(solutions) = reference(&rest.matrix) else { continue };
-        let group = symmetry::graph(&rest.matrix, &[]).automorphisms(&[], &mut u64::MAX.clone());
+        let group =
+            graph(&rest.matrix, &[]).automorphisms(&[], &mut Work::new(u64::MAX, &|| false));
         let (mut unseen, mut orbits) = (BTreeSet::from_iter(solutions), Vec::new());
         while let Some(first) = unseen.pop_first() {
             let (mut orbit, mut next) = (vec![first], 0);
@@ -72,7 +74,7 @@ fn exactly_one_solution_of_each_orbit_is_listed() {
                 |chosen: &Vec<u32>| Vec::from_iter(rest.whole_solution(chosen).map(i64::from));
             orbits.push(Vec::from_iter(orbit.iter().map(whole)));
         }
-        let listed = listed(&distinct(&matrix, Purpose::List));
+        let listed = listed(&distinct(&matrix, Purpose::List).0);
         let orbit_of = |solution| orbits.iter().position(|orbit| orbit.contains(solution));
         let expected: Vec<_> = (0..orbits.len()).map(Some).collect();
         assert_eq!(sorted(listed.iter().map(orbit_of).collect()), expected, "{matrix:?}");

@@ -7,7 +7,7 @@ use super::pattern::Pattern;
 use crate::base::limits;
 
 #[derive(Debug)]
-pub struct Automaton {
+pub struct Nfa {
     /// The class of each state. That of the start counts only if a move leads back to it.
     pub class: Vec<usize>,
     /// The states that may follow each.
@@ -27,7 +27,7 @@ impl Part {
     const EMPTY: Part = Part { first: Vec::new(), last: Vec::new(), may_be_empty: true };
 }
 
-impl Automaton {
+impl Nfa {
     pub fn new(pattern: &Pattern) -> Result<Self, String> {
         let mut automaton =
             Self { class: vec![0], next: vec![Vec::new()], accepting: Vec::new(), size: 0 };

@@ -35,7 +35,7 @@ fn small_graphs_have_the_symmetries_that_brute_force_finds() {
         let expected: BTreeSet<_> = all.map(|map| map[..points as usize].to_vec()).collect();
 
         let graph = ColouredGraph::new(colours.clone(), points as usize, &edges);
-        let group = graph.automorphisms(&fixed, &mut 1_000_000);
+        let group = graph.automorphisms(&fixed, &mut Work::new(1_000_000, &|| false));
         assert!(group.is_complete);
         assert_eq!(group.order, expected.len().into());
         assert_eq!(BTreeSet::from_iter(group.elements(points as usize)), expected);
@@ -47,7 +47,8 @@ fn cycles_that_look_alike_to_refinement_are_told_apart() {
     let cycle =
         |from: u32, length: u32| (0..length).map(move |k| (from + k, from + (k + 1) % length));
     let edges: Vec<_> = cycle(0, 3).chain(cycle(3, 6)).chain(cycle(9, 3)).collect();
-    let group = ColouredGraph::new(vec![0; 12], 12, &edges).automorphisms(&[], &mut 1_000_000);
+    let group = ColouredGraph::new(vec![0; 12], 12, &edges)
+        .automorphisms(&[], &mut Work::new(1_000_000, &|| false));
     assert_eq!(group.order, BigUint::from(6_u32 * 6 * 2 * 12));
 }
 
@@ -56,7 +57,7 @@ fn too_little_work_gives_a_subgroup_with_its_true_order() {
     let graph = ColouredGraph::new(vec![0; 7], 7, &[]);
     let orders: BTreeSet<usize> = (0..40)
         .map(|step| {
-            let group = graph.automorphisms(&[], &mut (step * 25));
+            let group = graph.automorphisms(&[], &mut Work::new(step * 25, &|| false));
             let order = group.elements(7).len();
             assert_eq!((&group.order, group.is_complete), (&order.into(), order == 5040));
             order

@@ -1,6 +1,6 @@
 //! The symmetries of a coloured graph, within counted work.
 //!
-//! Vertices are told apart by their colours, then by their neighbours' cells, until nothing more
+//! This is individualisation and refinement, as in nauty. Vertices are told apart by their colours, then by their neighbours' cells, until nothing more
 //! splits. Singling out one vertex after another, the base, ends with every cell a single vertex.
 //! A symmetry is another series of choices that splits in the same way. Going back up the base, one
 //! is sought for each vertex that could stand in for the base's, unless the symmetries found so far
@@ -11,35 +11,52 @@ mod partition;
 #[cfg(test)]
 mod tests;
 
-pub use group::{Group, Orbits, Permutation};
+pub use group::{Group, Permutation};
 use partition::Partition;
 
-use crate::base::interrupt;
+use crate::base::{Lists, UnionFind};
+
+/// The caller's limits are looked at once in this many steps.
+const STEPS_BETWEEN_POLLS: u64 = 1 << 16;
+
+/// An allowance of counted work, at a few nanoseconds to the step.
+#[derive(Clone)]
+pub struct Work<'a> {
+    left: u64,
+    is_halted: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(steps: u64, is_halted: &'a dyn Fn() -> bool) -> Self {
+        Self { left: steps, is_halted }
+    }
+
+    pub fn is_halted(&self) -> bool {
+        (self.is_halted)()
+    }
+
+    /// Uses some up, and says whether any is left. None is, once the caller's limits are reached.
+    pub fn spend(&mut self, steps: u64) -> bool {
+        let left = self.left.saturating_sub(steps);
+        let is_due = left / STEPS_BETWEEN_POLLS < self.left / STEPS_BETWEEN_POLLS;
+        self.left = if is_due && self.is_halted() { 0 } else { left };
+        self.left > 0
+    }
+}
 
 /// An undirected graph. A symmetry keeps its edges and each vertex's colour.
 pub struct ColouredGraph {
     colours: Vec<u32>,
     points: usize,
-    starts: Vec<u32>,
-    neighbours: Vec<u32>,
+    neighbours: Lists<u32>,
 }
 
 impl ColouredGraph {
     /// The first `points` vertices are the ones that matter, and the rest only tie them together:
     /// symmetries that move the points alike count as one. An edge must be listed just once.
     pub fn new(colours: Vec<u32>, points: usize, edges: &[(u32, u32)]) -> Self {
-        let arcs = || edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
-        let mut starts = vec![0; colours.len() + 1];
-        arcs().for_each(|(from, _)| starts[from as usize] += 1);
-        for vertex in 0..colours.len() {
-            starts[vertex + 1] += starts[vertex];
-        }
-        let mut neighbours = vec![0; 2 * edges.len()];
-        for (from, to) in arcs() {
-            starts[from as usize] -= 1;
-            neighbours[starts[from as usize] as usize] = to;
-        }
-        Self { colours, points, starts, neighbours }
+        let arcs = edges.iter().flat_map(|&(a, b)| [(a as usize, b), (b as usize, a)]);
+        Self { neighbours: Lists::grouped(colours.len(), arcs), colours, points }
     }
 
     pub fn vertex_count(&self) -> usize {
@@ -47,25 +64,24 @@ impl ColouredGraph {
     }
 
     fn neighbours(&self, vertex: u32) -> &[u32] {
-        let vertex = vertex as usize;
-        &self.neighbours[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
+        &self.neighbours[vertex as usize]
     }
 
     /// The symmetries that leave each of the `fixed` vertices in place.
     ///
-    /// `work` is used up, at a few nanoseconds to the unit. If it runs out, the result is a subgroup.
-    pub fn automorphisms(&self, fixed: &[u32], work: &mut u64) -> Group {
+    /// If the work runs out, the result is a subgroup.
+    pub fn automorphisms(&self, fixed: &[u32], work: &mut Work) -> Group {
         let mut search = Search {
             graph: self,
             partition: Partition::new(self, fixed),
             base: Vec::new(),
             first_leaf: Vec::new(),
-            allowed: *work,
+            work,
             marks: vec![0; self.vertex_count()],
         };
         let mut group = Group::trivial();
         group.is_complete = search.run(&mut group).is_ok();
-        *work = work.saturating_sub(search.partition.work);
+        search.work.spend(search.partition.work);
         group
     }
 }
@@ -82,18 +98,18 @@ struct Level {
     trace: u64,
 }
 
-struct Search<'a> {
+struct Search<'a, 'w> {
     graph: &'a ColouredGraph,
     partition: Partition<'a>,
     base: Vec<Level>,
     first_leaf: Vec<u32>,
-    allowed: u64,
+    work: &'a mut Work<'w>,
     marks: Vec<u8>,
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     fn single_out(&mut self, vertex: u32) -> Result<u64, OutOfWork> {
-        if self.partition.work > self.allowed || interrupt::requested() {
+        if !self.work.spend(std::mem::take(&mut self.partition.work)) {
             return Err(OutOfWork);
         }
         Ok(self.partition.single_out(vertex))
@@ -110,7 +126,7 @@ impl Search<'_> {
         }
         self.first_leaf = self.partition.order().to_vec();
 
-        let mut orbits = Orbits::new(self.graph.vertex_count());
+        let mut orbits = UnionFind::new(self.graph.vertex_count());
         for depth in (0..self.base.len()).rev() {
             let Level { vertex, cell, mark, .. } = self.base[depth];
             self.partition.undo(mark);
@@ -126,7 +142,7 @@ impl Search<'_> {
                 }
                 match self.symmetry_through(depth, other)? {
                     Some(symmetry) => {
-                        orbits.join_by(&symmetry);
+                        symmetry.join(&mut orbits);
                         found.push(symmetry);
                     }
                     None => unlike.push(other),
@@ -150,6 +166,13 @@ impl Search<'_> {
         while let Some(&(_, choice, _)) = path.last() {
             let depth = top + path.len() - 1;
             if self.single_out(choice)? == self.base[depth].trace {
+                // Most symmetries move little, and can be guessed without going down to a leaf.
+                if depth == top
+                    && depth + 1 < self.base.len()
+                    && let Some(symmetry) = self.checked(&self.partition.guess(&self.first_leaf))
+                {
+                    return Ok(Some(symmetry));
+                }
                 match self.base.get(depth + 1) {
                     Some(next) if self.partition.is_wide_cell(next.cell) => {
                         // Keeping the base's own vertex makes symmetries that move little.
@@ -161,7 +184,9 @@ impl Search<'_> {
                     }
                     Some(_) => {}
                     None => {
-                        if let Some(symmetry) = self.checked_leaf() {
+                        if let Some(symmetry) =
+                            self.checked(&self.partition.guess(&self.first_leaf))
+                        {
                             return Ok(Some(symmetry));
                         }
                     }
@@ -181,13 +206,9 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// The map from the first leaf to this one, if it is a symmetry.
-    fn checked_leaf(&mut self) -> Option<Permutation> {
-        let mut images = vec![0; self.first_leaf.len()];
-        for (&from, &to) in self.first_leaf.iter().zip(self.partition.order()) {
-            images[from as usize] = to;
-        }
-        let symmetry = Permutation::from_images(&images);
+    /// The permutation with these images, if it is a symmetry.
+    fn checked(&mut self, images: &[u32]) -> Option<Permutation> {
+        let symmetry = Permutation::from_images(images);
         self.partition.work += images.len() as u64;
         for &(from, to) in symmetry.moves() {
             let (before, after) = (self.graph.neighbours(from), self.graph.neighbours(to));

@@ -5,9 +5,6 @@
 //! the graph's shape and the choices made, never on how its vertices are numbered.
 
 use std::collections::VecDeque;
-use std::hash::Hasher;
-
-use rustc_hash::FxHasher;
 
 use super::ColouredGraph;
 
@@ -97,6 +94,30 @@ impl<'a> Partition<'a> {
         best
     }
 
+    /// The images of a map that takes each cell's stretch of `other` onto that cell. It leaves as
+    /// many vertices as it can in place, and keeps the others in order.
+    pub fn guess(&self, other: &[u32]) -> Vec<u32> {
+        let mut images: Vec<u32> = (0..other.len() as u32).collect();
+        let (mut cell, mut stays) = (0, vec![false; other.len()]);
+        let (mut leaving, mut arriving): (Vec<u32>, Vec<u32>) = Default::default();
+        while cell < other.len() {
+            let members = self.members(cell as u32);
+            for &vertex in &other[cell..][..members.len()] {
+                stays[vertex as usize] = self.cell_of(vertex) == cell as u32;
+                leaving.extend((!stays[vertex as usize]).then_some(vertex));
+            }
+            arriving.extend(members.iter().filter(|&&vertex| !stays[vertex as usize]));
+            leaving.sort_unstable();
+            arriving.sort_unstable();
+            leaving
+                .drain(..)
+                .zip(arriving.drain(..))
+                .for_each(|(from, to)| images[from as usize] = to);
+            cell += members.len();
+        }
+        images
+    }
+
     pub fn mark(&self) -> usize {
         self.splits.len()
     }
@@ -117,7 +138,7 @@ impl<'a> Partition<'a> {
     pub fn single_out(&mut self, vertex: u32) -> u64 {
         let cell = self.cell_of(vertex);
         self.touch(vertex);
-        self.split(cell, &mut FxHasher::default());
+        self.split(cell, &mut 0);
         self.work += 16;
         self.refine()
     }
@@ -143,7 +164,7 @@ impl<'a> Partition<'a> {
     }
 
     fn refine(&mut self) -> u64 {
-        let (mut trace, mut members, mut touched) = (FxHasher::default(), Vec::new(), Vec::new());
+        let (mut trace, mut members, mut touched) = (0, Vec::new(), Vec::new());
         while let Some(splitter) = self.queue.pop_front() {
             self.cells[splitter as usize].is_queued = false;
             members.extend_from_slice(self.members(splitter));
@@ -159,11 +180,11 @@ impl<'a> Partition<'a> {
             touched.sort_unstable();
             touched.drain(..).for_each(|cell| self.split(cell, &mut trace));
         }
-        trace.finish()
+        trace
     }
 
     /// Splits a cell by its members' links, and queues the parts that can split others.
-    fn split(&mut self, cell: u32, trace: &mut FxHasher) {
+    fn split(&mut self, cell: u32, trace: &mut u64) {
         let Cell { length, touched, is_queued } = self.cells[cell as usize];
         let (end, first_touched) = (cell + length, cell + length - touched);
         let vertices = &mut self.vertices;
@@ -177,7 +198,8 @@ impl<'a> Partition<'a> {
             let vertex = &mut vertices[self.order[position as usize] as usize];
             if vertex.links != links {
                 links = vertex.links;
-                trace.write_u64(u64::from(position) << 32 | u64::from(links));
+                let event = u64::from(position) << 32 | u64::from(links);
+                *trace = (trace.rotate_left(23) ^ event).wrapping_mul(0x9e37_79b9_7f4a_7c15);
                 if position > cell {
                     part = position;
                     self.cells[part as usize] = Cell::default();

@@ -4,6 +4,8 @@ use indexmap::IndexSet;
 use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
+use crate::base::UnionFind;
+
 /// A permutation of vertices, stored as the ones that it moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Permutation(Vec<(u32, u32)>);
@@ -11,6 +13,11 @@ pub struct Permutation(Vec<(u32, u32)>);
 impl Permutation {
     pub fn from_images(images: &[u32]) -> Self {
         Self((0..).zip(images.iter().copied()).filter(|(from, to)| from != to).collect())
+    }
+
+    pub fn from_moves(mut moves: Vec<(u32, u32)>) -> Self {
+        moves.sort_unstable();
+        Self(moves)
     }
 
     /// Each moved vertex with its image, in increasing order.
@@ -32,9 +39,12 @@ impl Permutation {
     }
 
     pub fn inverse(&self) -> Self {
-        let mut moves: Vec<_> = self.0.iter().map(|&(from, to)| (to, from)).collect();
-        moves.sort_unstable();
-        Self(moves)
+        Self::from_moves(self.0.iter().map(|&(from, to)| (to, from)).collect())
+    }
+
+    /// Joins each vertex to its image.
+    pub fn join(&self, orbits: &mut UnionFind) {
+        self.0.iter().for_each(|&(from, to)| _ = orbits.union(from, to));
     }
 }
 
@@ -52,9 +62,10 @@ impl Group {
         Self { generators: Vec::new(), order: 1_u32.into(), is_complete: true }
     }
 
-    pub fn orbits(&self, vertices: usize) -> Orbits {
-        let mut orbits = Orbits::new(vertices);
-        self.generators.iter().for_each(|generator| orbits.join_by(generator));
+    /// The classes of the first `vertices` that it can take to one another.
+    pub fn orbits(&self, vertices: usize) -> UnionFind {
+        let mut orbits = UnionFind::new(vertices);
+        self.generators.iter().for_each(|generator| generator.join(&mut orbits));
         orbits
     }
 
@@ -71,44 +82,5 @@ impl Group {
             next += 1;
         }
         elements
-    }
-}
-
-/// The classes of vertices that some permutations can take to one another.
-pub struct Orbits {
-    parents: Vec<u32>,
-    sizes: Vec<u32>,
-}
-
-impl Orbits {
-    pub fn new(vertices: usize) -> Self {
-        Self { parents: (0..vertices as u32).collect(), sizes: vec![1; vertices] }
-    }
-
-    /// One vertex of the orbit, the same for all of them.
-    pub fn leader(&self, mut vertex: u32) -> u32 {
-        while self.parents[vertex as usize] != vertex {
-            vertex = self.parents[vertex as usize];
-        }
-        vertex
-    }
-
-    pub fn size(&self, vertex: u32) -> u32 {
-        self.sizes[self.leader(vertex) as usize]
-    }
-
-    pub fn are_joined(&self, a: u32, b: u32) -> bool {
-        self.leader(a) == self.leader(b)
-    }
-
-    pub fn join_by(&mut self, permutation: &Permutation) {
-        for &(from, to) in permutation.moves() {
-            let (a, b) = (self.leader(from) as usize, self.leader(to) as usize);
-            if a != b {
-                let (small, large) = if self.sizes[a] < self.sizes[b] { (a, b) } else { (b, a) };
-                self.parents[small] = large as u32;
-                self.sizes[large] += self.sizes[small];
-            }
-        }
     }
 }
