@@ -1,14 +1,20 @@
 //! The examples in the docs are true.
 //!
 //! - A `puz` block compiles. With `file=NAME` it is only saved, for later blocks; so is any other block.
-//! - In a `console` block, each `$ solve …` prints the lines below it. A line `...` stands for any lines.
+//! - In a `console` block, each `$` line is run by `sh`, and prints just the lines below it, on
+//!   either stream. Nothing may be left out but the rest of a line in [`UNSTEADY`].
 //! - A block marked `from=PATH` is a part of that file.
 
 mod common;
 
 use std::path::Path;
+use std::process::Command;
 
 use common::{files, project, run_in};
+
+/// `time: ...` stands for the line that reads the clock, and `found: ...` for the steps on the way
+/// to an optimum. Neither is an answer or a status.
+const UNSTEADY: [&str; 2] = ["time:", "found:"];
 
 fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("\n```")
@@ -17,39 +23,46 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
         .map(|block| block.split_once('\n').unwrap_or((block, "")))
 }
 
-fn fits(expected: &[&str], printed: &[&str]) -> bool {
-    match (expected, printed) {
-        (["...", rest @ ..], _) => {
-            (0..=printed.len()).any(|skipped| fits(rest, &printed[skipped..]))
-        }
-        ([line, rest @ ..], [first, others @ ..]) => {
-            line.trim_end() == first.trim_end() && fits(rest, others)
-        }
-        _ => expected.is_empty() && printed.is_empty(),
-    }
+/// The lines of an output, with each run of unsteady ones as the docs write it.
+fn steady_lines(output: &str) -> Vec<String> {
+    let unsteady = |line: &str| UNSTEADY.into_iter().find(|start| line.starts_with(start));
+    let steady = |line: &str| unsteady(line).map_or(line.trim_end().into(), |it| format!("{it} ..."));
+    let mut lines: Vec<String> = output.trim_end().lines().map(steady).collect();
+    lines.dedup_by(|a, b| a == b && unsteady(a).is_some());
+    lines
 }
 
-fn run_console(folder: &Path, block: &str, page: &Path) {
-    for example in format!("\n{block}").split("\n$ solve").skip(1) {
-        let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-        let (command, saved) = command
-            .split_once(" > ")
-            .map_or((command, None), |(command, file)| (command, Some(file)));
-        let mut run = run_in(folder, &command.split_whitespace().collect::<Vec<_>>(), "");
-        if let Some(file) = saved {
-            std::fs::write(folder.join(file.trim()), std::mem::take(&mut run.stdout)).unwrap();
-        }
-        let printed = run.stdout + &run.stderr;
-        let lines = |text: &'_ str| text.trim_end().lines().map(str::to_owned).collect::<Vec<_>>();
-        let (expected, lines) = (lines(expected), lines(&printed));
-        let [expected, lines] =
-            [&expected, &lines].map(|lines| lines.iter().map(String::as_str).collect::<Vec<_>>());
-        assert!(fits(&expected, &lines), "{}: `solve{command}` printed\n{printed}", page.display());
-    }
+/// What a command line prints on both streams, in order.
+fn shell(folder: &Path, command: &str) -> String {
+    let binaries = Path::new(env!("CARGO_BIN_EXE_solve")).parent().unwrap();
+    let script = format!("PATH=\"$0:$PATH\"; exec 2>&1; {command}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script]).arg(binaries).current_dir(folder).env_remove("CLICOLOR_FORCE");
+    String::from_utf8(shell.output().unwrap().stdout).unwrap()
+}
+
+/// Each example of a block that prints something other than it shows.
+fn untrue_examples(folder: &Path, block: &str) -> Vec<String> {
+    let untrue = |example: &str| {
+        let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
+        let printed = steady_lines(&shell(folder, command));
+        let is_true = shown.trim_end().lines().map(str::trim_end).eq(&printed);
+        (!is_true).then(|| format!("$ {command}\n{}", printed.join("\n")))
+    };
+    format!("\n{block}").split("\n$ ").skip(1).filter_map(untrue).collect()
+}
+
+#[test]
+fn an_example_that_leaves_out_its_answer_or_status_is_untrue() {
+    let untrue = |shown: &str| {
+        untrue_examples(project(), &format!("$ solve queens --count\n{shown}")).len()
+    };
+    assert_eq!(["92\nsolved", "...", "...\nsolved", "92\n...", "92", ""].map(untrue), [0, 1, 1, 1, 1, 1]);
 }
 
 #[test]
 fn every_example_runs_as_shown() {
+    let mut untrue = Vec::new();
     for page in files("docs", "md").into_iter().chain([project().join("README.md")]) {
         let (text, folder) =
             (std::fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
@@ -75,11 +88,14 @@ fn every_example_runs_as_shown() {
                     let run = run_in(folder.path(), &["check", "-"], block);
                     assert_eq!(run.code, 0, "{}:\n{block}\n{}", page.display(), run.stderr);
                 }
-                (.., "console") => run_console(folder.path(), block, &page),
+                (.., "console") => untrue.extend(
+                    untrue_examples(folder.path(), block).iter().map(|it| format!("{}:\n{it}", page.display())),
+                ),
                 _ => {}
             }
         }
     }
+    assert!(untrue.is_empty(), "these print something else:\n\n{}", untrue.join("\n\n"));
 }
 
 #[test]
