@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
+use crate::engine::textbook::{Propagation, ValueOrder, VarOrder};
 use crate::tools::generate::CluePattern;
 use crate::tools::hint::Difficulty;
 
@@ -39,4 +40,24 @@ choices!(Difficulty {
     Hard = "hard": "The hardest step costs 9 to 12",
     Expert = "expert": "The hardest step costs 13 to 24",
     Fiendish = "fiendish": "The hardest step costs more",
+});
+
+choices!(Propagation {
+    None = "none": "Check a constraint once its variables are set",
+    Forward = "forward": "Forward checking",
+    Arc = "arc": "Maintain arc consistency",
+});
+
+choices!(VarOrder {
+    Input = "input": "As declared",
+    Mrv = "mrv": "Fewest remaining values; ties go to the first declared",
+    MrvDegree = "mrv-degree": "Fewest remaining values; ties go to the one in most constraints with unset variables",
+    Wdeg = "wdeg": "Fewest remaining values for the weight of its constraints, which grows as they fail",
+});
+
+choices!(ValueOrder {
+    Ascending = "ascending": "As in the domain",
+    Descending = "descending": "The other way",
+    Lcv = "lcv": "Least constraining value: the one that rules out fewest others",
+    Random = "random": "Shuffled by the seed",
 });

@@ -36,7 +36,7 @@ impl Trace {
             )
             .into());
         }
-        let (deadline, for_page) = (options.deadline(), options.format == Format::Html);
+        let (deadline, for_page) = (super::tool::deadline(options), options.format == Format::Html);
         let budget = Budget::new(deadline, options.max_nodes);
         let extent = |goal: Goal| Extent {
             steps: self.max_steps as usize,

@@ -10,7 +10,6 @@ mod generate;
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
-use clap::ValueEnum;
 use generate::{Sample, sample, structured};
 use puzlang::engine::textbook::{Method, Propagation, ValueOrder, VarOrder};
 use puzlang::{Engine, Goal, Puzzle, Request, Status};
@@ -183,9 +182,9 @@ fn textbook() {
     agrees_with_brute_force(|seed| {
         let seed = seed as usize;
         let method = Method {
-            propagation: Propagation::value_variants()[seed % 3],
-            var_order: VarOrder::value_variants()[seed / 3 % 4],
-            value_order: ValueOrder::value_variants()[seed / 12 % 4],
+            propagation: Propagation::ALL[seed % 3],
+            var_order: VarOrder::ALL[seed / 3 % 4],
+            value_order: ValueOrder::ALL[seed / 12 % 4],
         };
         Request { textbook: Some(method), ..Request::new(Goal::One) }
     });

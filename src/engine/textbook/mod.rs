@@ -18,7 +18,7 @@ use crate::model::Model;
 use network::Network;
 pub use search::{Backtracker, SearchNode};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Propagation {
     /// Check a constraint once its variables are set
     #[default]
@@ -29,7 +29,19 @@ pub enum Propagation {
     Arc,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+impl Propagation {
+    pub const ALL: [Self; 3] = [Self::None, Self::Forward, Self::Arc];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Forward => "forward",
+            Self::Arc => "arc",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum VarOrder {
     /// As declared
     #[default]
@@ -42,7 +54,20 @@ pub enum VarOrder {
     Wdeg,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+impl VarOrder {
+    pub const ALL: [Self; 4] = [Self::Input, Self::Mrv, Self::MrvDegree, Self::Wdeg];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Input => "input",
+            Self::Mrv => "mrv",
+            Self::MrvDegree => "mrv-degree",
+            Self::Wdeg => "wdeg",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ValueOrder {
     /// As in the domain
     #[default]
@@ -55,6 +80,19 @@ pub enum ValueOrder {
     Random,
 }
 
+impl ValueOrder {
+    pub const ALL: [Self; 4] = [Self::Ascending, Self::Descending, Self::Lcv, Self::Random];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ascending => "ascending",
+            Self::Descending => "descending",
+            Self::Lcv => "lcv",
+            Self::Random => "random",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Method {
     pub propagation: Propagation,
@@ -64,16 +102,8 @@ pub struct Method {
 
 impl std::fmt::Display for Method {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        fn name(value: impl clap::ValueEnum) -> String {
-            value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-        }
-        write!(
-            f,
-            "{}, {}, {}",
-            name(self.propagation),
-            name(self.var_order),
-            name(self.value_order)
-        )
+        let Self { propagation, var_order, value_order } = self;
+        write!(f, "{}, {}, {}", propagation.name(), var_order.name(), value_order.name())
     }
 }
 
