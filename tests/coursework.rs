@@ -165,6 +165,7 @@ fn doc_knows_every_keyword() {
         assert!(run.code == 0 && forms.contains(&word.replace("ise", "ize")), "{word}: {run:?}");
     }
     assert!(solve("doc minimize").stdout.contains("The objective"));
+    assert_eq!(solve("doc xs").code, 2);
 }
 
 /// The SVG of the board at each step of a trace.
@@ -208,4 +209,17 @@ fn a_trace_that_a_limit_cuts_is_stopped() {
         run.code == 3 && run.stderr.starts_with("stopped") && run.stdout.contains("queen[0] = 0"),
         "{run:?}"
     );
+}
+
+#[test]
+fn a_method_is_named_as_its_options_are_spelt() {
+    use puzlang::engine::textbook::{Propagation, ValueOrder, VarOrder};
+    for at in 0..4 {
+        let [a, b, c] =
+            [Propagation::ALL[at % 3].name(), VarOrder::ALL[at].name(), ValueOrder::ALL[at].name()];
+        let run = solve(&format!(
+            "queens -D n=4 --stats --propagate {a} --var-order {b} --value-order {c}"
+        ));
+        assert!(run.stderr.contains(&format!("{a}, {b}, {c}")), "{run:?}");
+    }
 }

@@ -26,7 +26,8 @@ fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
 /// The lines of an output, with each run of unsteady ones as the docs write it.
 fn steady_lines(output: &str) -> Vec<String> {
     let unsteady = |line: &str| UNSTEADY.into_iter().find(|start| line.starts_with(start));
-    let steady = |line: &str| unsteady(line).map_or(line.trim_end().into(), |it| format!("{it} ..."));
+    let steady =
+        |line: &str| unsteady(line).map_or(line.trim_end().into(), |it| format!("{it} ..."));
     let mut lines: Vec<String> = output.trim_end().lines().map(steady).collect();
     lines.dedup_by(|a, b| a == b && unsteady(a).is_some());
     lines
@@ -54,10 +55,12 @@ fn untrue_examples(folder: &Path, block: &str) -> Vec<String> {
 
 #[test]
 fn an_example_that_leaves_out_its_answer_or_status_is_untrue() {
-    let untrue = |shown: &str| {
-        untrue_examples(project(), &format!("$ solve queens --count\n{shown}")).len()
-    };
-    assert_eq!(["92\nsolved", "...", "...\nsolved", "92\n...", "92", ""].map(untrue), [0, 1, 1, 1, 1, 1]);
+    let untrue =
+        |shown: &str| untrue_examples(project(), &format!("$ solve queens --count\n{shown}")).len();
+    assert_eq!(
+        ["92\nsolved", "...", "...\nsolved", "92\n...", "92", ""].map(untrue),
+        [0, 1, 1, 1, 1, 1]
+    );
 }
 
 #[test]
@@ -89,7 +92,9 @@ fn every_example_runs_as_shown() {
                     assert_eq!(run.code, 0, "{}:\n{block}\n{}", page.display(), run.stderr);
                 }
                 (.., "console") => untrue.extend(
-                    untrue_examples(folder.path(), block).iter().map(|it| format!("{}:\n{it}", page.display())),
+                    untrue_examples(folder.path(), block)
+                        .iter()
+                        .map(|it| format!("{}:\n{it}", page.display())),
                 ),
                 _ => {}
             }

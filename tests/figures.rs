@@ -97,7 +97,10 @@ fn the_levels_of_difficulty_are_those_of_the_grader() {
         (least, "") => format!("from {least}"),
         (least, most) => format!("{least} to {most}"),
     });
-    assert_says("docs/setting.md", &format!("| hardest step | {} |", cells.collect::<Vec<_>>().join(" | ")));
+    assert_says(
+        "docs/setting.md",
+        &format!("| hardest step | {} |", cells.collect::<Vec<_>>().join(" | ")),
+    );
 }
 
 #[test]
@@ -106,7 +109,9 @@ fn the_answers_to_the_exercises_are_right() {
     let friends = teaching.split("file=reference.puz").nth(1).unwrap().split("```").next().unwrap();
     let spaced = "def spaced(xs, gap) = all(abs(a - b) >= gap for (a, b) in windows(xs, 2))
         var x[5] in 1..5; all_different(x); spaced(x, 2)";
-    for (question, puzzle) in [("How many orders are there?", friends), ("differ by at least 2.", spaced)] {
+    for (question, puzzle) in
+        [("How many orders are there?", friends), ("differ by at least 2.", spaced)]
+    {
         let count = Puzzle::from_text(puzzle).unwrap().count().unwrap();
         assert_says("docs/teaching.md", &format!("{question} *({count})*"));
     }

@@ -164,6 +164,14 @@ impl Compiler<'_> {
             (Operator::Plus, ..) if a.as_text().is_some() && b.as_text().is_some() => {
                 return Err(Fault::with_help("`+` does not join texts", "write `++`"));
             }
+            (Operator::Plus, ..)
+                if [a, b].iter().any(|it| it.as_text().is_some() && !it.is_loose()) =>
+            {
+                return Err(Fault::with_help(
+                    "`+` does not join texts",
+                    "in a `show`, write `\"total: {x}\"`",
+                ));
+            }
             _ => {
                 let culprit = if self.is_number(a) { b } else { a };
                 let fault = self.mismatch("a number", culprit);

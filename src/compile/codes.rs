@@ -196,6 +196,10 @@ impl Compiler<'_> {
                 && either(&|value| value.sequence().is_some())
             {
                 error.help("the list of a text's letters is `split(word, \"\")`")
+            } else if has_number && either(&|value| value.items().is_some() && !value.is_tuple()) {
+                error.help(
+                    "to test each item, write `all(v > 0 for v in xs)`; for one of them, `x in xs`",
+                )
             } else if has_number && either(&Value::is_loose) {
                 error.help("test it first, with `is_number(…)`")
             } else {

@@ -30,8 +30,8 @@ const MOST_REMEMBERED: usize = 256;
 
 /// Each item of a param earns this many steps for the rounds that a `where` turns down, since a
 /// list of data is often filtered once for each of many unknowns. Such rounds keep no memory.
-const ALLOWANCE_PER_ITEM: usize = 250;
-const MOST_ALLOWANCE: usize = 4 * LOOP_WORK.most;
+const ALLOWANCE_PER_ITEM: usize = 500;
+const MOST_ALLOWANCE: usize = 5 * LOOP_WORK.most;
 
 /// A round that takes more steps than this may have left something large in a cache.
 const MOST_FORGIVEN: usize = 1000;

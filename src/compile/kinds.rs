@@ -87,6 +87,9 @@ impl Compiler<'_> {
             _ => {
                 let fault = self.mismatch("a condition", value);
                 Err(match value.items() {
+                    _ if value.as_int().is_some() => fault.map(|e| {
+                        e.help("compare it with something; for one of several values, write `x in [1, 2]`")
+                    }),
                     _ if self.is_number(value) => {
                         fault.map(|e| e.help("compare it with something, as in `… > 0`"))
                     }

@@ -41,18 +41,24 @@ impl Memos {
 
     /// What the comprehension at `span` gave for these inputs.
     pub fn comprehension(&self, span: Span, inputs: &[Value]) -> Option<Value> {
-        let has_inputs = |own: &[Value]| {
-            own.len() == inputs.len() && own.iter().zip(inputs).all(|(a, b)| is_identical(a, b))
-        };
-        let kept = self.comprehensions.get(&span)?.iter().find(|(own, _)| has_inputs(own));
+        let kept =
+            self.comprehensions.get(&span)?.iter().find(|(own, _)| are_identical(own, inputs));
         kept.map(|(_, result)| result.clone())
     }
 
-    pub fn keep_comprehension(&mut self, span: Span, inputs: Vec<Value>, result: Value) {
+    /// Gives the result back, or an earlier list of the same items, so that work on that is shared too.
+    pub fn keep_comprehension(&mut self, span: Span, inputs: Vec<Value>, result: Value) -> Value {
         let kept = self.comprehensions.entry(span).or_default();
+        let is_same = |earlier: &&Value| match (earlier.as_array(), result.as_array()) {
+            (Some(a), Some(b)) => a.is_list() && b.is_list() && are_identical(a.items(), b.items()),
+            _ => false,
+        };
+        let result =
+            kept.iter().map(|(_, earlier)| earlier).find(is_same).unwrap_or(&result).clone();
         if kept.len() < MOST_KEPT {
-            kept.push((inputs, result));
+            kept.push((inputs, result.clone()));
         }
+        result
     }
 
     /// The table of these rows, coded for unknowns with these options.
@@ -74,6 +80,10 @@ impl Memos {
             }
         }
     }
+}
+
+fn are_identical(a: &[Value], b: &[Value]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_identical(a, b))
 }
 
 /// Whether no program could tell two values apart. `==` is looser: to it, `true` is `1`.

@@ -41,7 +41,7 @@ impl<'a> Compiler<'a> {
         let terms = self.terms.len();
         let result = work(self)?;
         if terms == self.terms.len() && !result.has_unknowns() {
-            self.memos.keep_comprehension(span, inputs, result.clone());
+            return Ok(self.memos.keep_comprehension(span, inputs, result));
         }
         Ok(result)
     }

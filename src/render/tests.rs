@@ -36,7 +36,7 @@ fn each_shape_has_its_picture() {
             };
             let known = |var: Var| {
                 let (code, (min, max)) = (solutions[0][var.index()], puzzle.model().variables[var.index()].domain.bounds());
-                if var.0.is_multiple_of(2) { Known::Code(code) } else { Known::Among((min.max(code - 1)..=max.min(code + 1)).collect()) }
+                if var.0.is_multiple_of(2) || min == max { Known::Code(code) } else { Known::Among((min.max(code - 1)..=max.min(code + 1)).collect()) }
             };
             let pictures = [painter.puzzle(), solved, painter.paint(&known, &[Var(0)])];
             for picture in &pictures {

@@ -25,6 +25,17 @@ struct Grammar;
 /// Room for pest and the tree builder at the limit on nesting, even unoptimised.
 const STACK: usize = 64 << 20;
 
+/// Whether the grammar gives a word a meaning, be it reserved or not.
+pub(crate) fn is_keyword(written: &str) -> bool {
+    use Rule::*;
+    let rules =
+        [reserved, at_word, of_word, rule_word, find_word, show_word, minimize_word, maximize_word];
+    written == "grid"
+        || rules
+            .into_iter()
+            .any(|rule| Grammar::parse(rule, written).is_ok_and(|it| it.as_str() == written))
+}
+
 /// Parses the texts of one program, numbering their identifiers in one sequence.
 #[derive(Debug, Default)]
 pub struct Reader {

@@ -4,7 +4,7 @@ use crate::base::Diagnostic;
 use crate::compile::RULE_SETS;
 use crate::compile::builtins::{CONSTANTS, TOPICS, name_in};
 use crate::constraints::{BUNDLED, Word};
-use crate::syntax::{advice_for_function, advice_for_value};
+use crate::syntax::{advice_for_function, advice_for_value, is_keyword};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -79,18 +79,19 @@ fn rows_about(word: &str) -> Vec<Entry> {
 pub fn find(extra: &[Word], name: &str) -> Result<Vec<Entry>, Diagnostic> {
     let (mut found, others): (Vec<Entry>, Vec<Entry>) =
         entries(extra).into_iter().partition(|entry| entry.name() == name);
-    // A form's single letters only stand for something.
-    if found.is_empty() && !matches!(name.as_bytes(), [only] if only.is_ascii_alphanumeric()) {
+    // The other words in a form only stand for something.
+    if found.is_empty() && (is_keyword(name) || !name.contains(char::is_alphanumeric)) {
         found = rows_about(name);
     }
     if !found.is_empty() {
         return Ok(found);
     }
     let error = Diagnostic::error(format!("no keyword, built-in or rule set is called `{name}`"));
-    let keywords = language();
+    let rows = language();
+    let keywords = rows.iter().map(Entry::name).filter(|word| is_keyword(word));
     let error = match advice_for_function(name).or(advice_for_value(name)) {
         Some(advice) => error.help(advice),
-        None => error.suggest(name, others.iter().chain(&keywords).map(Entry::name)),
+        None => error.suggest(name, others.iter().map(Entry::name).chain(keywords)),
     };
     Err(error.note("`solve doc` lists them all"))
 }

@@ -68,7 +68,9 @@ pub(super) fn recognise(found: &Token) -> Option<Advice> {
         "mod" => ("a remainder is written with `%`", "write `%`"),
         "div" | "÷" | "∕" | "⁄" => ("division is `/`, and rounds down", "write `/`"),
         "×" | "·" | "⋅" | "∙" | "∗" | "✕" => ("multiplication is `*`", "write `*`"),
-        "−" | "–" | "—" => ("this dash is not a minus sign", "write `-`"),
+        "−" | "–" | "—" => {
+            ("this dash is not a minus sign", "write `-`, or for a range `1..9`")
+        }
         "//" | "/*" => ("a comment starts with `#`", "write `#`"),
         "+=" | "-=" | "*=" | ":=" => (
             "nothing is ever reassigned",

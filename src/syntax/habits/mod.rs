@@ -180,6 +180,13 @@ fn in_context(stop: &Stop) -> Option<Advice> {
         "," | "}" if expects(Rule::colon) && stop.within == Some("{") && first != "param" => {
             ("braces hold `key: value` entries", "a list stands in square brackets: `[1, 2, 3]`")
         }
+        "for" if !in_brackets && !has("for") && expects(Rule::infix) => (
+            "a loop stands before its rules",
+            "write `for i in 0..<n { … }`, or `all(… for i in 0..<n)`",
+        ),
+        _ if previous == "lambda" => {
+            ("a function is declared with `def`", "write `def f(v) = v + 1`")
+        }
         "for" if in_brackets => (
             "beside other items, a comprehension needs square brackets of its own",
             "write `[… for x in xs]`",
