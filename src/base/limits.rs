@@ -29,6 +29,10 @@ impl Limit {
 pub const SOURCE_SIZE: Limit = Limit::new("source size", 4 << 20, "bytes");
 pub const FILE_SIZE: Limit = Limit::new("file size", 256 << 20, "bytes");
 pub const ENTRY_SIZE: Limit = Limit::new("batch entry size", 16 << 20, "bytes");
+pub const GRID_SIZE: Limit = Limit::new("grid size", 4_000_000, "cells");
+pub const GRAPH_SIZE: Limit = Limit::new("graph size", 2_000_000, "edges or nodes");
+pub const JSON_SIZE: Limit = Limit::new("JSON size", 12_000_000, "values");
+pub const MATRIX_SIZE: Limit = Limit::new("matrix size", 40_000_000, "entries");
 pub const NESTING: Limit = Limit::new("nesting", 500, "levels");
 pub const RECURSION: Limit = Limit::new("recursion", 5_000, "calls within calls");
 pub const EXPRESSION_DEPTH: Limit = Limit::new("expression depth", 20_000, "operations deep");
@@ -46,6 +50,10 @@ pub const ALL: &[Limit] = &[
     SOURCE_SIZE,
     FILE_SIZE,
     ENTRY_SIZE,
+    GRID_SIZE,
+    GRAPH_SIZE,
+    JSON_SIZE,
+    MATRIX_SIZE,
     NESTING,
     RECURSION,
     EXPRESSION_DEPTH,

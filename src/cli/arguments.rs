@@ -19,6 +19,7 @@ use super::why::Why;
 use crate::base::Diagnostic;
 use crate::compile::CompileOptions;
 use crate::constraints::Word;
+use crate::data::FileFormat;
 use crate::engine::textbook::{Method, Propagation, ValueOrder, VarOrder};
 use crate::model::Goal;
 use crate::puzzle::{Puzzle, Recipe};
@@ -123,6 +124,9 @@ pub struct Options {
     /// Set a param from an expression, or with NAME=@FILE from a file
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = define)]
     pub defines: Vec<(String, String)>,
+    /// The format of standard input and of files with no ending: dlx, json, jsonl, non or text
+    #[arg(long = "as", value_name = "FORMAT", value_parser = file_format)]
+    input_format: Option<FileFormat>,
 
     /// Find one solution
     #[arg(long, group = "goal", help_heading = "Goal")]
@@ -192,6 +196,13 @@ fn define(written: &str) -> Result<(String, String), String> {
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
+fn file_format(name: &str) -> Result<FileFormat, String> {
+    FileFormat::named(name).ok_or_else(|| {
+        let names = FileFormat::NAMES.map(|(name, _)| name).join(", ");
+        format!("the formats are {names}; a grid, a graph or a list is `text`")
+    })
+}
+
 /// A bare number is seconds.
 fn duration(written: &str) -> Result<Duration, String> {
     match written.parse::<f64>() {
@@ -206,7 +217,9 @@ impl Options {
     }
 
     pub fn is_matrix(&self) -> bool {
-        self.puzzle().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("dlx"))
+        self.input_format == Some(FileFormat::Dlx)
+            && FileFormat::of_ending(self.puzzle()) != Some(FileFormat::Puz)
+            || FileFormat::of_ending(self.puzzle()) == Some(FileFormat::Dlx)
     }
 
     pub fn threads(&self) -> usize {
@@ -279,6 +292,8 @@ impl Options {
     /// These options' params and data, for the rules at `path`.
     pub fn recipe_for(&self, path: &Path) -> Recipe {
         let recipe = self.data.iter().fold(Recipe::file(path).words(extra_words()), Recipe::data);
+        let recipe =
+            self.input_format.filter(|it| it.is_data()).into_iter().fold(recipe, Recipe::data_as);
         self.defines.iter().fold(recipe, |recipe, (name, value)| recipe.define(name, value))
     }
 

@@ -1,7 +1,10 @@
 //! Cutting a line into fields. Every piece is a slice of its source, and so knows its place.
 
+use std::borrow::Cow;
+
 use super::error::excerpt;
-use crate::base::{Location, Value};
+use super::quoting::split_unquoted;
+use crate::base::{Diagnostic, Location, Value};
 
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +25,7 @@ impl Separator {
         let mark = [';', ',', '\t'].into_iter().find(|&mark| {
             let line =
                 if mark == '\t' && !inner.contains(' ') && inner.len() < 3 { line } else { inner };
-            line.contains(mark) && split_unquoted(line, mark).nth(1).is_some()
+            line.contains(mark) && split_unquoted(line, mark).len() > 1
         });
         match mark {
             Some(mark) => Self::Mark(mark),
@@ -34,28 +37,44 @@ impl Separator {
         }
     }
 
+    /// The cells of a row. Bars are decoration, outside quotes.
     pub fn split(self, line: &str) -> Vec<&str> {
         let is_gap = |c| is_space(c) || is_bar(c);
+        let mut cells = Vec::new();
         match self {
-            Self::Mark(mark) => split_unquoted(line, mark)
-                .filter(|field| !trim(field).starts_with(is_bar) || !field.chars().all(is_gap))
-                .flat_map(|field| field.trim_matches(is_gap).split(is_bar))
-                .map(unquoted)
-                .collect(),
-            Self::Spaces => line.split(is_gap).filter(|it| !it.is_empty()).map(unquoted).collect(),
+            Self::Mark(_) | Self::Spaces => {
+                for field in self.fields(line) {
+                    let inner = field.trim_matches(is_gap);
+                    if is_quoted(inner) {
+                        cells.push(unquoted(inner));
+                    } else if !inner.is_empty() || field.is_empty() {
+                        cells.extend(inner.split(is_bar).map(unquoted));
+                    }
+                }
+            }
+            Self::Bars => cells.extend(self.fields(line)),
+            Self::Nothing => cells.extend(unquoted(line).matches(|c| !is_gap(c))),
+        }
+        cells
+    }
+
+    /// The fields of a record, still in their quotes.
+    pub fn fields(self, line: &str) -> Vec<&str> {
+        match self {
+            Self::Mark(mark) => split_unquoted(line, mark).into_iter().map(trim).collect(),
             Self::Bars => trim(line).trim_matches(is_bar).split(is_bar).map(trim).collect(),
-            Self::Nothing => unquoted(line).matches(|c| !is_gap(c)).collect(),
+            Self::Spaces | Self::Nothing => split_unquoted(line, ' ')
+                .into_iter()
+                .flat_map(|it| it.split(move |c| (is_space(c) || is_bar(c)) && !is_quoted(it)))
+                .filter(|it| !it.is_empty())
+                .collect(),
         }
     }
 }
 
-fn split_unquoted(line: &str, mark: char) -> impl Iterator<Item = &str> {
-    let quotes_pair_up = line.matches('"').count().is_multiple_of(2);
-    let mut is_quoted = false;
-    line.split(move |c| {
-        is_quoted ^= c == '"' && quotes_pair_up;
-        c == mark && !is_quoted
-    })
+/// The pieces of a line between spaces, commas, semicolons and quotes, for formats with no texts.
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.split(|c| is_space(c) || matches!(c, ',' | ';' | '"')).filter(|word| !word.is_empty())
 }
 
 /// White space, and the invisible marks that joined or pasted files carry.
@@ -71,6 +90,18 @@ pub(super) fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
 }
 
+pub(super) fn is_quoted(field: &str) -> bool {
+    field.len() > 1 && field.starts_with('"') && field.ends_with('"')
+}
+
+/// What a field says: within quotes, a doubled quote stands for one.
+pub(super) fn text_of(field: &str) -> Cow<'_, str> {
+    match unquoted(field) {
+        inner if is_quoted(field) && inner.contains('"') => inner.replace("\"\"", "\"").into(),
+        inner => inner.into(),
+    }
+}
+
 /// A field without the spaces and quotes around it.
 pub(super) fn unquoted(field: &str) -> &str {
     let field = trim(field);
@@ -79,7 +110,7 @@ pub(super) fn unquoted(field: &str) -> &str {
 
 /// Whether a line has nothing but empty fields: a row of blanks, or a spreadsheet's spacing.
 pub(super) fn is_hollow(line: &str) -> bool {
-    line.chars().all(|c| is_space(c) || matches!(c, ',' | ';' | '"'))
+    words(line).next().is_none()
 }
 
 /// Whether a line was put around the data by Markdown or by a spreadsheet.
@@ -88,9 +119,19 @@ pub(super) fn is_wrapping(line: &str) -> bool {
     line.starts_with("```") || line.strip_prefix("sep=").is_some_and(|mark| mark.len() <= 1)
 }
 
+/// What follows the `#`, `%` or `//` that starts a line.
+pub(super) fn after_comment_mark(line: &str) -> Option<&str> {
+    let line = trim(line);
+    line.strip_prefix(['#', '%']).or_else(|| line.strip_prefix("//"))
+}
+
+/// Whether a line starts as a comment does. A spreadsheet puts a comment with a comma in quotes.
 pub(super) fn is_comment(line: &str) -> bool {
-    let line = trim(line).trim_start_matches('"');
-    line.starts_with(['#', '%']) || line.starts_with("//")
+    let quoted = trim(line).strip_prefix('"').and_then(|rest| rest.rsplit_once('"'));
+    let is_one_field = |(inner, rest): &(&str, &str)| {
+        is_hollow(rest) && !inner.trim_end_matches(['"', ',', ';', '\t']).contains('"')
+    };
+    after_comment_mark(quoted.filter(is_one_field).map_or(line, |(inner, _)| inner)).is_some()
 }
 
 /// A whole number without the `.0` that a spreadsheet may give it. Any other field is unchanged.
@@ -98,9 +139,11 @@ pub(super) fn without_zero_fraction(field: &str) -> &str {
     field.strip_suffix(".0").filter(|whole| is_integer(whole)).unwrap_or(field)
 }
 
-/// Whether three letters stand together somewhere in the text.
+/// Whether three letters stand together somewhere in the text, or two of a script without case.
 pub(super) fn has_word(text: &str) -> bool {
-    text.split(|c: char| !c.is_alphabetic()).any(|run| run.chars().nth(2).is_some())
+    let weight = |c: char| if c.is_lowercase() || c.is_uppercase() { 1 } else { 2 };
+    text.split(|c: char| !c.is_alphabetic())
+        .any(|run| run.chars().take(3).map(weight).sum::<u8>() > 2)
 }
 
 pub(super) fn is_integer(text: &str) -> bool {
@@ -108,14 +151,14 @@ pub(super) fn is_integer(text: &str) -> bool {
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Among integers, a field that is one in another notation: `1,200`, `1E+03`, `(3)`.
+/// Among integers, a field that is one in another notation or with a slip: `1,200`, `1E+03`, `1O`.
 pub(super) fn garbled_integer<'a>(
     mut fields: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<(&'a str, String)> {
     let is_numeral = |it: &str| {
         it.contains(char::is_numeric)
-            && it.chars().all(|c| c.is_numeric() || "+-−.,()E".contains(c))
-            && !it.starts_with('E')
+            && it.chars().all(|c| c.is_numeric() || "+-−.,;:() EOl".contains(c))
+            && !it.starts_with(['E', 'O', 'l'])
     };
     let are_numbers = fields.clone().all(is_numeral) && fields.clone().any(is_integer);
     let odd = fields.find(|it| !is_integer(it)).filter(|_| are_numbers)?;
@@ -127,8 +170,6 @@ pub(super) fn value_of(field: &str) -> Result<Value, String> {
     if is_integer(field) {
         let number = field.parse::<i64>().or_else(|_| field.replace('−', "-").parse());
         number.map(Value::from).map_err(|_| format!("`{}` does not fit 64 bits", excerpt(field)))
-    } else if field.contains(char::REPLACEMENT_CHARACTER) {
-        Err("this is not UTF-8 text; save the file as UTF-8".into())
     } else {
         Ok(Value::text(field))
     }
@@ -138,6 +179,11 @@ pub(super) fn value_of(field: &str) -> Result<Value, String> {
 pub(super) fn place(near: &Location, piece: &str) -> Location {
     let start = piece.as_ptr() as usize - near.source.text.as_ptr() as usize;
     Location { source: near.source.clone(), bytes: start..start + piece.len() }
+}
+
+/// An error at `piece`, which is a slice of the same source as `near`.
+pub(super) fn error_at(near: &Location, piece: &str, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(message).at(place(near, piece))
 }
 
 /// The item that occurs most often; of several, the one that comes first.

@@ -43,6 +43,19 @@ fn binary(name: &str) -> Diagnostic {
         .help("save it as plain text or CSV, in UTF-8")
 }
 
+/// An error at the first bytes that were no text, which decoding has left as U+FFFD.
+pub(super) fn check_text(source: &Arc<Source>) -> Result<(), Diagnostic> {
+    let Some(at) = source.text.find(char::REPLACEMENT_CHARACTER) else { return Ok(()) };
+    let location = source.at(at..at + 1);
+    Err(Diagnostic::error(format!(
+        "line {} of `{}` is not UTF-8 text",
+        location.line(),
+        source.name
+    ))
+    .at(location)
+    .help("save the file as UTF-8"))
+}
+
 /// Reads a whole file, or standard input for `-`. Every kind of line break becomes `\n`.
 pub fn read_source(path: &Path, limit: Limit) -> Result<Arc<Source>, Diagnostic> {
     let (name, input) = open(path)?;
@@ -53,12 +66,18 @@ pub fn read_source(path: &Path, limit: Limit) -> Result<Arc<Source>, Diagnostic>
         return Err(binary(&name));
     }
     limit.check(bytes.len()).map_err(|why| format!("`{name}` is too large: {why}"))?;
-    let mut text = String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    let mut text = String::from_utf8(bytes).unwrap_or_else(|error| {
+        // Only enough is kept to show the fault, since each bad byte grows to three.
+        let end = error.as_bytes().len().min(error.utf8_error().valid_up_to() + 80);
+        String::from_utf8_lossy(&error.as_bytes()[..end]).into_owned()
+    });
     if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
+        text = text.replace("\r\n", "\n");
+        text = text.replace('\r', "\n");
     }
-    Ok(Source::new(name, text))
+    text.shrink_to_fit();
+    let source = Source::new(name, text);
+    check_text(&source).map(|()| source)
 }
 
 /// The lines of a stream, in memory that does not grow with their number.
@@ -88,7 +107,8 @@ impl Lines {
         &self.name
     }
 
-    /// The next line, without its line break. An error ends the stream.
+    /// The next line, without its line break. An error ends the stream, so a line that is no text is
+    /// none: its reader refuses it, and goes on.
     pub fn next_line(&mut self) -> Result<Option<Location>, Diagnostic> {
         let line = self.read_line();
         if line.is_err() {

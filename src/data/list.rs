@@ -3,43 +3,50 @@
 use std::sync::Arc;
 
 use super::fields::{
-    garbled_integer, has_word, is_integer, is_wrapping, place, trim, unquoted, value_of,
-    without_zero_fraction,
+    error_at, garbled_integer, is_integer, is_quoted, is_wrapping, text_of, trim, unquoted,
+    value_of, without_zero_fraction, words,
 };
 use crate::base::limits::LIST_SIZE;
 use crate::base::{Diagnostic, Source, Value};
 
 /// An item that reads as an integer is one, and any other is a text.
 pub fn read_list(source: &Arc<Source>) -> Result<Value, Diagnostic> {
-    let error =
-        |piece: &str, why: String| Diagnostic::error(why).at(place(&source.at(0..0), piece));
+    let file = source.at(0..0);
     let is_content =
         |line: &&str| !unquoted(line).is_empty() && !line.starts_with("# ") && !is_wrapping(line);
     let lines = source.text.lines().map(trim).filter(is_content);
-    LIST_SIZE.check(lines.clone().count())?;
+    if let Some(spare) = lines.clone().nth(LIST_SIZE.most) {
+        return Err(error_at(&file, spare, LIST_SIZE.message()));
+    }
+    // A spreadsheet may have saved an empty column after the items.
     let ending =
         [',', ';'].into_iter().find(|&mark| lines.clone().all(|line| line.ends_with(mark)));
-    let fields = lines.clone().map(|line| unquoted(line.trim_end_matches(ending.as_slice())));
-    let mut items: Vec<&str> = fields.filter(|item| !item.is_empty()).collect();
+    let fields = lines.map(|line| trim(line.trim_end_matches(ending.as_slice())));
+    let fields = fields.filter(|field| !unquoted(field).is_empty());
 
-    let is_number = |item: &&str| is_integer(without_zero_fraction(item));
-    if items.iter().all(is_number) {
-        items.iter_mut().for_each(|item| *item = without_zero_fraction(item));
-    } else if let [first, rest @ ..] = &items[..]
-        && rest.len() > 2
-        && rest.iter().all(is_number)
-        && has_word(first)
-        && !lines.clone().next().is_some_and(|line| line.starts_with('"'))
+    let is_number = |field: &str| is_integer(without_zero_fraction(unquoted(field)));
+    let are_numbers = fields.clone().all(is_number);
+    let mut rest = fields.clone();
+    if let Some(first) = rest.next().filter(|first| !are_numbers && !is_quoted(first)) {
+        let is_alone = rest.clone().next().is_none();
+        if is_alone && words(first.trim_matches(['[', ']', '{', '}'])).all(is_integer) {
+            return Err(error_at(&file, first, "this may be one text, or a list of numbers")
+                .help("put each item on a line of its own, or a text in double quotes"));
+        }
+        if !is_alone && first.contains(char::is_alphabetic) && rest.all(is_number) {
+            let message = "this may be a title or an item, since all the other items are numbers";
+            return Err(error_at(&file, first, message)
+                .help("start a title with `# `; put an item in double quotes"));
+        }
+    }
+    if let Some((odd, why)) = garbled_integer(fields.clone().map(unquoted)).filter(|_| !are_numbers)
     {
-        return Err(error(
-            first,
-            "this may be a title or an item, since all the other items are numbers".into(),
-        )
-        .help("start a title with `# `; put an item in double quotes"));
+        return Err(error_at(&file, odd, why));
     }
-    if let Some((odd, why)) = garbled_integer(items.iter().copied()) {
-        return Err(error(odd, why));
-    }
-    let values = items.into_iter().map(|item| value_of(item).map_err(|why| error(item, why)));
-    values.collect::<Result<Vec<_>, _>>().map(Value::list)
+    let value = |field| {
+        let text = text_of(field);
+        value_of(if are_numbers { without_zero_fraction(&text) } else { &text })
+            .map_err(|why| error_at(&file, field, why))
+    };
+    fields.map(value).collect::<Result<Vec<_>, _>>().map(Value::list)
 }

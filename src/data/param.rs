@@ -2,7 +2,7 @@
 
 use super::error::{DataError, excerpt};
 use super::grid::{GridSpec, Legend, read_drawn_entry};
-use crate::base::limits::LIST_SIZE;
+use crate::base::limits::{GRAPH_SIZE, GRID_SIZE};
 use crate::base::text::counted;
 use crate::base::{Array, Data, Graph, Position, Rectangle, Source, Value};
 
@@ -45,11 +45,22 @@ fn graph_from(value: &Value) -> Result<Value, String> {
     let items = |list: &Value| {
         let items =
             list.sequence().ok_or_else(|| unexpected("a graph or a list of edges", list))?;
-        LIST_SIZE.check(items.len()).map(|()| items.iter().collect::<Vec<_>>())
+        GRAPH_SIZE.check(items.len()).map(|()| items.iter().collect::<Vec<_>>())
+    };
+    let mut keys = value.as_array().into_iter().flat_map(|it| it.entries()).map(|(key, _)| key);
+    if part("edges").is_some()
+        && let Some(key) = keys.find(|key| !matches!(key.as_text(), Some("nodes" | "edges")))
+    {
+        return Err(unexpected("the key `nodes` or `edges`", &key));
+    }
+    // `[1, null, 2]` has two items as well.
+    let has_gap = |edge: &Value| {
+        edge.as_array()
+            .is_some_and(|it| !it.is_list() && it.entries().any(|(key, _)| key.as_int().is_some()))
     };
     let nodes = part("nodes").map(items).transpose()?;
     let edges = items(part("edges").unwrap_or(value))?.into_iter().map(|edge| match edge.items() {
-        Some(ends) if ends.len() == 2 => Ok((ends.get(0), ends.get(1))),
+        Some(ends) if ends.len() == 2 && !has_gap(&edge) => Ok((ends.get(0), ends.get(1))),
         _ => Err(unexpected("an edge: a pair of nodes", &edge)),
     });
     let edges = edges.collect::<Result<Vec<_>, _>>()?;
@@ -102,7 +113,7 @@ pub(super) fn grid_from(value: &Value, spec: &GridSpec) -> Result<Value, Misfit>
     let is_keyed = |it: &Array| !it.is_list() || it.is_empty() && spec.size.is_some();
     if let Some(array) = value.as_array().filter(|it| it.rectangle().is_some() || is_keyed(it)) {
         let size = array.rectangle().or_else(|| extent(array, spec.size)).ok_or_else(no_grid)?;
-        LIST_SIZE.check(size.area()).map_err(whole)?;
+        GRID_SIZE.check(size.area()).map_err(whole)?;
         let cell =
             |row, column| array.get(&Position::new(row as i32, column as i32).into()).cloned();
         let rows =
@@ -110,14 +121,20 @@ pub(super) fn grid_from(value: &Value, spec: &GridSpec) -> Result<Value, Misfit>
         return grid_from_rows(rows.collect(), spec);
     }
     let rows = value.sequence().ok_or_else(no_grid)?;
-    LIST_SIZE.check(rows.len()).map_err(whole)?;
+    GRID_SIZE.check(rows.len()).map_err(whole)?;
     if !rows.is_empty() && rows.iter().all(|row| row.as_text().is_some()) {
+        if let Some(row) = rows
+            .iter()
+            .position(|row| row.as_text().is_some_and(|it| it.trim_matches(' ').is_empty()))
+        {
+            return Err(Misfit::new("this row has no cells; a blank cell is `.`".into(), &[row]));
+        }
         return drawn(rows.iter().map(|row| format!("{row}\n")).collect());
     }
     let mut cells = Vec::new();
     for row in rows.iter() {
         let items = row.sequence().ok_or_else(no_grid)?;
-        LIST_SIZE.check(items.len().saturating_mul(rows.len())).map_err(whole)?;
+        GRID_SIZE.check(items.len().saturating_mul(rows.len())).map_err(whole)?;
         cells.push(items.iter().map(Some).collect());
     }
     grid_from_rows(cells, spec)
@@ -151,6 +168,7 @@ pub(super) fn grid_from_rows(
     if let Some(declared) = spec.size.filter(|declared| *declared != size) {
         return Err(Misfit { error: DataError::wrong_size(size, declared), path: Vec::new() });
     }
+    GRID_SIZE.check(size.area()).map_err(|why| Misfit::new(why, &[]))?;
     let legend = Legend::new(spec);
     let cells = rows.into_iter().flatten().enumerate().map(|(index, cell)| {
         let cell = cell.map_or(Ok(None), |value| legend.admit(value));

@@ -15,7 +15,16 @@ pub struct Batch {
 
 pub enum Entries {
     Objects(JsonLines),
-    Grids { param: usize, spec: GridSpec, reader: Box<GridReader> },
+    Grids {
+        param: usize,
+        spec: GridSpec,
+        reader: Box<GridReader>,
+    },
+    /// Grids whose cells may list candidates, which no template can hold.
+    Candidates {
+        param: usize,
+        reader: Box<GridReader>,
+    },
 }
 
 /// One puzzle of a batch. A bad one costs only itself.
@@ -37,14 +46,18 @@ impl Iterator for Batch {
                 (id, location) = (object.id.take(), Some(object.location.clone()));
                 inputs.fill(object)
             }),
-            Entries::Grids { param, reader, .. } => match reader.next()? {
-                Ok(grid) => {
-                    location = Some(grid.location.clone());
-                    inputs.data[*param] = Some((Datum::Grid(Arc::new(grid)), false));
-                    Ok(())
+            Entries::Grids { param, reader, .. } | Entries::Candidates { param, reader } => {
+                match reader.next()? {
+                    Ok(grid) => {
+                        location = Some(grid.location.clone());
+                        inputs.data[*param] = Some((Datum::Grid(Arc::new(grid)), false));
+                        Ok(())
+                    }
+                    Err(error) => {
+                        Err(inputs.program.explain(error, &inputs.program.params()[*param]))
+                    }
                 }
-                Err(error) => Err(inputs.program.explain(error, &inputs.program.params()[*param])),
-            },
+            }
         };
         Some(Entry { id, location, inputs: filled.map(|()| inputs) })
     }

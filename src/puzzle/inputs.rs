@@ -11,8 +11,8 @@ use crate::base::text::counted;
 use crate::base::{Diagnostic, Location, Source, Value};
 use crate::compile::{CompileError, CompileOptions, Program, Supply};
 use crate::data::{
-    DataError, GridEntry, GridReader, JsonField, JsonLines, JsonObject, ParamType, conform,
-    read_graph, read_list, read_nonogram, read_source,
+    DataError, FileFormat, GridEntry, GridReader, JsonField, JsonLines, JsonObject, ParamType,
+    conform, loop_warning, read_graph, read_list, read_nonogram, read_source,
 };
 use crate::syntax::ast::ParamKind;
 
@@ -34,10 +34,6 @@ pub struct Inputs {
     warnings: Vec<Diagnostic>,
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default()
-}
-
 impl Inputs {
     pub(super) fn gather(program: Arc<Program>, recipe: &Recipe) -> Result<Loaded, CompileError> {
         let mut inputs = Inputs {
@@ -50,18 +46,18 @@ impl Inputs {
         }
         let (mut entries, mut named, mut unnamed) = (None, Vec::new(), Vec::new());
         for (param, path) in &recipe.files {
-            match (param, extension(path).as_str()) {
+            match (param, recipe.format_of(path)) {
                 (Some(name), _) => named.push((program.param_named(name)?, path, true)),
-                (None, "json") => {
+                (None, FileFormat::Json) => {
                     inputs.fill(JsonObject::parse(&read_source(path, FILE_SIZE)?)?)?
                 }
-                (None, "jsonl" | "ndjson") if entries.is_some() => {
+                (None, FileFormat::JsonLines) if entries.is_some() => {
                     return Err(second_batch(&path.to_string_lossy()).into());
                 }
-                (None, "jsonl" | "ndjson") => {
+                (None, FileFormat::JsonLines) => {
                     entries = Some(Entries::Objects(JsonLines::open(path)?))
                 }
-                (None, "non") => {
+                (None, FileFormat::Nonogram) => {
                     for (name, value) in read_nonogram(&read_source(path, FILE_SIZE)?)? {
                         let param = program
                             .param_named(name)
@@ -93,11 +89,15 @@ impl Inputs {
                 .data
                 .iter_mut()
                 .for_each(|datum| drop(datum.take_if(|(it, _)| matches!(it, Datum::Grid(_)))));
+            let is_json = recipe.format_of(path) == FileFormat::Json;
             let datum = match program.param_type(param, &mut without_grids) {
-                Ok(ParamType::Grid(spec)) if entries.is_none() && extension(path) != "json" => {
+                Ok(ParamType::Grid(spec)) if entries.is_none() && !is_json => {
                     let mut reader = GridReader::open(path, &spec)?;
                     if reader.is_batch() {
-                        entries = Some(Entries::Grids { param, spec, reader: reader.into() });
+                        entries = Some(match reader.has_candidates() {
+                            true => Entries::Candidates { param, reader: reader.into() },
+                            false => Entries::Grids { param, spec, reader: reader.into() },
+                        });
                         continue;
                     }
                     let grid = reader.next().expect("a file gives at least one entry");
@@ -105,9 +105,7 @@ impl Inputs {
                         grid.map_err(|error| program.explain(error, &program.params()[param]))?,
                     ))
                 }
-                _ if extension(path) == "json" => {
-                    Datum::Json(JsonField::of_file(&read_source(path, FILE_SIZE)?)?)
-                }
+                _ if is_json => Datum::Json(JsonField::of_file(&read_source(path, FILE_SIZE)?)?),
                 Ok(ParamType::Graph) => {
                     let (graph, warnings) = read_graph(&read_source(path, FILE_SIZE)?)?;
                     inputs.warnings.extend(warnings);
@@ -157,9 +155,35 @@ impl Inputs {
 
     pub fn compile(&self, options: CompileOptions) -> Result<Puzzle, CompileError> {
         let started = Instant::now();
-        let mut compiled = self.program.compile(&mut self.clone(), options)?;
-        compiled.warnings.splice(0..0, self.warnings.iter().cloned());
+        self.check_candidates(options)?;
+        let mut supply = self.clone();
+        let mut compiled = self.program.compile(&mut supply, options)?;
+        compiled.warnings.splice(0..0, supply.warnings);
         Ok(Puzzle { compiled: Arc::new(compiled), compile_time: started.elapsed() })
+    }
+
+    /// Only `given` knows what a cell's list of candidates means, so nothing else may read one.
+    fn check_candidates(&self, options: CompileOptions) -> Result<(), CompileError> {
+        for (param, datum) in self.data.iter().enumerate() {
+            let Some((Datum::Grid(grid), _)) = datum else { continue };
+            let slot = Some(self.program.params()[param].name());
+            if grid.has_candidates()
+                && self
+                    .program
+                    .compile(&mut self.clone(), CompileOptions { slot, ..options })?
+                    .model
+                    .slot
+                    .is_none()
+            {
+                return Err(Diagnostic::error(
+                    "this grid lists candidates, but these rules take one value to a cell",
+                )
+                .at(grid.location.clone())
+                .note("candidates are for a param that one `given` reads, and nothing else")
+                .into());
+            }
+        }
+        Ok(())
     }
 }
 
@@ -175,7 +199,14 @@ impl Supply for Inputs {
         };
         Ok(Some(match (datum, wanted) {
             (Datum::Value(value), _) => fitted(value.clone())?,
-            (Datum::Json(field), _) => field.value(wanted)?,
+            (Datum::Json(field), _) => {
+                let value = field.value(wanted)?;
+                let warning = loop_warning(&value).map(|it| it.at(field.location.clone()));
+                let is_new =
+                    |new: &Diagnostic| self.warnings.iter().all(|it| it.message != new.message);
+                self.warnings.extend(warning.filter(is_new));
+                value
+            }
             (Datum::Grid(grid), _) => grid.value.clone(),
             (Datum::Text(source), ParamType::Grid(spec)) => {
                 let mut reader =
@@ -190,6 +221,10 @@ impl Supply for Inputs {
                         .into_iter()
                         .fold(second_batch(&source.name), Diagnostic::note)
                         .into());
+                }
+                if first.has_candidates() {
+                    let message = format!("`{param}` takes one value to a cell, not candidates");
+                    return Err(Diagnostic::error(message).at(first.location).into());
                 }
                 first.value
             }

@@ -9,7 +9,7 @@ use crate::base::limits::SOURCE_SIZE;
 use crate::base::{Diagnostic, Source, Value};
 use crate::compile::{CompileError, CompileOptions, Program, RULE_SETS, rule_set};
 use crate::constraints::{BUNDLED, Word};
-use crate::data::read_source;
+use crate::data::{FileFormat, read_source};
 
 #[derive(Clone, Debug)]
 enum Rules {
@@ -26,6 +26,7 @@ pub struct Recipe {
     pub(super) values: Vec<(String, Value)>,
     /// Each file, and the param that it is for if that was said.
     pub(super) files: Vec<(Option<String>, PathBuf)>,
+    data_format: Option<FileFormat>,
 }
 
 /// A recipe whose files have been opened.
@@ -56,6 +57,7 @@ impl Recipe {
             defines: Vec::new(),
             values: Vec::new(),
             files: Vec::new(),
+            data_format: None,
         }
     }
 
@@ -82,6 +84,21 @@ impl Recipe {
         self
     }
 
+    /// Says how to read the data on standard input and in files with no ending, as `--as` does.
+    /// If there is none such, it goes for the files whose endings name no format.
+    pub fn data_as(mut self, format: FileFormat) -> Self {
+        self.data_format = Some(format);
+        self
+    }
+
+    pub(super) fn format_of(&self, path: &Path) -> FileFormat {
+        let is_bare = |path: &Path| path.extension().is_none();
+        let is_meant = is_bare(path) || !self.files.iter().any(|(_, path)| is_bare(path));
+        FileFormat::of_ending(path)
+            .or(self.data_format.filter(|_| is_meant))
+            .unwrap_or(FileFormat::Text)
+    }
+
     /// Lets the rules call these constraints too.
     pub fn words(mut self, words: &[Word]) -> Self {
         self.words.extend_from_slice(words);
@@ -97,6 +114,13 @@ impl Recipe {
             .chain(if let Rules::File(path) = &self.rules { Some(path) } else { None });
         if paths.filter(|path| path.as_os_str() == "-").count() > 1 {
             return Err(Diagnostic::error("standard input (`-`) can be read only once").into());
+        }
+        if self.data_format.is_some_and(|it| {
+            !it.is_data() || self.files.iter().all(|(_, path)| self.format_of(path) != it)
+        }) {
+            return Err(Diagnostic::error("no data file takes the format that `--as` gives")
+                .note("it is for standard input (`-`), and for files whose endings name no format")
+                .into());
         }
         let source = match &self.rules {
             Rules::Text(source) => source.clone(),

@@ -5,12 +5,64 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::ones;
+use crate::base::limits::{LIST_SIZE, MATRIX_SIZE, VARIABLES};
 use crate::base::text::counted;
 use crate::base::{Diagnostic, Location, Source};
+use crate::data::error::excerpt;
+use crate::data::fields::{error_at, place, trim};
 use crate::data::matrix::{Entry, Item, Matrix};
 
 /// The matrix, and any warnings about it. Its options are numbered as they stand in the file.
 pub fn read(source: &Arc<Source>) -> Result<(Matrix, Vec<Diagnostic>), Diagnostic> {
+    let lines =
+        || source.text.lines().map(trim).filter(|it| !it.is_empty() && !it.starts_with('|'));
+    let first = lines().next().ok_or_else(|| {
+        Diagnostic::error("this matrix has no items")
+            .at(source.at(0..0))
+            .help("the first line lists the items; a line that starts with `|` is a comment")
+    })?;
+    let file = source.at(0..0);
+    let named = read_named(source, first, lines().skip(1));
+    let matrix = match (named, ones::read(&file, lines())) {
+        (Ok(_), Some(Ok(_))) => {
+            return Err(error_at(
+                &file,
+                first,
+                "this line may name the items, or be a row of zeros and ones",
+            )
+            .help("put a line of other names above the rows, such as `a b`"));
+        }
+        (Err(_), Some(rows)) => rows?,
+        (named, _) => named?,
+    };
+
+    let mut dropped = (0..matrix.option_count()).filter(|&it| !matrix.has_primary_item(it));
+    let first_dropped =
+        dropped.next().and_then(|it| lines().nth_back(matrix.option_count() - 1 - it));
+    let warning = first_dropped.map(|line| {
+        let warning = Diagnostic::warning("this option has no primary item, so it is dropped")
+            .at(place(&file, line));
+        match dropped.count() {
+            0 => warning,
+            others => warning.note(format!("so too for {}", counted(others, "later option"))),
+        }
+    });
+    Ok((matrix, warning.into_iter().collect()))
+}
+
+/// An error unless a matrix may have one more option, of this many entries.
+pub(super) fn check_room(matrix: &Matrix, entries: usize) -> Result<(), String> {
+    MATRIX_SIZE
+        .check(matrix.entries().len() + entries)
+        .and(LIST_SIZE.check(matrix.option_count() + 1))
+}
+
+fn read_named<'a>(
+    source: &'a Arc<Source>,
+    item_line: &'a str,
+    options: impl Iterator<Item = &'a str>,
+) -> Result<Matrix, Diagnostic> {
     let mut reader = Reader {
         source,
         matrix: Matrix::default(),
@@ -19,35 +71,14 @@ pub fn read(source: &Arc<Source>) -> Result<(Matrix, Vec<Diagnostic>), Diagnosti
         last_option: Vec::new(),
         entries: Vec::new(),
     };
-    let mut lines = (source.text.lines().map(str::trim))
-        .filter(|line| !line.is_empty() && !line.starts_with('|'));
-    let item_line = lines.next().ok_or_else(|| {
-        Diagnostic::error("this matrix has no items")
-            .at(source.at(0..0))
-            .help("the first line lists the items; a line that starts with `|` is a comment")
-    })?;
     reader.items(item_line)?;
-
-    let (mut first_dropped, mut dropped) = (None, 0);
-    for line in lines {
-        let option = reader.option(line)?;
-        if !reader.matrix.has_primary_item(option) {
-            first_dropped.get_or_insert(line);
-            dropped += 1;
-        }
+    for line in options {
+        reader.option(line)?;
     }
-    let warning = first_dropped.map(|line| {
-        let warning = Diagnostic::warning("this option has no primary item, so it is dropped")
-            .at(reader.locate(line));
-        match dropped - 1 {
-            0 => warning,
-            others => warning.note(format!("so too for {}", counted(others, "later option"))),
-        }
-    });
     let Reader { mut matrix, names, colours, .. } = reader;
     matrix.name_items(names.into_iter().map(String::from).collect());
     matrix.name_colours(colours.into_iter().map(String::from).collect());
-    Ok((matrix, warning.into_iter().collect()))
+    Ok(matrix)
 }
 
 /// Every `&'a str` here is a slice of the source, and so knows its own place.
@@ -63,8 +94,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn locate(&self, part: &'a str) -> Location {
-        let start = part.as_ptr().addr() - self.source.text.as_ptr().addr();
-        self.source.at(start..start + part.len())
+        place(&self.source.at(0..0), part)
     }
 
     fn error(&self, part: &'a str, message: impl Into<String>) -> Diagnostic {
@@ -114,6 +144,7 @@ impl<'a> Reader<'a> {
                 .error(name, format!("the item `{name}` is listed twice"))
                 .related(self.locate(first), "first listed here"));
         }
+        VARIABLES.check(self.names.len() + 1).map_err(|why| self.error(name, why))?;
         self.names.insert(name);
         self.matrix.add_item(item);
         Ok(())
@@ -137,7 +168,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn option(&mut self, line: &'a str) -> Result<usize, Diagnostic> {
+    fn option(&mut self, line: &'a str) -> Result<(), Diagnostic> {
         let option = self.matrix.option_count();
         for word in line.split_whitespace() {
             let colon = word.bytes().position(|byte| byte == b':');
@@ -154,7 +185,9 @@ impl<'a> Reader<'a> {
             };
             self.entries.push(Entry { item: item as u32, colour });
         }
-        Ok(self.matrix.add_option(self.entries.drain(..)))
+        check_room(&self.matrix, self.entries.len()).map_err(|why| self.error(line, why))?;
+        self.matrix.add_option(self.entries.drain(..));
+        Ok(())
     }
 
     fn colour(&mut self, word: &'a str, colon: usize, item: u32) -> Result<u32, Diagnostic> {
@@ -167,6 +200,7 @@ impl<'a> Reader<'a> {
         if colour.is_empty() {
             return Err(self.error(word, "a colour must follow `:`"));
         }
+        VARIABLES.check(self.colours.len()).map_err(|why| self.error(word, why))?;
         Ok(self.colours.insert_full(colour).0 as u32 + 1)
     }
 
@@ -177,9 +211,9 @@ impl<'a> Reader<'a> {
         } else if name.contains('|') {
             self.error(word, "an option cannot hold `|`").help("a comment takes a line of its own")
         } else {
-            self.error(name, format!("unknown item `{name}`"))
+            self.error(name, format!("unknown item `{}`", excerpt(name)))
                 .label("not in the item line")
-                .suggest(name, self.names.iter().copied())
+                .suggest(&excerpt(name), self.names.iter().copied().take(10_000))
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use super::line::ends_field;
 use super::{GridEntry, GridReader, GridSpec};
-use crate::base::{Array, Data, Items, Rectangle, Value};
+use crate::base::{Array, Items, Rectangle, Value};
 use crate::data::DataError;
 
 /// Consecutive entries of a batch.
@@ -48,12 +48,18 @@ impl GridSpec {
             }
         }
     }
+}
 
-    /// The last value, if the values are the digits from 1 and a line of cells is surely no row.
-    fn highest_digit(&self) -> Option<u8> {
-        let Data::Range(range) = self.values.as_ref()?.data() else { return None };
-        let is_large = self.size.is_some_and(|size| size.height > 1 && size.area() >= 16);
-        (is_large && range.start == 1 && range.end <= 10).then(|| range.end as u8 - 1)
+impl GridEntry {
+    fn without_candidates(self) -> Result<Self, DataError> {
+        if !self.has_candidates() {
+            return Ok(self);
+        }
+        Err(DataError::new(
+            "this grid has candidates, but the batch starts with grids that have none",
+        )
+        .at(self.location)
+        .help("put it first, or in a file of its own"))
     }
 }
 
@@ -62,7 +68,9 @@ impl GridReader {
     /// [have codes](GridSpec::has_codes).
     pub fn read_block(&mut self, block: &mut GridBlock, most: usize) -> bool {
         let area = self.spec.coded().expect("a spec with codes").0.area();
-        let highest = self.spec.highest_digit();
+        // A line of cells must surely be no row.
+        let is_large = self.spec.size.is_some_and(|size| size.height > 1 && area >= 16);
+        let highest = self.legend.highest_digit().filter(|_| is_large);
         block.codes.resize(most * area, 0);
         block.lines.clear();
         block.errors.clear();
@@ -74,7 +82,7 @@ impl GridReader {
             let Some(entry) = (index < most).then(|| self.next()).flatten() else { break };
             let codes = &mut block.codes[index * area..][..area];
             codes.fill(0);
-            match entry {
+            match entry.and_then(GridEntry::without_candidates) {
                 Ok(entry) => {
                     self.spec.encode(&entry, codes);
                     block.lines.push(entry.location.line());
@@ -92,9 +100,11 @@ impl GridReader {
     fn read_plain_lines(&mut self, block: &mut GridBlock, area: usize, highest: u8) {
         let before = block.lines.len();
         for codes in block.codes[before * area..].chunks_exact_mut(area) {
-            self.lines.complete_line(area);
-            let Some(length) = read_plain_line(self.lines.ahead(), codes, highest) else { break };
-            block.lines.push(self.lines.take(length));
+            self.input.lines.complete_line(area);
+            let Some(length) = read_plain_line(self.input.lines.ahead(), codes, highest) else {
+                break;
+            };
+            block.lines.push(self.input.lines.take(length));
         }
         if block.lines.len() > before {
             self.note_one_liners();
@@ -110,14 +120,17 @@ fn read_plain_line(text: &[u8], codes: &mut [u8], highest: u8) -> Option<usize> 
     let mut start = 0;
     while !translate(text.get(start..start + area)?, codes, highest) {
         start += text[start..start + area / 2].iter().position(is_end)? + 1;
-        if start > area || matches!(text[start - 1], b'\n' | b'\r') || text[..start].contains(&0) {
+        let may_be_comment = text[..start].iter().any(|byte| b"#%/\n\r\0".contains(byte));
+        if start > area || may_be_comment || !is_plain(&text[..start]) {
             return None;
         }
     }
     let mut end = start + area;
     if *text.get(end)? != b'\n' {
         is_end(&text[end]).then_some(())?;
-        end += memchr::memchr3(b'\n', b'\r', 0, &text[end..])?;
+        let rest = memchr::memchr3(b'\n', b'\r', 0, &text[end..])?;
+        is_plain(&text[end..end + rest]).then_some(())?;
+        end += rest;
     }
     match text[end..] {
         [b'\n', ..] => Some(end + 1),
@@ -125,6 +138,14 @@ fn read_plain_line(text: &[u8], codes: &mut [u8], highest: u8) -> Option<usize> 
         [b'\r', _, ..] => Some(end + 1),
         _ => None,
     }
+}
+
+/// Whether the bytes beside a grid are surely text, and open no array.
+#[inline]
+fn is_plain(bytes: &[u8]) -> bool {
+    bytes
+        .iter()
+        .fold(true, |all, &byte| all & byte.is_ascii() & (byte | 0x20 != b'{') & (byte != b'('))
 }
 
 /// Whether every byte is a digit or a blank, and not all are blank: dashes alone may be a ruler.

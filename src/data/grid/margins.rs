@@ -1,8 +1,12 @@
 //! Telling a spreadsheet's empty margins and spacing from rows and columns of blank cells.
 //!
-//! Each function takes, for each row or column, whether it is *hollow*: has only empty fields.
+//! A row or a column is *hollow* if it has only empty fields.
 
 use std::ops::Range;
+
+use super::Legend;
+use crate::base::Location;
+use crate::data::DataError;
 
 pub(super) const MARGIN_HELP: &str = "empty fields may be blank cells or a margin; remove the margin, or write `.` in the blank cells";
 
@@ -41,4 +45,37 @@ pub(super) fn rows_of_grids(hollow: &[bool], height: usize) -> Option<Vec<usize>
     };
     let rows: Vec<usize> = all.filter(|row| row % (height + gaps) < height).collect();
     rows.len().is_multiple_of(height).then_some(rows)
+}
+
+/// A line and its cells.
+type Row<'a> = (&'a Location, Vec<&'a str>);
+
+/// Removes the rows and the outer columns of empty fields, if the blank cells have a mark.
+///
+/// If they have none, those are blank cells, unless they are all that keeps the grid from being square.
+pub(super) fn drop_margins(rows: &mut Vec<Row>, legend: &Legend) -> Result<(), DataError> {
+    let (height, width) = (rows.len(), rows[0].1.len());
+    let is_filled = |(_, cells): &Row| cells.iter().any(|cell| !cell.is_empty());
+    let is_used = |column: &usize| rows.iter().any(|(_, cells)| !cells[*column].is_empty());
+    let (Some(left), Some(right)) = ((0..width).find(is_used), (0..width).rfind(is_used)) else {
+        return Ok(());
+    };
+    let inner =
+        || rows.iter().filter(|row| is_filled(row)).flat_map(|(_, cells)| &cells[left..=right]);
+    if inner().any(|cell| legend.is_blank_mark(cell)) && inner().all(|cell| !cell.is_empty()) {
+        rows.retain(is_filled);
+        rows.iter_mut().for_each(|(_, cells)| *cells = cells[left..=right].to_vec());
+        return Ok(());
+    }
+    let [top, bottom] = [rows.iter().position(is_filled), rows.iter().rposition(is_filled)]
+        .map(Option::unwrap_or_default);
+    let (side, inner_side) =
+        (height.min(width), if height > width { bottom - top } else { right - left } + 1);
+    if height == width || inner_side != side || side < 4 {
+        return Ok(());
+    }
+    Err(DataError::new(format!(
+        "this grid may be {height}x{width}, or {side}x{side} with a margin"
+    ))
+    .help(MARGIN_HELP))
 }

@@ -1,10 +1,13 @@
 //! Drawn grids, in `.puz` files and in data files.
 //!
 //! Lines are sorted into rows, rulers and titles and gathered into grids: by `sized` when the size
-//! is declared, else by `free`. Then the `legend` says what each cell means. A batch of one-line
+//! is declared, else by `free`. `title` has the one rule for what may be skipped.
+//! Then the `legend` says what each cell means. A batch of one-line
 //! grids of digits takes the short cut in `block`.
 
 mod block;
+mod candidates;
+mod form;
 mod free;
 mod legend;
 mod line;
@@ -13,6 +16,8 @@ mod reader;
 mod sized;
 #[cfg(test)]
 mod tests;
+mod title;
+mod wrapping;
 
 use std::ops::Range;
 use std::sync::Arc;

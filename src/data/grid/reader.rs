@@ -4,17 +4,21 @@ use std::collections::VecDeque;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Entry, GridSpec, Legend, free, sized};
-use crate::base::Diagnostic;
+use super::wrapping::Unwrapped;
+use super::{Entry, GridSpec, Legend, free, sized, title};
+use crate::base::{Diagnostic, Location};
+use crate::data::file::check_text;
 use crate::data::{DataError, Lines};
 
 /// Streams the grids of a file. A bad grid costs only itself, and a file with none gives one error.
 pub struct GridReader {
-    pub(super) lines: Lines,
+    pub(super) input: Unwrapped,
     pub(super) spec: GridSpec,
-    legend: Legend,
+    pub(super) legend: Legend,
     gatherer: Gatherer,
     ready: VecDeque<Entry>,
+    /// The error for a line that is no text, until the entry that it spoils is complete.
+    bad_line: Option<Diagnostic>,
     has_given_any: bool,
     is_finished: bool,
 }
@@ -40,12 +44,22 @@ impl GridReader {
             None => Gatherer::Free(free::Gatherer::default()),
         };
         let (spec, legend, ready) = (spec.clone(), Legend::new(spec), VecDeque::new());
-        Self { lines, spec, legend, gatherer, ready, has_given_any: false, is_finished: false }
+        let input = Unwrapped::new(lines, &legend);
+        Self {
+            input,
+            spec,
+            legend,
+            gatherer,
+            ready,
+            bad_line: None,
+            has_given_any: false,
+            is_finished: false,
+        }
     }
 
     /// The name by which messages call its file.
     pub fn name(&self) -> &str {
-        self.lines.name()
+        self.input.lines.name()
     }
 
     /// Whether two or more entries are still to come, bad ones included.
@@ -54,9 +68,16 @@ impl GridReader {
         self.ready.len() > 1
     }
 
+    /// Whether one of the entries that are read ahead has candidates.
+    pub fn has_candidates(&self) -> bool {
+        self.ready.iter().flatten().any(|it| it.has_candidates())
+    }
+
     /// Whether the next entry starts at the next line.
     pub(super) fn is_between_grids(&self) -> bool {
-        self.ready.is_empty() && matches!(&self.gatherer, Gatherer::Sized(it) if it.is_idle())
+        self.ready.is_empty()
+            && self.input.is_outside()
+            && matches!(&self.gatherer, Gatherer::Sized(it) if it.is_idle())
     }
 
     /// Takes note that one-line grids were read past it.
@@ -70,7 +91,12 @@ impl GridReader {
     fn read_ahead(&mut self, count: usize) {
         while self.ready.len() < count && !self.is_finished {
             let (legend, ready) = (&self.legend, &mut self.ready);
-            let line = self.lines.next_line();
+            let (line, before) = (self.input.next_line(), ready.len());
+            if let Ok(Some(line)) = &line
+                && let Err(error) = check_text(&line.source)
+            {
+                self.bad_line.get_or_insert(error);
+            }
             match (&mut self.gatherer, &line) {
                 (Gatherer::Sized(gatherer), Ok(Some(line))) => gatherer.push(line, legend, ready),
                 (Gatherer::Free(gatherer), Ok(Some(line))) => gatherer.push(line, legend, ready),
@@ -79,9 +105,14 @@ impl GridReader {
                 (_, Err(error)) => ready.push_back(Err(error.clone().into())),
             }
             self.is_finished = !matches!(line, Ok(Some(_)));
+            let is_idle =
+                self.is_finished || matches!(&self.gatherer, Gatherer::Sized(it) if it.is_idle());
+            if ready.len() > before || is_idle {
+                self.bad_line.take().into_iter().for_each(|error| spoil(ready, before, error));
+            }
             self.has_given_any |= !ready.is_empty();
             if self.is_finished && !self.has_given_any {
-                let error = DataError::new(format!("`{}` holds no grid", self.lines.name()));
+                let error = DataError::new(format!("`{}` holds no grid", self.input.lines.name()));
                 ready.push_back(Err(
                     error.help("a grid has a row to a line; lines of words are skipped")
                 ));
@@ -90,11 +121,33 @@ impl GridReader {
     }
 }
 
+/// Puts the error for a line that is no text in place of its entry, among those from `first` on.
+fn spoil(entries: &mut VecDeque<Entry>, first: usize, error: Diagnostic) {
+    let line = error.location.as_ref().map(Location::line);
+    let starts_before = |entry: &Entry| {
+        entry.as_ref().map_or_else(
+            |it| it.diagnostic.location.as_ref().map(Location::line),
+            |it| Some(it.location.line()),
+        ) <= line
+    };
+    match (first..entries.len())
+        .rfind(|&at| starts_before(&entries[at]))
+        .or((first < entries.len()).then_some(first))
+    {
+        Some(at) => entries[at] = Err(error.into()),
+        None => entries.push_back(Err(error.into())),
+    }
+}
+
 impl Iterator for GridReader {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
         self.read_ahead(1);
-        self.ready.pop_front()
+        let explained = |error: DataError| DataError {
+            diagnostic: title::with_other_reading(error.diagnostic),
+            ..error
+        };
+        Some(self.ready.pop_front()?.map_err(explained))
     }
 }

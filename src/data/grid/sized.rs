@@ -12,7 +12,8 @@ use sorting::{Kind, Row, Sorter};
 
 use super::line::wrong_length;
 use super::margins::{self, MARGIN_HELP};
-use super::{Entry, Legend};
+use super::{Entry, Legend, candidates};
+use crate::base::limits::ENTRY_SIZE;
 use crate::base::text::counted;
 use crate::base::{Location, Rectangle};
 use crate::data::DataError;
@@ -49,11 +50,13 @@ pub(super) struct Gatherer {
     paragraph: Vec<Row>,
     /// Whether the last grid stood on one line.
     among_one_liners: bool,
+    /// The bytes in the rows since the last were given out.
+    weight: usize,
 }
 
 impl Gatherer {
     pub fn new(size: Rectangle) -> Self {
-        Self { size, held: Vec::new(), paragraph: Vec::new(), among_one_liners: false }
+        Self { size, held: Vec::new(), paragraph: Vec::new(), among_one_liners: false, weight: 0 }
     }
 
     /// Whether no earlier line still waits for the rest of its grid.
@@ -75,8 +78,15 @@ impl Gatherer {
                 out.push_back(entry);
             }
             Kind::Row(row) => {
+                self.weight += line.text().len();
                 self.paragraph.push(row);
-                if self.paragraph.len() >= MOST_ROWS_AHEAD.max(4 * self.size.height) {
+                if let Err(why) = ENTRY_SIZE.check(self.weight / 2) {
+                    *self = Self::new(self.size);
+                    return out.push_back(Err(DataError::new(why).at(line.clone())));
+                }
+                let is_heavy =
+                    self.weight > ENTRY_SIZE.most && self.paragraph.len() >= self.size.height;
+                if is_heavy || self.paragraph.len() >= MOST_ROWS_AHEAD.max(4 * self.size.height) {
                     let height = self.size.height.max(1);
                     drop_rulers(&mut self.paragraph, false, self.size);
                     let period = height + margins::gap(&hollows(&self.paragraph), height);
@@ -119,6 +129,7 @@ impl Gatherer {
     /// Gives out the held rows, as grids or as an error.
     fn release(&mut self, legend: &Legend, out: &mut VecDeque<Entry>) {
         let (rows, size) = (take(&mut self.held), self.size);
+        self.weight = 0;
         if rows.iter().all(|row| row.is_hollow) && rows.len() != size.height {
             return;
         }
@@ -203,7 +214,10 @@ fn assemble(rows: &[Row], size: Rectangle, legend: &Legend) -> Entry {
         .iter()
         .zip(&cells)
         .flat_map(|(row, cells)| cells.iter().map(|it| place(&row.line, it)));
-    legend.entry(&first, size, places.collect())
+    let places: Vec<Location> = places.collect();
+    let listed =
+        legend.highest_digit().and_then(|it| candidates::read_listed(&first, size, &places, it));
+    listed.map_or_else(|| legend.entry(&first, size, places), Ok)
 }
 
 /// Removes the empty columns around a grid, if it is plain which they are.

@@ -2,10 +2,14 @@
 
 use crate::base::{Location, Rectangle};
 use crate::data::DataError;
-use crate::data::fields::{Separator, is_bar, is_comment, is_hollow, place, trim};
+use crate::data::fields::{
+    Separator, after_comment_mark, has_word, is_bar, is_comment, is_hollow, is_integer, is_space,
+    place, trim,
+};
 use crate::data::grid::legend::is_blank;
 use crate::data::grid::line::{self, ends_field, is_near, wrong_length};
-use crate::data::grid::{Entry, Legend};
+use crate::data::grid::title::{self, RowShape};
+use crate::data::grid::{Entry, Legend, candidates};
 
 /// A line longer than these allow is refused before it is cut into cells.
 const MOST_BYTES_TO_A_CELL: usize = 64;
@@ -81,44 +85,110 @@ impl Sorter<'_> {
         }
         let is_sound = |cells: &[&str]| cells.iter().all(|cell| self.legend.allows(cell));
         let fitting = |(_, cells): &&Reading| fits(cells, width);
-        let is_padded_title = self.skips_titles && line::is_padded_title(&readings[0].1);
-        if let Some(reading) = readings.iter().filter(fitting).find(|it| is_sound(&it.1))
-            && !is_padded_title
+        if self.skips_titles
+            && title::is_padded(&readings[0].1)
+            && !self.is_cell(readings[0].1[0], text)
+            && (readings[0].1[0].contains(' ') || !self.legend.is_open())
+        {
+            return Kind::Break;
+        }
+        if let Some(reading) =
+            readings.iter().filter(fitting).find(|it| is_sound(&it.1) || self.are_candidates(&it.1))
         {
             return row(reading, true, false);
         }
-        let fields = || {
-            text.split(ends_field)
-                .filter(|it| it.len() > width)
-                .map(|it| Separator::Nothing.split(it))
-        };
-        let is_grid = |cells: &Vec<&str>| {
-            cells.len().abs_diff(area) <= area.div_ceil(10) && self.is_likely(cells)
-        };
-        let spread =
-            readings.iter().map(|it| &it.1).find(|it| it.len() == area && self.is_likely(it));
-        if let Some(cells) = spread.cloned().or_else(|| fields().find(is_grid)) {
-            return self.whole(line, &cells);
+        if self.skips_titles && self.is_comment(text, &readings) {
+            return Kind::Break;
         }
-        if let Some(cells) =
-            fields().chain([readings[0].1.clone()]).find(|it| self.is_other_grid(it))
+        if let Some(entry) = self.one_liner(line, &readings) {
+            return entry;
+        }
+        let is_cell = |cell: &str| self.is_cell(cell, text);
+        if self.skips_titles
+            && (RowShape { separator: readings[0].0, width, is_cell: &is_cell }).is_title(text)
         {
-            return self.whole(line, &cells);
-        }
-        // With the wrong mark for blanks, most cells are strays; but no title is one word of that length.
-        let is_garbled = |cells: &Vec<&str>| {
-            cells.len() == area && self.has_clue(cells) && !line::is_prose(&cells.concat())
-        };
-        if let Some(cells) = fields().find(is_garbled) {
-            return self.whole(line, &cells);
-        }
-        if self.skips_titles && (is_padded_title || self.is_title(text, &readings)) {
             return Kind::Break;
         }
         match readings.iter().find(fitting) {
             Some(reading) => row(reading, true, false),
             None => Kind::Row(self.misfit(line)),
         }
+    }
+
+    /// The grid that stands whole on this line, or an attempt at one.
+    fn one_liner(&self, line: &Location, readings: &[Reading]) -> Option<Kind> {
+        let (text, area) = (line.text(), self.size.area());
+        let fields = || {
+            text.split(ends_field)
+                .filter(|it| it.len() > self.size.width)
+                .map(|it| Separator::Nothing.split(it))
+        };
+        let all = || readings.iter().map(|it| it.1.clone());
+        if let Some(highest) = self.legend.highest_digit()
+            && let Some(entry) = all()
+                .chain(fields())
+                .find_map(|it| candidates::read_marks(line, self.size, &it, highest))
+        {
+            return Some(Kind::Whole(entry));
+        }
+        // The larger part of a broken grid counts too, lest the solution beside it be taken.
+        let is_grid = |cells: &Vec<&str>| match cells.len().abs_diff(area) <= area.div_ceil(10) {
+            true => self.is_likely(cells),
+            false => {
+                (area.div_ceil(2).max(20)..area).contains(&cells.len())
+                    && !self.legend.takes_any_letter()
+                    && cells.iter().all(|it| self.legend.allows(it))
+            }
+        };
+        // With the wrong mark for blanks, most cells are strays; but no title is one word of that length.
+        let is_garbled = |cells: &Vec<&str>| {
+            cells.len() == area && self.has_clue(cells) && !title::is_prose(&cells.concat())
+        };
+        let cells = (all().find(|it| it.len() == area && self.is_likely(it)))
+            .or_else(|| fields().find(|it| is_grid(it) || is_garbled(it)))
+            .or_else(|| fields().chain(all().take(1)).find(|it| self.is_other_grid(it)))?;
+        Some(self.whole(line, &cells))
+    }
+
+    fn are_candidates(&self, cells: &[&str]) -> bool {
+        let highest = self.legend.highest_digit();
+        highest
+            .is_some_and(|highest| cells.iter().all(|it| candidates::listed(it, highest).is_some()))
+    }
+
+    /// Whether a piece of this line is like a cell. Where any letter is one, those of words are not.
+    fn is_cell(&self, cell: &str, line: &str) -> bool {
+        let is_of_word = || {
+            has_word(cell)
+                || (cell.contains(char::is_lowercase)
+                    && line.contains(|c: char| c == ' ' || c.is_uppercase()))
+        };
+        cell.is_empty()
+            || (self.legend.allows(cell) && !(self.legend.takes_any_letter() && is_of_word()))
+    }
+
+    /// Whether a line is a comment, even if it holds a grid. Its mark may instead be a row's or a
+    /// grid's first cell, or start an id such as `#12`.
+    fn is_comment(&self, text: &str, readings: &[Reading]) -> bool {
+        if !is_comment(text) {
+            return false;
+        }
+        let (width, area) = (self.size.width, self.size.area());
+        let first = trim(text).split(ends_field).next().unwrap_or_default();
+        let is_id = first.strip_prefix('#').is_some_and(|it| is_integer(it) && it.len() < area / 2)
+            && text.len() > area;
+        let is_exact = |cells: &[&str]| {
+            (cells.len() == width || cells.len() == area) && self.is_likely(&cells[1..])
+        };
+        let is_apart = after_comment_mark(text).is_some_and(|it| it.starts_with(is_space));
+        let may_be_short = self.legend.allows("#")
+            && !title::is_remark(text)
+            && !(is_apart && text.split(ends_field).any(|it| it.len() == area));
+        let is_data = is_id
+            || may_be_short
+            || is_exact(&Separator::Nothing.split(first))
+            || readings.iter().any(|it| is_exact(&it.1));
+        !is_data || (title::is_remark(text) && self.legend.takes_any_letter())
     }
 
     /// A line as a row of the wrong length.
@@ -174,30 +244,8 @@ impl Sorter<'_> {
         let is_long =
             cells.len() > (2 * self.size.width).max(40) || is_near(cells.len(), self.size.area());
         let is_long = is_long && !is_near(cells.len(), self.size.width);
-        let is_prose = || line::is_prose(&cells.concat());
+        let is_prose = || title::is_prose(&cells.concat());
         (side_of(cells).is_some() || (is_long && self.is_likely(cells))) && !is_prose()
-    }
-
-    fn is_title(&self, text: &str, readings: &[Reading]) -> bool {
-        if is_comment(text) && !self.legend.allows("#") {
-            return !readings.iter().any(|(_, cells)| {
-                cells.len() == self.size.width && cells[1..].iter().all(|it| self.legend.allows(it))
-            });
-        }
-        // Where any letter may be a cell, only the look of a phrase tells a title.
-        if self.legend.is_open() || self.legend.has_letters() {
-            if line::is_prose(text) {
-                return true;
-            }
-            if text.contains('.') && !is_comment(text) {
-                return false;
-            }
-        }
-        let nearly = |(_, cells): &Reading| {
-            (is_near(cells.len(), self.size.width) && self.is_likely(cells))
-                || (cells.len() == self.size.width && self.has_clue(cells) && !line::is_prose(text))
-        };
-        line::has_words(text) && !readings.iter().any(nearly)
     }
 
     fn whole(&self, line: &Location, cells: &[&str]) -> Kind {

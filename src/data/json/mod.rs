@@ -1,15 +1,16 @@
 //! Params from JSON. A value is parsed only once its type is known, and keeps its place.
 
+mod tokens;
+
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::value::RawValue;
+use tokens::{check, children, members, string, take_end, take_token, take_value};
 
 use super::error::{DataError, excerpt};
-use super::fields::{is_space, place, trim};
+use super::fields::{error_at, is_space, place, trim};
 use super::param::{Misfit, grid_from, grid_from_rows};
 use super::{GridSpec, Lines, ParamType, conform};
-use crate::base::limits::{LIST_SIZE, NESTING};
 use crate::base::{Array, Diagnostic, Location, Source, Value};
 
 /// One object, from param names to values.
@@ -36,7 +37,7 @@ impl JsonObject {
         if text.is_empty() {
             return Err(format!("`{}` is empty; it must hold a JSON object", source.name).into());
         }
-        serde_json::from_str::<&RawValue>(text).map_err(|error| malformed(&file, text, &error))?;
+        check(&file, text)?;
         Self::at(place(&file, text))
     }
 
@@ -48,7 +49,9 @@ impl JsonObject {
                 .help("write `{\"name\": value}`; for a batch, one such object to a line of a .jsonl file"));
         }
         let (mut id, mut fields) = (None, Vec::new());
-        for (name, (key, value)) in members(&location, location.text())? {
+        for (name, (key, value)) in
+            members(&location, &mut &location.text()[1..], |rest| Ok(take_value(rest)))?
+        {
             if name == "id" {
                 id = Some(value.into());
             } else {
@@ -64,7 +67,7 @@ impl JsonField {
     /// A whole file as the value of one param.
     pub fn of_file(source: &Arc<Source>) -> Result<Self, Diagnostic> {
         let (file, text) = (source.at(0..0), trim(&source.text));
-        serde_json::from_str::<&RawValue>(text).map_err(|error| malformed(&file, text, &error))?;
+        check(&file, text)?;
         let location = place(&file, text);
         Ok(Self { name: source.name.clone(), name_location: file, location })
     }
@@ -104,20 +107,20 @@ impl JsonField {
 
     fn whole(&self) -> Result<Value, Diagnostic> {
         let text = self.location.text();
-        self.parse(text, 0)?
+        self.parse(&mut { text })?
             .ok_or_else(|| self.error(text, "`null` is a blank, and stands only in a list or grid"))
     }
 
     fn error(&self, piece: &str, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(message).at(place(&self.location, piece))
+        error_at(&self.location, piece, message)
     }
 
     fn grid(&self, spec: &GridSpec) -> Result<Value, DataError> {
         let text = self.location.text();
-        let cells =
-            |row| children(row).map(|cell| self.parse(cell, 2)).collect::<Result<Vec<_>, _>>();
+        let cells = |row| {
+            children(row).map(|mut cell| self.parse(&mut cell)).collect::<Result<Vec<_>, _>>()
+        };
         let grid = if text.starts_with('[') && children(text).all(|row| row.starts_with('[')) {
-            self.check_size()?;
             grid_from_rows(children(text).map(cells).collect::<Result<_, _>>()?, spec)
         } else {
             grid_from(&self.whole()?, spec)
@@ -125,29 +128,22 @@ impl JsonField {
         grid.map_err(|Misfit { error, path }| error.at(self.follow(&path)))
     }
 
-    fn check_size(&self) -> Result<(), Diagnostic> {
-        let text = self.location.text();
-        let commas = memchr::memchr_iter(b',', text.as_bytes()).count();
-        LIST_SIZE.check(commas).map_err(|why| self.error(text, why))
-    }
-
-    /// The value of a piece of well-formed JSON, or `None` for `null`.
-    fn parse(&self, piece: &str, depth: usize) -> Result<Option<Value>, Diagnostic> {
-        NESTING.check(depth).map_err(|why| self.error(piece, why))?;
-        if depth == 0 {
-            self.check_size()?;
-        }
+    /// Takes one value off the front of well-formed JSON. `null` gives `None`.
+    fn parse(&self, rest: &mut &str) -> Result<Option<Value>, Diagnostic> {
         let array = |entries: Vec<(Value, Option<Value>)>| {
             let filled = entries.into_iter().filter_map(|(key, item)| Some((key, item?)));
             Array::from_entries(filled).ok().map(Value::from)
         };
-        Ok(match piece.as_bytes()[0] {
+        let token = take_token(rest);
+        Ok(match token.as_bytes()[0] {
             b'n' => None,
-            b't' | b'f' => Some((piece == "true").into()),
-            b'"' => Some(Value::text(string(&self.location, piece)?)),
+            b't' | b'f' => Some((token == "true").into()),
+            b'"' => Some(Value::text(string(&self.location, token)?)),
             b'[' => {
-                let items = children(piece).map(|item| self.parse(item, depth + 1));
-                let items = items.collect::<Result<Vec<_>, _>>()?;
+                let mut items = Vec::new();
+                while !take_end(rest) {
+                    items.push(self.parse(rest)?);
+                }
                 if items.iter().all(Option::is_some) {
                     Some(Value::list(items.into_iter().flatten()))
                 } else {
@@ -155,13 +151,16 @@ impl JsonField {
                 }
             }
             b'{' => {
-                let entries = members(&self.location, piece)?
-                    .into_iter()
-                    .map(|(name, (_, item))| Ok((Value::text(name), self.parse(item, depth + 1)?)));
-                array(entries.collect::<Result<_, Diagnostic>>()?)
+                let members = members(&self.location, rest, |rest| self.parse(rest))?;
+                array(
+                    members
+                        .into_iter()
+                        .map(|(name, (_, item))| (Value::text(name), item))
+                        .collect(),
+                )
             }
-            _ => Some(integer(piece).map(Value::from).ok_or_else(|| {
-                self.error(piece, format!("`{}` is not a 64-bit integer", excerpt(piece)))
+            _ => Some(integer(token).map(Value::from).ok_or_else(|| {
+                self.error(token, format!("`{}` is not a 64-bit integer", excerpt(token)))
             })?),
         })
     }
@@ -171,65 +170,6 @@ impl JsonField {
 fn integer(number: &str) -> Option<i64> {
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
-}
-
-fn string(near: &Location, piece: &str) -> Result<String, Diagnostic> {
-    if piece.contains(char::REPLACEMENT_CHARACTER) {
-        let message = "this is not UTF-8 text; save the file as UTF-8";
-        return Err(Diagnostic::error(message).at(place(near, piece)));
-    }
-    serde_json::from_str(piece).map_err(|error| malformed(near, piece, &error))
-}
-
-/// The items of a well-formed list, or the keys and values of an object by turns.
-fn children(container: &str) -> impl Iterator<Item = &str> {
-    let mut rest = &container[1..container.len() - 1];
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches([' ', '\t', '\n', '\r', ',', ':']);
-        let child =
-            serde_json::Deserializer::from_str(rest).into_iter::<&RawValue>().next()?.ok()?.get();
-        rest = &rest[child.len()..];
-        Some(child)
-    })
-}
-
-type Members<'a> = indexmap::IndexMap<String, (&'a str, &'a str)>;
-
-/// Each name in a well-formed object, with the text of its key and of its value.
-fn members<'a>(near: &Location, object: &'a str) -> Result<Members<'a>, Diagnostic> {
-    let (mut members, mut pieces) = (Members::new(), children(object));
-    while let (Some(key), Some(value)) = (pieces.next(), pieces.next()) {
-        if let Some((first, _)) = members.insert(string(near, key)?, (key, value)) {
-            return Err(Diagnostic::error(format!("the key {} stands twice", excerpt(key)))
-                .at(place(near, key))
-                .related(place(near, first), "first here"));
-        }
-    }
-    Ok(members)
-}
-
-fn malformed(near: &Location, text: &str, error: &serde_json::Error) -> Diagnostic {
-    let before: usize =
-        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let at = text.floor_char_boundary(before + error.column().saturating_sub(1));
-    let described = error.to_string();
-    let cause = described.split(" at line ").next().unwrap_or_default();
-    let cause = if error.is_eof() { "it ends before a bracket or a text is closed" } else { cause };
-    let (before, rest) = text.split_at(at);
-    let diagnostic = Diagnostic::error(format!("this is not valid JSON: {cause}"))
-        .at(place(near, &rest[..rest.ceil_char_boundary(1)]));
-    match rest.chars().next() {
-        Some('\'' | '“' | '”') => diagnostic.help("JSON texts stand in plain double quotes"),
-        Some('/' | '#') => diagnostic.help("JSON has no comments"),
-        Some('N' | 'T' | 'F') => diagnostic.help("JSON writes `null`, `true` and `false`"),
-        Some(']' | '}') if trim(before).ends_with(',') => {
-            diagnostic.help("remove the comma before it")
-        }
-        Some('{') if trim(before).ends_with('}') => {
-            diagnostic.help("several objects go in a .jsonl file, one to a line")
-        }
-        _ => diagnostic,
-    }
 }
 
 /// The objects of a `.jsonl` file, one at a time. A bad line costs only itself.
