@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use puzlang::base::{Diagnostic, Rectangle, Source, Sources, Value, text};
 use puzlang::compile::{CompileError, CompileOptions};
-use puzlang::data::{self, GridBlock, GridReader, GridSpec, JsonLines, JsonObject, ParamType};
+use puzlang::data::{self, GridBlock, GridEntry, GridReader, GridSpec, JsonLines, JsonObject, ParamType};
 use puzlang::render::{JsonTemplate, Painter};
 use puzlang::search::{Found, solve_matrix};
 use puzlang::{Engine, Goal, Recipe, Request, Status};
@@ -69,7 +69,7 @@ pub fn compiler(bytes: &[u8]) {
     assert!(counts[0] == counts[1] || counts.contains(&None), "{counts:?}");
 }
 
-fn specs() -> [GridSpec; 5] {
+fn specs() -> [GridSpec; 7] {
     let square = |side| Some(Rectangle { height: side, width: side });
     let spec =
         |size, last: Option<i64>| GridSpec { size, values: last.map(|last| Value::range(1, last)) };
@@ -79,14 +79,18 @@ fn specs() -> [GridSpec; 5] {
         spec(square(2), None),
         spec(square(4), Some(4)),
         spec(square(9), Some(9)),
+        spec(square(10), Some(10)),
+        GridSpec { size: None, values: Some(Value::list(["#", "w", "("].map(Value::text))) },
     ]
 }
 
 pub fn grid(bytes: &[u8]) {
     for spec in specs() {
         let reader = || GridReader::new("fuzz", Cursor::new(bytes.to_vec()), &spec);
+        // A block has no room for candidates.
+        let plain = |entry: &GridEntry| !entry.has_candidates();
         let grids: Vec<Option<Value>> =
-            reader().map(|entry| printed(entry).map(|entry| entry.value)).collect();
+            reader().map(|entry| printed(entry).filter(plain).map(|entry| entry.value)).collect();
         if spec.has_codes() {
             // The fast way must read what the plain way does.
             let (mut reader, mut block, mut entries) = (reader(), GridBlock::default(), 0);
@@ -107,6 +111,10 @@ pub fn grid(bytes: &[u8]) {
 /// Graphs, lists, nonograms and JSON.
 pub fn readers(bytes: &[u8]) {
     printed(data::read_graph(&source(bytes)));
+    for head in ["%%MatrixMarket matrix coordinate real\n", "p edge 9 1\n", "source,target\n"] {
+        printed(data::read_graph(&source(&[head.as_bytes(), bytes].concat())));
+    }
+    printed(data::read_nonogram(&source(&[b"columns\n1\nrows", bytes].concat())));
     printed(data::read_list(&source(bytes)));
     printed(data::read_nonogram(&source(bytes)));
     let types = [ParamType::Any, ParamType::Int, ParamType::List, ParamType::Graph]

@@ -110,7 +110,7 @@ pub(super) fn unquoted(field: &str) -> &str {
 
 /// Whether a line has nothing but empty fields: a row of blanks, or a spreadsheet's spacing.
 pub(super) fn is_hollow(line: &str) -> bool {
-    words(line).next().is_none()
+    words(line).next().is_none() && line.matches('"').count().is_multiple_of(2)
 }
 
 /// Whether a line was put around the data by Markdown or by a spreadsheet.
@@ -123,6 +123,11 @@ pub(super) fn is_wrapping(line: &str) -> bool {
 pub(super) fn after_comment_mark(line: &str) -> Option<&str> {
     let line = trim(line);
     line.strip_prefix(['#', '%']).or_else(|| line.strip_prefix("//"))
+}
+
+/// Whether no space follows a comment's mark, so that it may as well start a name: `#2 pencil`.
+pub(super) fn is_glued_comment(line: &str) -> bool {
+    after_comment_mark(line).is_some_and(|rest| !rest.starts_with(is_space))
 }
 
 /// Whether a line starts as a comment does. A spreadsheet puts a comment with a comma in quotes.

@@ -15,6 +15,8 @@ mod nonogram;
 mod param;
 mod quoting;
 #[cfg(test)]
+mod slips;
+#[cfg(test)]
 mod tests;
 
 pub use error::DataError;

@@ -79,9 +79,7 @@ impl<'a> NonFile<'a> {
             }
         }
         // Some keywords have a text or a picture below them; under any other, a line would be lost.
-        let has_clues = |it: &Section| {
-            matches!(&*it.keyword, "rows" | "columns") && it.filled().next().is_some()
-        };
+        let has_clues = |it: &Section| matches!(&*it.keyword, "rows" | "columns");
         for section in sections.iter().skip_while(|it| !has_clues(it)) {
             let keeps_lines =
                 matches!(&*section.keyword, "rows" | "columns" | "goal" | "solution" | "saved");
@@ -147,7 +145,7 @@ impl<'a> NonFile<'a> {
             }
             if let Some(next) = self.sections.get(index + 1)
                 && !KEYWORDS.split(' ').any(|it| it == next.keyword)
-                && section.below.last().is_some_and(|line| !line.is_empty())
+                && section.below.last().is_none_or(|line| !line.is_empty())
             {
                 return Err(doubt(next.line, "this may be a keyword or a mistyped clue"));
             }

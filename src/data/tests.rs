@@ -4,61 +4,9 @@ use super::*;
 use crate::base::limits::{FILE_SIZE, Limit};
 use crate::base::{Diagnostic, Position, Rectangle, Source, Value};
 
-fn spelt(diagnostic: &Diagnostic) -> String {
+pub(super) fn spelt(diagnostic: &Diagnostic) -> String {
     let place = diagnostic.location.as_ref().map(|it| format!("{}:{} ", it.line(), it.column()));
     format!("{}{}", place.unwrap_or_default(), diagnostic.message)
-}
-
-fn graph(text: &str) -> String {
-    match read_graph(&Source::new("f", text)) {
-        Ok((graph, warnings)) => {
-            let graph = graph.as_graph().unwrap();
-            let edges = graph.edges().to_string().replace("edge", "");
-            let warnings: String = warnings.iter().map(|it| format!(" ({})", spelt(it))).collect();
-            format!("{} {edges}{warnings}", graph.nodes())
-        }
-        Err(error) => spelt(&error),
-    }
-}
-
-#[test]
-fn a_graph_reads_alike_in_each_form() {
-    let forms = [
-        "c a path\np edge 3 4\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n",
-        "p col 3 4\ne\t1\t2\n\ne 2 3",
-        "3\n2\n1    2\n2    3\n\n",
-        "My graph\nsource,target\n1,2\n\"2\",\"3\"\n,\n",
-        "```\nGraph number 1\n1.0 2.0\n2.0 3.0\n```",
-        "u;v\n1;2\n2;3",
-        "# a path\n1 -- 2 # first\n2 -- 3",
-        "3,\n2,\n1,2\n2,3",
-    ];
-    for form in forms {
-        assert_eq!(graph(form), "[1, 2, 3] [(1, 2), (2, 3)]", "{form}");
-    }
-    assert_eq!(
-        graph("from,to\nNew York,Boston"),
-        r#"["Boston", "New York"] [("Boston", "New York")]"#
-    );
-}
-
-#[test]
-fn counts_add_lone_nodes_and_catch_slips() {
-    assert_eq!(graph("4\n1\n1 2"), "[1, 2, 3, 4] [(1, 2)]");
-    assert_eq!(graph("3\n0 1"), "[0, 1, 2] [(0, 1)]");
-    assert_eq!(
-        graph("p edge 2 2\ne 1 2\ne 2 2"),
-        "[1, 2] [(1, 2)] (3:1 the loop at node 2 is dropped)"
-    );
-    assert_eq!(graph("p edge 2 1\ne 1 3"), "2:1 there is no node 3: the nodes are 1 to 2");
-    assert_eq!(graph("p edge 3 3\ne 1 3"), "1:10 this promises 3 edges, but the file lists 1");
-    assert_eq!(graph("1 2\n2 3 7"), "2:1 an edge is two nodes, but this line has 3 fields");
-    assert_eq!(graph("from,to\n,2\n2,3"), "2:1 this edge lacks a node");
-    assert_eq!(
-        graph("from,to\n1E+00,2"),
-        "2:1 `1E+00` stands among integers, but is not written as one"
-    );
-    assert!(graph("p edge 99999999999 0").contains("passes the limit"));
 }
 
 #[test]
@@ -70,6 +18,11 @@ fn a_list_has_an_item_to_a_line() {
     assert!(read_list(&Source::new("f", "10\n1,200")).is_err());
     let error = read_list(&Source::new("f", "weight\n1\n2\n3")).unwrap_err();
     assert!(spelt(&error).starts_with("1:1 this may be a title or an item"));
+    let list = read_list(&Source::new("f", "#1\n\"# 2\"\n\"a \"\"b\"\"\"\n% c")).unwrap();
+    assert_eq!(list, Value::list(["#1", "# 2", "a \"b\"", "% c"].map(Value::text)));
+    for doubtful in ["kg\n1", "[1, 2, 3]", "1\n2 3"] {
+        assert!(read_list(&Source::new("f", doubtful)).is_err(), "{doubtful}");
+    }
 }
 
 fn nonogram(text: &str) -> String {
@@ -83,6 +36,7 @@ fn an_empty_line_of_a_nonogram_is_an_empty_clue() {
     let forms = [
         "title \"Dots\"\nwidth 3\nheight 3\n\nrows\n\n1,1\n\n\ncolumns\n1\n\n1\n\ngoal \"000101000\"",
         "Columns 3\n1\n0\n1\nRows 3\n\n0\n\n1 1\n0",
+        "rows 3\ncolumns 3\nrows\n0 0\n1 1\n0 0\ncolumns\n0 1\n0 0\n0 1",
         "rows\n0\n1, 1\n0\n\ncolumns\n1\n\n1\n",
     ];
     for form in forms {
@@ -93,6 +47,12 @@ fn an_empty_line_of_a_nonogram_is_an_empty_clue() {
         "2:1 the height is 1, but `rows` has 2 lines of clues"
     );
     assert_eq!(nonogram("rows\n1,2b\ncolumns\n1"), "2:3 `2b` is not the length of a run");
+    assert_eq!(nonogram("rows\n1\nl\ncolumns\n2"), "3:1 `l` is not the length of a run");
+    assert_eq!(nonogram("rows 1\nheight 2\nrows\n1\ncolumns\n1"), "1:6 the height is both 2 and 1");
+    assert_eq!(
+        nonogram("height 2\nrows\n1\n\ncolumns\n2"),
+        "4:1 this may be a clue with no runs, or a clue may be missing"
+    );
 }
 
 fn field(value: &str, of_type: &ParamType) -> String {
@@ -136,6 +96,13 @@ fn a_fault_in_json_is_reported_where_it_stands() {
     assert_eq!(field("\"8\"", &ParamType::Int), "2:1 expected an integer, found `\"8\"`");
     assert_eq!(field("1, \"x\": 2", &ParamType::Int), "2:4 the key \"x\" stands twice");
     assert_eq!(field("[1 2]", &ParamType::List), "2:4 this is not valid JSON: expected `,` or `]`");
+    assert_eq!(
+        field("[{\"a\": 1, \"\\u0061\": 2}]", &ParamType::Any),
+        "2:11 the key \"\\u0061\" stands twice"
+    );
+    assert!(field(r#"{"Nodes": [3], "edges": []}"#, &ParamType::Graph).contains("Nodes"));
+    assert!(field("[[1, null, 2]]", &ParamType::Graph).contains("a pair of nodes"));
+    assert!(field(r#"["1.", "", ".4"]"#, &two_by_two()).starts_with("2:8 this row has no cells"));
     let deep = format!("{}{}", "[".repeat(1000), "]".repeat(1000));
     assert!(field(&deep, &ParamType::Any).contains("limit on nesting"));
 }

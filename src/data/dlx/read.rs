@@ -235,6 +235,22 @@ mod tests {
     }
 
     #[test]
+    fn zeros_and_ones_are_rows() {
+        for text in [
+            "1 0 1\n0 1 0",
+            "101\n010",
+            "1,0,1\n0,1,0",
+            "a b c\n1 0 1\n0 1 0",
+            "1 2 3\n1 0 1\n0 1 0",
+        ] {
+            let (matrix, _) = read(&Source::new("m", text)).unwrap();
+            let options: Vec<_> = matrix.options().collect();
+            assert_eq!(options, [&[0, 2].map(Entry::plain)[..], &[Entry::plain(1)]], "{text}");
+        }
+        assert_eq!(read(&Source::new("m", "0 1\n0\n1")).unwrap().0.option(1), [Entry::plain(1)]);
+    }
+
+    #[test]
     fn each_fault_is_reported_at_its_place() {
         for (text, place, words) in [
             ("| only a comment", "1:1", "no items"),
@@ -252,6 +268,9 @@ mod tests {
             ("a | 2|b", "1:5", "secondary item"),
             ("a | b | c", "1:7", "second `|`"),
             ("a b:1", "1:3", "cannot hold"),
+            ("1 0\n0 1", "1:1", "or be a row of zeros and ones"),
+            ("1 O 0\n0 1 1", "1:3", "among zeros and ones"),
+            ("1 0 1\n0 1", "2:1", "has 2 cells"),
             ("a b | a", "1:7", "listed twice"),
         ] {
             let error = read(&Source::new("m", text)).unwrap_err();

@@ -10,8 +10,8 @@ use crate::base::text::counted;
 use crate::data::brackets::{Brackets, single_quoted};
 use crate::data::error::excerpt;
 use crate::data::fields::{
-    Separator, after_comment_mark, commonest, garbled_integer, is_comment, is_integer, is_quoted,
-    is_space, text_of, trim, unquoted, without_zero_fraction, words,
+    Separator, after_comment_mark, commonest, garbled_integer, is_comment, is_glued_comment,
+    is_integer, is_quoted, text_of, trim, unquoted, without_zero_fraction, words,
 };
 
 const ARROWS: [&str; 9] = ["-", "--", "->", "-->", "<->", "=>", "–", "—", "→"];
@@ -122,7 +122,7 @@ impl<'a> Table<'a> {
     fn could_be_edge(&self, comment: &'a str) -> bool {
         let fields = self.fields(comment);
         let is_known = |field: &str| self.names.contains_key(unquoted(field));
-        let is_glued = after_comment_mark(comment).is_some_and(|it| !it.starts_with(is_space));
+        let is_glued = is_glued_comment(comment);
         let is_marked = |field: &str| after_comment_mark(field).is_some_and(|it| !it.is_empty());
         let is_header = || {
             Heading::named_ends(
@@ -130,14 +130,14 @@ impl<'a> Table<'a> {
             )
             .is_some()
         };
-        !self.is_numbered
-            && fields.len() == self.width
-            && (is_known(fields[0])
-                || (is_glued
-                    && !is_header()
-                    && (self.separator != Separator::Spaces
-                        || is_known(fields[1])
-                        || is_marked(fields[1]))))
+        if self.is_numbered || fields.len() < 2 {
+            return false;
+        }
+        let fits = fields.len() == self.width;
+        let is_apart = self.separator != Separator::Spaces || is_marked(fields[1]);
+        let names_a_node = fields[1..].iter().any(|it| is_known(it));
+        (fits && is_known(fields[0]))
+            || (is_glued && !is_header() && (names_a_node || (fits && is_apart)))
     }
 
     fn ends(

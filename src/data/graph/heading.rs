@@ -75,9 +75,11 @@ impl<'a> Heading<'a> {
                     }
                     heading.header = Some(line);
                 }
-                _ if heading.header.is_none() && heading.counts.is_empty() => {
+                _ if heading.counts.is_empty() => {
                     if !heading.take_counts(table, at, listing)? {
-                        check_first_edge(table, line, listing)?;
+                        if heading.header.is_none() {
+                            check_first_edge(table, line, listing)?;
+                        }
                         break;
                     }
                 }

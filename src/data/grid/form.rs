@@ -8,7 +8,8 @@ use crate::base::limits::GRID_SIZE;
 use crate::base::{Location, Rectangle};
 use crate::data::error::{DataError, excerpt};
 use crate::data::fields::{
-    Separator, after_comment_mark, commonest, has_word, is_bar, is_hollow, is_integer, place, trim,
+    Separator, after_comment_mark, commonest, has_word, is_bar, is_glued_comment, is_hollow,
+    is_integer, place, trim,
 };
 
 const SIZE_HELP: &str = "put a space between any two cells and each row on its own line, or declare the size: `grid[9, 9]`";
@@ -38,6 +39,10 @@ mod kind {
     }
 }
 
+fn letter_bit(cell: &str) -> u128 {
+    1 << (cell.bytes().next().unwrap_or(0) % 128)
+}
+
 pub(super) struct Form {
     separator: Separator,
     width: usize,
@@ -45,6 +50,8 @@ pub(super) struct Form {
     kinds: u8,
     /// Those of a ruler's characters that are cells here.
     ruler_cells: String,
+    /// The [`letter_bit`]s of its cells.
+    letters: u128,
     has_bars: bool,
     has_number_in_each_row: bool,
 }
@@ -77,6 +84,7 @@ impl Form {
             width,
             kinds: 0,
             ruler_cells: String::new(),
+            letters: 0,
             has_bars: false,
             has_number_in_each_row: true,
         };
@@ -86,6 +94,7 @@ impl Form {
                 title::is_padded(&cells) || (!legend.is_open() && title::is_prose(text));
             if cells.len() == width && !is_doubtful {
                 form.kinds |= cells.iter().fold(0, |kinds, cell| kinds | kind::of(cell));
+                form.letters |= cells.iter().fold(0, |bits, cell| bits | letter_bit(cell));
                 form.has_bars |= text.contains(is_bar);
                 form.has_number_in_each_row &= cells.iter().any(|it| is_integer(it));
                 let is_new = |mark: &&str| cells.contains(mark) && !form.ruler_cells.contains(mark);
@@ -110,6 +119,19 @@ impl Form {
                 .is_title(text)
         };
         let cells = self.separator.split(text);
+        // Among letters of one case, a capitalised word is a title, unless its capital is a slip.
+        let both_cases = kind::CAPITAL | kind::SMALL_LETTER;
+        if self.separator == Separator::Nothing
+            && self.kinds & both_cases != both_cases
+            && cells.len() != self.width
+            && title::is_prose(text)
+            && trim(text).starts_with(char::is_uppercase)
+            && !text.contains("..")
+        {
+            return Ok(cells.len() != self.width + 1
+                || cells[1..].iter().any(|it| self.letters & letter_bit(it) == 0)
+                || is_unlike());
+        }
         if !legend.is_open() || cells.len() != self.width {
             return Ok(is_unlike());
         }
@@ -123,7 +145,11 @@ impl Form {
             }
             true if self.has_number_in_each_row && !cells.iter().any(|it| is_integer(it)) => true,
             true if !matches!(self.separator, Separator::Mark(_)) => is_unlike(),
-            _ => self.kinds & kind::WORD == 0 && !cells[1..].iter().any(|it| is_integer(it)),
+            _ => {
+                !is_glued_comment(text)
+                    && self.kinds & kind::WORD == 0
+                    && !cells[1..].iter().any(|it| is_integer(it))
+            }
         };
         is_settled.then_some(true).ok_or_else(|| {
             DataError::new("this may be a row, or a title or comment")
@@ -136,7 +162,7 @@ impl Form {
     pub fn is_row(&self, text: &str) -> bool {
         if !line::is_ruler(trim(text)) {
             return !is_hollow(text)
-                || matches!(self.separator, Separator::Mark(mark) if text.contains(mark));
+                || matches!(self.separator, Separator::Mark(mark) if text.contains([mark, ',', ';']));
         }
         let cells = self.separator.split(text);
         let is_known = |cell: &&str| match cell.len() {

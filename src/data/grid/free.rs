@@ -9,7 +9,9 @@ use super::{Entry, Legend, line};
 use crate::base::Location;
 use crate::base::limits::ENTRY_SIZE;
 use crate::data::DataError;
-use crate::data::fields::{Separator, has_word, is_comment, is_hollow, place, trim};
+use crate::data::fields::{
+    Separator, has_word, is_comment, is_glued_comment, is_hollow, place, trim,
+};
 
 /// The one grid on these lines, if there is any. No line is skipped as a title.
 pub(super) fn read_one(lines: Vec<Location>, legend: &Legend) -> Option<Entry> {
@@ -52,11 +54,9 @@ impl Gatherer {
         }
         // With no grid to go by, the words themselves are one, or say why they are not.
         let lines = take(&mut self.headings);
-        self.read(
-            &lines.iter().filter(|it| !title::is_remark(it.text())).collect::<Vec<_>>(),
-            legend,
-            out,
-        );
+        if !lines.iter().all(|it| title::is_remark(it.text())) {
+            self.read(&lines.iter().collect::<Vec<_>>(), legend, out);
+        }
     }
 
     fn end_paragraph(&mut self, legend: &Legend, out: &mut VecDeque<Entry>) {
@@ -76,7 +76,7 @@ impl Gatherer {
     fn check_headings(&mut self, next: Option<&Form>, legend: &Legend, out: &mut VecDeque<Entry>) {
         let could_be_row = |line: &Location| {
             let mut forms = self.last_form.iter().chain(next);
-            !title::is_remark(line.text())
+            (!title::is_remark(line.text()) || is_glued_comment(line.text()))
                 && !is_hollow(line.text())
                 && !line::is_ruler(trim(line.text()))
                 && forms.any(|form| !form.is_title(line, legend).unwrap_or(false))

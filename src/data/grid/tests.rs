@@ -115,6 +115,19 @@ fn sized_forms(grid: &str) -> Vec<String> {
         ["7,", "id_7 ", "\"", "0000183b305c  "].map(|id| format!("{id}{grid}\" 3.5 hard\n")),
     );
     forms.push(format!("{grid},{}\n", "1".repeat(81)));
+    forms.extend(["X", "x", "*", "?"].map(|blank| lines(rows(grid, blank, ""))));
+    forms.push(format!("# {OTHER}\n#{OTHER}\n#12 {grid}\n"));
+    forms.push(format!("[Puzzle]\n{grid}\n[State]\n{OTHER}\n[Puzzle]\n"));
+    let wrapped = |blank, separator, open: &str, close: &str| {
+        lines(rows(grid, blank, separator).iter().map(|row| format!("{open}{row}{close}")))
+    };
+    forms.extend([
+        format!("int grid[9][9] = {{\n{}}};\n", wrapped("0", ", ", "  {", "}, // a row")),
+        format!("board = [{}]\n", wrapped("None", ",", "[", "],").replace('\n', " ")),
+        format!("np.array([{}])\n", wrapped(".", "', '", "['", "'],")),
+        format!("[{}]\n", wrapped("0", " ", " [", "]").trim()),
+        format!("[\n{}]\n", wrapped(".", "", "  \"", "\",")),
+    ]);
     forms
 }
 
@@ -190,7 +203,7 @@ fn a_bad_entry_costs_only_itself() {
             format!("{}\n", NINE.replacen('7', "x", 1)),
             "2:8 `x` is not one of this grid's values, 1..9",
         ),
-        (format!("{}\n", NINE.replace('.', "x")), "2:2 `x` is not one of this grid's values, 1..9"),
+        (format!("{}\n", NINE.replace('.', "z")), "2:2 `z` is not one of this grid's values, 1..9"),
         ("1..4.4....2.3...\n".into(), "2:1 this grid seems to be 4x4, but it must be 9x9"),
         (lines(short.clone()), "2:1 this grid has 8 rows, but it must have 9"),
         (
@@ -280,6 +293,44 @@ fn what_is_ambiguous_or_nearly_a_row_is_an_error() {
         values: Some(Value::range(0, 20)),
     };
     assert_eq!(read("1 2 3 4\n1 2 10", &wide), ["2:1 this row has 3 cells, but it must have 4"]);
+}
+
+#[test]
+fn a_line_is_skipped_only_if_it_could_be_no_row() {
+    let (open, digits) =
+        (GridSpec::default(), GridSpec { size: None, values: Some(Value::range(0, 4)) });
+    for title in
+        ["Puzzle 1", "3x3", "a,b,c", "one,two,six", "My puzzle,,", "# 1, easy, 5", "// x", "数独"]
+    {
+        assert_eq!(read(format!("{title}\n2,,2\n,1,"), &digits), ["2 . 2/. 1 ."], "{title}");
+    }
+    for title in ["My things", "# name,weight,value", "My things\n"] {
+        assert_eq!(
+            read(format!("{title}\npen,1,2\ntent,3,4"), &open),
+            ["pen 1 2/tent 3 4"],
+            "{title}"
+        );
+    }
+    for (text, spec, found) in [
+        ("2,,2\n,O,\n2,,2", &digits, "2:2 `O` is not one of this grid's values, 0..4"),
+        ("O,O,O\n2,,2", &digits, "1:1 `O` is not one of this grid's values, 0..4"),
+        ("2 . 2\nno idea\n2 . 2", &digits, "2:1 this may be a mistyped row, or a title"),
+        ("#2 pen,1,9\ntent,3,4", &open, "1:1 this may be a row, or a title or comment"),
+        ("\"#2 pen\",1,9\ntent,3,4", &open, "#2 pen 1 9/tent 3 4"),
+        ("#pen,1,9\n\"a|\"\"b\",3,4", &open, "#pen 1 9/a|\"b 3 4"),
+        ("pen,1,9", &open, "pen 1 9"),
+        ("1-2\n--*\n-3-", &digits, "2:3 `*` is not one of this grid's values, 0..4"),
+    ] {
+        assert_eq!(read(text, spec), [found], "{text}");
+    }
+}
+
+#[test]
+fn a_square_of_sixteen_may_count_from_zero() {
+    let grid = format!("0F9A{}", ".".repeat(252));
+    assert!(read(&grid, &spec(16))[0].starts_with("1 16 10 11 . ."));
+    assert!(read(grid.replace('F', "G"), &spec(16))[0].starts_with("1:1 `0` may be a blank"));
+    assert!(read(grid.replace(['.', '0'], "X"), &spec(16))[0].starts_with(". 15 9 10 . ."));
 }
 
 #[test]

@@ -5,8 +5,7 @@
 
 use crate::base::Diagnostic;
 use crate::data::fields::{
-    Separator, after_comment_mark, has_word, is_comment, is_integer, is_space, trim, unquoted,
-    words,
+    Separator, has_word, is_comment, is_glued_comment, is_integer, is_space, trim, unquoted, words,
 };
 
 /// What the rows of a grid are like.
@@ -46,7 +45,7 @@ impl RowShape<'_> {
 
     pub fn is_title(&self, line: &str) -> bool {
         let cells = self.separator.split(line);
-        let is_glued = after_comment_mark(line).is_some_and(|it| !it.starts_with(is_space));
+        let is_glued = is_glued_comment(line);
         if is_comment(line)
             && !(is_glued && matches!(self.separator, Separator::Mark(mark) if line.contains(mark)))
         {
@@ -58,16 +57,25 @@ impl RowShape<'_> {
         if cells.len() == self.width && are_labels(&cells) {
             return 2 * self.distance(&cells).strays > cells.len();
         }
+        if is_size(line) {
+            return cells.len() != self.width && self.distance(&cells).slips > 1;
+        }
         (has_word(line) || is_short_title(trim(line))) && !self.is_nearly_a_row(line, &cells)
     }
 
     /// Whether a line that starts as a comment does may be a row.
     fn is_marked_row(&self, line: &str, cells: &[&str]) -> bool {
         let distance = self.distance(cells);
-        let starts_with_cell = cells.first().is_some_and(|it| (self.is_cell)(it));
+        let starts_with_cell = (self.is_cell)(trim(line).get(..1).unwrap_or_default());
+        let is_likely = |cells: &[&str]| self.distance(cells).is_likely();
         match is_remark(line) {
             true => distance.count == self.width && distance.slips <= 1,
-            false if starts_with_cell => distance.is_likely() || distance.slips <= 1,
+            false if starts_with_cell => {
+                distance.slips <= 1
+                    || is_likely(cells)
+                    || is_likely(&words(line).collect::<Vec<_>>())
+                    || (!has_word(line) && !trim(line).contains(' '))
+            }
             false => {
                 distance.count > 1
                     && distance.slips <= 2
@@ -80,11 +88,10 @@ impl RowShape<'_> {
         let is_near = |it: &Distance| it.slips <= (self.width / 2).max(1);
         let is_solid = !trim(line).contains(is_space);
         let own = self.distance(cells);
-        let is_of_strays = own.count == self.width
-            && match self.separator {
-                Separator::Nothing => is_solid && !is_prose(line),
-                _ => cells.contains(&"."),
-            };
+        let is_of_strays = match self.separator {
+            Separator::Nothing => own.count == self.width && is_solid && !is_prose(line),
+            _ => cells.contains(&"."),
+        };
         if is_near(&own)
             || is_of_strays
             || (own.is_likely() && (is_solid || self.separator != Separator::Nothing))
@@ -100,16 +107,18 @@ impl RowShape<'_> {
     }
 }
 
-/// `Q1`, `No. 5` or `7x7`.
+/// `7x7`.
+fn is_size(line: &str) -> bool {
+    line.split_once(['x', '×'])
+        .is_some_and(|(a, b)| [a, b].into_iter().map(trim).all(|it| it.len() < 4 && is_integer(it)))
+}
+
+/// `Q1` or `No. 5`.
 fn is_short_title(line: &str) -> bool {
-    let is_size = line
-        .split_once(['x', '×'])
-        .is_some_and(|(a, b)| is_integer(trim(a)) && is_integer(trim(b)));
     let number = line.trim_start_matches(char::is_alphabetic);
-    is_size
-        || (number.len() < line.len()
-            && number.len() < 7
-            && is_integer(trim(number.trim_start_matches('.'))))
+    number.len() < line.len()
+        && number.len() < 7
+        && is_integer(trim(number.trim_start_matches('.')))
 }
 
 /// `a b c` or `c1 c2 c3`, as columns are headed.

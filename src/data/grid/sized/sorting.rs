@@ -3,8 +3,7 @@
 use crate::base::{Location, Rectangle};
 use crate::data::DataError;
 use crate::data::fields::{
-    Separator, after_comment_mark, has_word, is_bar, is_comment, is_hollow, is_integer, is_space,
-    place, trim,
+    Separator, has_word, is_bar, is_comment, is_glued_comment, is_hollow, is_integer, place, trim,
 };
 use crate::data::grid::legend::is_blank;
 use crate::data::grid::line::{self, ends_field, is_near, wrong_length};
@@ -180,7 +179,7 @@ impl Sorter<'_> {
         let is_exact = |cells: &[&str]| {
             (cells.len() == width || cells.len() == area) && self.is_likely(&cells[1..])
         };
-        let is_apart = after_comment_mark(text).is_some_and(|it| it.starts_with(is_space));
+        let is_apart = !is_glued_comment(text);
         let may_be_short = self.legend.allows("#")
             && !title::is_remark(text)
             && !(is_apart && text.split(ends_field).any(|it| it.len() == area));
