@@ -170,6 +170,26 @@ pub(super) fn garbled_integer<'a>(
     Some((odd, format!("`{}` stands among integers, but is not written as one", excerpt(odd))))
 }
 
+/// Among fields with no fractions, a whole number as a spreadsheet may dress it: `7.0`, `1,200`, `1E+03`.
+pub(super) fn dressed_integer<'a>(
+    mut fields: impl Iterator<Item = &'a str> + Clone,
+) -> Option<(&'a str, String)> {
+    let is_dressed = |field: &&str| {
+        let groups = field.split_once([',', '.', '\u{a0}', '\u{202f}']);
+        let has_thousands = |(high, low): (&str, &str)| {
+            high.len() < 4 && high != "0" && low.len() == 3 && is_integer(high) && is_integer(low)
+        };
+        without_zero_fraction(field) != *field
+            || groups.is_some_and(has_thousands)
+            || (field.contains("E+") && field.parse::<f64>().is_ok())
+            || (!field.is_empty() && field.chars().all(|c| ('０'..='９').contains(&c)))
+    };
+    let is_fraction =
+        |field: &str| field.contains('.') && field.parse::<f64>().is_ok() && !is_dressed(&field);
+    let odd = fields.clone().find(is_dressed).filter(|_| !fields.any(is_fraction))?;
+    Some((odd, format!("`{}` may be a text, or an integer in another notation", excerpt(odd))))
+}
+
 /// An integer if the field reads as one, else a text.
 pub(super) fn value_of(field: &str) -> Result<Value, String> {
     if is_integer(field) {

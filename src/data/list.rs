@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::fields::{
-    error_at, garbled_integer, is_integer, is_quoted, is_wrapping, text_of, trim, unquoted,
-    value_of, without_zero_fraction, words,
+    dressed_integer, error_at, garbled_integer, is_integer, is_quoted, is_wrapping, text_of, trim,
+    unquoted, value_of, without_zero_fraction, words,
 };
 use crate::base::limits::LIST_SIZE;
 use crate::base::{Diagnostic, Source, Value};
@@ -39,7 +39,9 @@ pub fn read_list(source: &Arc<Source>) -> Result<Value, Diagnostic> {
                 .help("start a title with `# `; put an item in double quotes"));
         }
     }
-    if let Some((odd, why)) = garbled_integer(fields.clone().map(unquoted)).filter(|_| !are_numbers)
+    let texts = fields.clone().map(unquoted);
+    if !are_numbers
+        && let Some((odd, why)) = garbled_integer(texts.clone()).or_else(|| dressed_integer(texts))
     {
         return Err(error_at(&file, odd, why));
     }

@@ -135,9 +135,7 @@ impl<'a> NonFile<'a> {
             error_at(&self.place, line, message).help(format!("give the `{size}`"))
         };
         if count.is_none() {
-            let is_clue = |text: &str| {
-                !text.starts_with(is_space) && !is_hollow(text) && words(text).all(is_integer)
-            };
+            let is_clue = |text: &str| text.starts_with(|c: char| c.is_ascii_digit() || c == ',');
             if let Some(line) =
                 section.below.iter().find(|it| after_comment_mark(it).is_some_and(is_clue))
             {

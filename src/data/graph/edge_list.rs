@@ -130,10 +130,19 @@ impl<'a> Table<'a> {
             )
             .is_some()
         };
-        if self.is_numbered || fields.len() < 2 {
+        if fields.len() < 2 {
             return false;
         }
         let fits = fields.len() == self.width;
+        if self.is_numbered {
+            // `#1,2` is an edge that was put aside, but a spreadsheet's `#N/A,2` is a slip.
+            let is_aside = after_comment_mark(fields[0]).is_some_and(is_number);
+            return self.separator != Separator::Spaces
+                && is_glued
+                && fits
+                && !is_aside
+                && is_number(fields[1]);
+        }
         let is_apart = self.separator != Separator::Spaces || is_marked(fields[1]);
         let names_a_node = fields[1..].iter().any(|it| is_known(it));
         (fits && is_known(fields[0]))

@@ -84,6 +84,7 @@ fn what_could_be_read_in_two_ways_is_an_error_at_its_place() {
         ("1 2\n2 3 7\n3 4", "2:1 an edge is two nodes, but this line has 3 fields"),
         ("from,to\n,2\n2,3", "2:1 this edge lacks a node"),
         ("from,to\n1E+00,2", "2:1 `1E+00` stands among integers"),
+        ("#N/A,2\n2,3", "1:1 this may be a comment or an edge"),
         ("1 x\n2 3\n3 4", "1:3 `x` may be a node's name, or a slip"),
         ("(1, 2\n(2, 3)\n(3, 4)", "1:1 `(1` stands among integers"),
         ("5 4\n1 2\n2 3\n3 4\n3 5", "1:1 this may be an edge, or the counts"),

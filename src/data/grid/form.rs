@@ -8,8 +8,8 @@ use crate::base::limits::GRID_SIZE;
 use crate::base::{Location, Rectangle};
 use crate::data::error::{DataError, excerpt};
 use crate::data::fields::{
-    Separator, after_comment_mark, commonest, has_word, is_bar, is_glued_comment, is_hollow,
-    is_integer, place, trim,
+    Separator, after_comment_mark, commonest, dressed_integer, has_word, is_bar, is_glued_comment,
+    is_hollow, is_integer, place, trim,
 };
 
 const SIZE_HELP: &str = "put a space between any two cells and each row on its own line, or declare the size: `grid[9, 9]`";
@@ -197,6 +197,13 @@ impl Form {
         let size = Rectangle { height: rows.len(), width: rows[0].1.len() };
         let places = rows.iter().flat_map(|(line, row)| row.iter().map(|it| place(line, it)));
         let places: Vec<Location> = places.collect();
+        let is_sheet = legend.is_open() && matches!(self.separator, Separator::Mark(_));
+        if is_sheet && let Some((odd, why)) = dressed_integer(places.iter().map(Location::text)) {
+            let cell = places.iter().find(|it| it.text() == odd).unwrap_or(&first);
+            return Err(DataError::new(why)
+                .at(cell.clone())
+                .help("write an integer in digits alone"));
+        }
         match self.ambiguity(size, &places, &first) {
             Some(error) => Err(error.help(SIZE_HELP)),
             None => legend.entry(&first, size, places),

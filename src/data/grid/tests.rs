@@ -319,6 +319,7 @@ fn a_line_is_skipped_only_if_it_could_be_no_row() {
         ("\"#2 pen\",1,9\ntent,3,4", &open, "#2 pen 1 9/tent 3 4"),
         ("#pen,1,9\n\"a|\"\"b\",3,4", &open, "#pen 1 9/a|\"b 3 4"),
         ("pen,1,9", &open, "pen 1 9"),
+        ("a,1\nb,\"1,200\"", &open, "2:4 `1,200` may be a text, or an integer in another notation"),
         ("1-2\n--*\n-3-", &digits, "2:3 `*` is not one of this grid's values, 0..4"),
     ] {
         assert_eq!(read(text, spec), [found], "{text}");
