@@ -14,7 +14,7 @@ fn as_names_the_format_of_what_has_no_ending() {
     let run = solve_with_input("nonogram - --as non --count", "rows\n1\n1\ncolumns\n1\n1\n");
     assert_eq!(run.stdout, "2\n");
     let run = solve_with_input("queens - --as jsonl --count", "{\"n\": 4}\n{\"n\": 5}\n");
-    assert_eq!(run.stdout, "2\n10\n");
+    assert_eq!(run.stdout, "2 solved\n10 solved\n");
     let run = solve_with_files("queens n.txt --as json --count", &[("n.txt", "{\"n\": 6}")]);
     assert_eq!(run.stdout, "4\n");
     assert!(solve_with_input("queens --as json", "").stderr.contains("no data file takes"));
@@ -47,7 +47,8 @@ fn candidates_narrow_a_cell() {
     let marks = |first: &str| format!("{first}{}\n", "1234".repeat(15));
     let batch = ["12..", "0004", "1234", "...."].map(marks).concat();
     let run = solve_with_input("sudoku - -D size=4 --count", &batch);
-    assert_eq!(run.stdout, "144\n72\n288\n0\n", "{run:?}");
+    let counts: Vec<_> = run.stdout.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(counts, ["144", "72", "288", "0"], "{run:?}");
 
     let rules = "param c: grid[4, 4] of 1..4\nvar x[4, 4] in 1..4\nfor n at p in c { x[p] == n }";
     let run = solve_with_files("own.puz s.sdx", &[("own.puz", rules), ("s.sdx", listed)]);

@@ -38,20 +38,6 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 
-/// The candidate that `word` is most likely a slip for, if any is close.
-pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |text: &str| text.to_lowercase().replace('_', "");
-    let wanted = plain(word);
-    let tolerance = wanted.chars().count().div_ceil(3).min(3);
-    candidates
-        .into_iter()
-        .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= 6)
-        .map(|candidate| (strsim::osa_distance(&wanted, &plain(candidate)), candidate))
-        .filter(|&(distance, _)| distance <= tolerance && distance < wanted.chars().count())
-        .min()
-        .map(|(_, candidate)| candidate)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -59,12 +45,6 @@ mod tests {
     #[test]
     fn control_characters_are_spelt_out() {
         assert_eq!(printable("a\u{1b}[31m\n"), "a\\u{1b}[31m\n");
-    }
-
-    #[test]
-    fn suggestions_are_close_or_absent() {
-        assert_eq!(closest("allDiferent", ["all", "all_different"]), Some("all_different"));
-        assert_eq!(closest("y", ["x", "queen"]), None);
     }
 
     #[test]
