@@ -139,13 +139,18 @@ fn is_heading(lines: &[&Location], legend: &Legend) -> bool {
     let length = |text: &str| Separator::of(text).split(text).len();
     let plain: Vec<&str> = texts.iter().copied().filter(|it| !title::is_remark(it)).collect();
     let is_table = plain.windows(2).any(|pair| length(pair[0]) == length(pair[1]));
-    let is_words = |text: &&str| match legend.takes_any_letter() {
-        true => !is_table && has_word(text) && !text.contains(".."),
-        false => {
-            let is_cell = |cell: &str| cell.is_empty() || legend.allows(cell);
-            RowShape { separator: Separator::of(text), width: length(text), is_cell: &is_cell }
-                .is_title(text)
-                || title::is_prose(text)
+    let is_words = |text: &&str| {
+        let (separator, width) = (Separator::of(text), length(text));
+        let is_cell = |cell: &str| cell.is_empty() || legend.allows(cell);
+        let strays = separator.split(text).iter().filter(|it| !is_cell(it)).count();
+        let is_phrase = 2 * strays > width && title::is_in_words(text);
+        match legend.takes_any_letter() {
+            true => is_phrase || (!is_table && has_word(text) && !text.contains("..")),
+            false => {
+                is_phrase
+                    || title::is_prose(text)
+                    || RowShape { separator, width, is_cell: &is_cell }.is_title(text)
+            }
         }
     };
     !texts.is_empty() && plain.iter().all(is_words)

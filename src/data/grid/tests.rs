@@ -299,9 +299,18 @@ fn what_is_ambiguous_or_nearly_a_row_is_an_error() {
 fn a_line_is_skipped_only_if_it_could_be_no_row() {
     let (open, digits) =
         (GridSpec::default(), GridSpec { size: None, values: Some(Value::range(0, 4)) });
-    for title in
-        ["Puzzle 1", "3x3", "a,b,c", "one,two,six", "My puzzle,,", "# 1, easy, 5", "// x", "数独"]
-    {
+    for title in [
+        "Puzzle 1",
+        "3x3",
+        "easy\n",
+        "an easy one\nby me\n",
+        "a,b,c",
+        "one,two,six",
+        "My puzzle,,",
+        "# 1, easy, 5",
+        "// x",
+        "数独",
+    ] {
         assert_eq!(read(format!("{title}\n2,,2\n,1,"), &digits), ["2 . 2/. 1 ."], "{title}");
     }
     for title in ["My things", "# name,weight,value", "My things\n"] {

@@ -60,7 +60,7 @@ impl RowShape<'_> {
         if is_size(line) {
             return cells.len() != self.width && self.distance(&cells).slips > 1;
         }
-        (has_word(line) || is_short_title(trim(line))) && !self.is_nearly_a_row(line, &cells)
+        (is_in_words(line) || is_short_title(trim(line))) && !self.is_nearly_a_row(line, &cells)
     }
 
     /// Whether a line that starts as a comment does may be a row.
@@ -105,6 +105,12 @@ impl RowShape<'_> {
         (is_near(&spaced) && (spaced.count == self.width || has_mark))
             || (is_solid && self.distance(&Separator::Nothing.split(line)).is_likely())
     }
+}
+
+/// Whether it has a word, or is nothing but several short ones.
+pub(super) fn is_in_words(line: &str) -> bool {
+    let is_short_word = |it: &str| it.len() > 1 && it.chars().all(char::is_alphabetic);
+    has_word(line) || (trim(line).contains(' ') && line.split_whitespace().all(is_short_word))
 }
 
 /// `7x7`.
