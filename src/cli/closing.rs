@@ -164,8 +164,8 @@ pub fn is_cut(outcome: &Outcome, goal: Goal) -> bool {
 }
 
 /// The output of a run that is stopped before it finds anything.
-pub fn of_nothing(options: &Options) -> Vec<u8> {
-    let (outcome, goal) = (&Outcome::stopped(Halt::Timeout), options.goal(Goal::One));
+pub fn of_nothing(options: &Options, written: Goal) -> Vec<u8> {
+    let (outcome, goal) = (&Outcome::stopped(Halt::Timeout), options.goal(written));
     let mut text = Vec::new();
     let closing = Closing { outcome, goal, compile_time: Duration::ZERO, id: None, extra: "" };
     let _ = closing.write(options.format, options.stats, &mut text);

@@ -32,6 +32,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::constraints::Word;
+use crate::model::Goal;
 use crate::puzzle::Loaded;
 use arguments::{Format, Options};
 use command::{Arguments, Command};
@@ -81,13 +82,16 @@ fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Exit, Failure> {
 
 fn solve(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     options.check()?;
-    watchdog::set_last_words(closing::of_nothing(options));
+    watchdog::set_last_words(closing::of_nothing(options, Goal::One));
     if options.is_matrix() {
         tool::deadline(options);
         return matrix::solve(options, out);
     }
     match tool::load(options)? {
         (Loaded::One(inputs), deadline) => single::solve(&inputs, deadline, options, out),
-        (Loaded::Batch(entries), _) => batch::solve(*entries, options, out),
+        (Loaded::Batch(entries), _) => {
+            watchdog::set_last_words(Vec::new());
+            batch::solve(*entries, options, out)
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use super::arguments::{Format, Options};
-use super::closing::{Closing, halt_now, shard_stamp};
+use super::closing::{Closing, halt_now, of_nothing, shard_stamp};
 use super::exit::{Exit, Failure};
 use super::printer::{Printer, Stream};
 use super::{progress, terminal, watchdog};
@@ -33,6 +33,7 @@ pub fn solve(
     };
     puzzle.warnings().iter().for_each(terminal::report);
 
+    watchdog::set_last_words(of_nothing(options, puzzle.model().goal));
     let request = options.request(puzzle.model().goal, deadline);
     let printer = Printer::new(&puzzle, options.format, request.goal)?;
     let mut stream = Stream::new(out, options.format);

@@ -60,8 +60,7 @@ fn check_one(
     out: &mut dyn Write,
 ) -> Result<Exit, Failure> {
     let puzzle = inputs.compile(CompileOptions { deadline: effort.deadline, slot: None })?;
-    let mut warnings = puzzle.warnings().to_vec();
-    warnings.extend(slips::find(puzzle.compiled(), Some(&mut effort)));
+    let warnings = warnings(&puzzle, Some(&mut effort));
     let is_cut = effort.is_spent();
     warnings.iter().for_each(terminal::report);
     let picture = || Painter::new(puzzle.model()).puzzle();
@@ -76,6 +75,15 @@ fn check_one(
     }
     terminal::status("ok", &counts.join(", "));
     Ok(Exit::Reached)
+}
+
+/// The compiler's warnings and the likely slips, in the order of their places.
+fn warnings(puzzle: &Puzzle, effort: Option<&mut Effort>) -> Vec<Diagnostic> {
+    let mut warnings = puzzle.warnings().to_vec();
+    warnings.extend(slips::find(puzzle.compiled(), effort));
+    warnings
+        .sort_by_key(|it| it.location.as_ref().map(|at| (at.source.name.clone(), at.bytes.start)));
+    warnings
 }
 
 fn check_matrix(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
@@ -107,8 +115,7 @@ fn check_batch(options: &Options, batch: Batch, out: &mut dyn Write) -> Result<E
         let compile = CompileOptions { deadline: effort.deadline, slot: None };
         let puzzle = entry.inputs.as_ref().map_err(Diagnostic::clone)?.compile(compile)?;
         // The entries share their rules, so searching those of the first is enough.
-        let mut warnings = puzzle.warnings().to_vec();
-        warnings.extend(slips::find(puzzle.compiled(), is_first.then_some(&mut effort)));
+        let warnings = warnings(&puzzle, is_first.then_some(&mut effort));
         for warning in warnings.iter().filter(|it| reported.insert(it.to_string())) {
             sheet.say(&warning.clone().note(format!("first seen in {}", sheet.heading(entry))))?;
         }
