@@ -1,137 +1,105 @@
-//! Counting exact covers, beside the fastest of Knuth's programs for each matrix.
+//! Counting exact covers, beside the fastest of Knuth's programs or a specialist.
 //!
-//! The peers are `ssxcc`, `ssxcc-frb0`, `ssxcc-frb`, `ssmcc`, `dlx2`, `dlx6` and `dlx6-nomrv`.
-//! The data folder holds `exact_cover/sgb-words.txt` and `exact_cover/queendom-8-5.dlx`.
+//! The peers are `ssxcc`, `ssxcc-frb0`, `ssxcc-frb`, `ssmcc`, `ssmcc-frb`, `dlx2`, `dlx6` and
+//! `dlx6-nomrv` (the last two changed to print no diagram), and Matt Busche's `polycube`.
+//! The data is `exact_cover/sgb-words.txt` and `exact_cover/queendom-8-5.dlx`.
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use fearless_simd::Level;
-use puzlang::base::Source;
-use puzlang::data::dlx;
-use puzlang::engine::cover::{self, Cover, Purpose, Settings};
-use puzlang::engine::{Budget, Count, Meter, Tree};
+use crate::answers::prints;
+use crate::bench::Bench;
+use crate::queens::kluev;
+use crate::run::Entrant;
 
-use crate::timing::{Bench, Table, Timing};
+const KNUTH: &[(&str, &str)] = &[
+    ("ssxcc", "SSXCC"),
+    ("ssxcc-frb0", "SSXCC, failure rate"),
+    ("ssxcc-frb", "SSXCC, binary failure rate"),
+    ("ssmcc", "SSMCC"),
+    ("ssmcc-frb", "SSMCC, failure rate"),
+    ("dlx2", "DLX2"),
+    ("dlx6", "DLX6"),
+    ("dlx6-nomrv", "DLX6, input order"),
+];
 
-const SEARCHERS: &[&str] = &["ssxcc", "ssxcc-frb0", "ssxcc-frb", "dlx2"];
-const MEMOISERS: &[&str] = &["dlx6-nomrv", "dlx6"];
-const ALL: &[&str] = &["ssxcc", "ssxcc-frb0", "ssxcc-frb", "dlx2", "dlx6-nomrv", "dlx6"];
+/// Each matrix, its count, and those of Knuth's programs that come near the best time on it.
+const MATRICES: &[(&str, &str, &str)] = &[
+    ("langford12", "216288", "ssxcc dlx2"),
+    ("y10x15", "8954", "dlx6-nomrv dlx6"),
+    ("latin6row", "1128960", "dlx6 dlx6-nomrv ssxcc"),
+    ("sudoku16", "166754", "ssxcc-frb0 ssxcc-frb ssxcc dlx6"),
+    ("bell12", "4213597", "dlx6-nomrv dlx6"),
+    ("domino12x12", "53060477521960000", "dlx6-nomrv dlx6"),
+    ("xcc-grid4c4", "6000732", "dlx6-nomrv dlx6"),
+    ("xcc-macmahonp", "468", "ssxcc-frb0 ssxcc-frb"),
+    ("xcc-words1000", "0", "ssxcc-frb0 ssxcc-frb"),
+    ("mcc-queens2x8", "477136", "ssmcc ssmcc-frb"),
+    ("queendom-8-5", "4860", "ssmcc ssmcc-frb"),
+];
 
-const MATRICES: &[(&str, &str, &[&str])] = &[
-    ("queens14", "365596", ALL),
-    ("langford12", "216288", ALL),
-    ("pent6x10", "9356", ALL),
-    ("soma", "11520", ALL),
-    ("y10x15", "8954", ALL),
-    ("latin6row", "1128960", ALL),
-    ("sudoku16", "166754", ALL),
-    ("bell12", "4213597", ALL),
-    ("domino12x12", "53060477521960000", MEMOISERS),
-    ("xcc-grid4c4", "6000732", ALL),
-    ("xcc-macmahonp", "468", ALL),
-    ("xcc-words1000", "0", SEARCHERS),
-    ("mcc-queens2x8", "477136", &["ssmcc"]),
-    ("queendom-8-5", "4860", &["ssmcc"]),
+/// Each matrix, our rules for it, its count and classes, and polycube's best settings and count.
+/// polycube counts classes under rotation, which takes it a fraction of the time of a whole count.
+const TILINGS: &[(&str, &str, &str, &str, &str, &str)] = &[
+    ("pent6x10", "pentominoes", "9356", "2339", "-r -V -m11 -b10", "2339"),
+    ("soma", "soma", "11520", "240", "-rL -P -p -b6", "480"),
 ];
 
 pub fn run(bench: &Bench) {
-    beside_knuth(bench);
-    from_rules(bench);
-    on_two_threads(bench);
-    at_each_vector_level(bench);
-}
-
-fn beside_knuth(bench: &Bench) {
-    let mut table = Table::new("Counting on one thread");
-    for &(name, count, peers) in MATRICES {
-        let Some(file) = matrix(bench, name) else { continue };
-        let ours = counted(bench, &file, "--threads 1", count);
-        if let Some((peer, theirs)) = fastest(bench, &file, peers, count) {
-            table.row(name, &ours, peer, &theirs);
+    let count = |file: &Path, threads, options: &str, count| {
+        bench.solve_on(threads, options).arg(file).arg("--count").check(prints(count))
+    };
+    bench.report.table("Counting exact covers", 10.0, |table| {
+        if let Some(file) = matrix(bench, "queens14") {
+            table.race("queens14", count(&file, 1, "", "365596"), [kluev(bench, 14, "365596")]);
         }
-    }
-    table.finish();
-}
-
-fn from_rules(bench: &Bench) {
-    let Some(file) = matrix(bench, "pent6x10") else { return };
-    let Some((peer, theirs)) = fastest(bench, &file, &["ssxcc"], "9356") else { return };
-    let (rules, mut table) =
-        (bench.project("puzzles/pentominoes.puz"), Table::new("Pentominoes from their rules"));
-    table.row("all", &counted(bench, &rules, "--threads 1", "9356"), peer, &theirs);
-    table.row("distinct", &counted(bench, &rules, "--threads 1 --distinct", "2339"), peer, &theirs);
-}
-
-fn on_two_threads(bench: &Bench) {
-    let mut table = Table::new("Two threads beside one");
-    for (name, count) in [("queens16", "14772512"), ("langford15", "79619280")] {
-        let Some(file) = matrix(bench, name) else { continue };
-        let [one, two] =
-            ["--threads 1", "--threads 2"].map(|threads| counted(bench, &file, threads, count));
-        table.row(name, &two, "one thread", &one);
-    }
-}
-
-/// Only bit columns use vectors, so these are matrices that they are chosen for.
-fn at_each_vector_level(bench: &Bench) {
-    println!("\n### Vector levels\n\n| matrix | level | seconds |\n| --- | --- | --- |");
-    for name in ["queens14", "xcc-macmahonp", "xcc-words1000", "mcc-queens2x8"] {
-        let Some(file) = matrix(bench, name) else { continue };
-        let text = std::fs::read_to_string(file).expect("the file just written");
-        let (matrix, _) = dlx::read(&Source::new(name, text)).expect("a sound matrix");
-        for (level_name, level) in
-            [("no vectors", Level::fallback())].into_iter().chain(cover::levels())
-        {
-            let (start, budget, mut total) = (Instant::now(), Budget::default(), Count::ZERO);
-            let settings = Settings { level, ..Settings::new(Purpose::Count, false) };
-            let tree = Cover::new(&matrix, settings, &budget).expect("no limit");
-            let (mut walker, mut meter) = (tree.walker(), Meter::new(&budget));
-            (0..tree.tasks())
-                .try_for_each(|task| walker.count(task, &mut meter, &mut total))
-                .expect("no limit");
-            assert!(MATRICES.iter().any(|row| row.0 == name && row.1 == total.to_string()));
-            println!("| {name} | {level_name} | {:.4} |", start.elapsed().as_secs_f64());
+        for &(name, all, programs) in MATRICES {
+            let Some(file) = matrix(bench, name) else { continue };
+            let peers = programs.split(' ').map(|program| knuth(bench, program, &file, all));
+            table.race(name, count(&file, 1, "", all), peers);
         }
-    }
+    });
+    bench.report.table("Counting tilings", 10.0, |table| {
+        for &(name, rules, all, classes, settings, their_count) in TILINGS {
+            let Some(file) = matrix(bench, name) else { continue };
+            let rules = bench.project(&format!("puzzles/{rules}.puz"));
+            let peer = table.fastest([polycube(bench, name, settings, their_count)]);
+            table.row(&format!("{name}, from a matrix"), count(&file, 1, "", all), peer.clone());
+            table.row(&format!("{name}, from rules"), count(&rules, 1, "", all), peer.clone());
+            table.row(&format!("{name}, classes"), count(&rules, 1, "--distinct", classes), peer);
+        }
+    });
+    bench.report.table("Exact covers on two threads", 10.0, |table| {
+        for (name, all) in [("queens15", "2279184"), ("xcc-words1000", "0")] {
+            let Some(file) = matrix(bench, name) else { continue };
+            table.race(
+                name,
+                count(&file, 2, "", all),
+                [bench.one_thread(count(&file, 1, "", all))],
+            );
+        }
+    });
 }
 
-fn matrix(bench: &Bench, name: &str) -> Option<PathBuf> {
-    let maker =
-        || Some(bench.peer("python3")?.arg(bench.project("benches/peers/make_matrices.py")));
+pub fn matrix(bench: &Bench, name: &str) -> Option<PathBuf> {
+    let maker = || bench.script("make_matrices.py");
     let run = match name {
         "queendom-8-5" => return bench.data("exact_cover/queendom-8-5.dlx"),
         "xcc-words1000" => maker()?.stdin(&bench.data("exact_cover/sgb-words.txt")?),
         _ => maker()?,
     };
-    Some(bench.write(&format!("{name}.dlx"), run.arg(name).time().stdout))
+    Some(bench.write(&format!("{name}.dlx"), run.arg(name).stdout()))
 }
 
-fn counted(bench: &Bench, file: &Path, options: &str, count: &str) -> Timing {
-    let timing = bench.solve().arg(file).arg("--count").args(options).time();
-    assert_eq!(timing.stdout.trim(), count, "{}", file.display());
-    timing
+pub fn knuth(bench: &Bench, program: &str, file: &Path, count: &str) -> Option<Entrant<'static>> {
+    let (_, name) = KNUTH.iter().find(|(own, _)| *own == program).expect("one of Knuth's");
+    let total = format!("Altogether {count} solution");
+    Some(bench.peer(name, program)?.stdin(file).check(move |output| output.stderr.contains(&total)))
 }
 
-/// Each peer is given only as long as the best so far.
-fn fastest<'a>(
-    bench: &Bench,
-    file: &Path,
-    peers: &[&'a str],
-    count: &str,
-) -> Option<(&'a str, Timing)> {
-    let mut best: Option<(&str, Timing)> = None;
-    for &peer in peers {
-        let Some(run) = bench.peer(peer) else { continue };
-        let timing = run.stdin(file).limit(best.as_ref().map_or(60.0, |(_, t)| t.seconds)).time();
-        if timing.finished {
-            assert!(
-                timing.stderr.contains(&format!(" {count} solution")),
-                "{peer}: {}",
-                timing.stderr
-            );
-            best = Some((peer, timing));
-        }
-    }
-    best
+fn polycube(bench: &Bench, name: &str, settings: &str, count: &str) -> Option<Entrant<'static>> {
+    let run = bench.peer("polycube", "polycube")?;
+    let pieces = bench.script("make_matrices.py")?.arg("polycube").arg(name).stdout();
+    let total = format!("\nSOLUTIONS={count}\n");
+    let run = run.args("-q -i").args(settings).stdin(&bench.write("pieces.txt", pieces));
+    Some(run.check(move |output| output.stdout.contains(&total)))
 }

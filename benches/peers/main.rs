@@ -1,50 +1,52 @@
-//! Times `solve` beside other solvers, as whole processes: `cargo bench -- DATA_FOLDER [SUITE]`.
-//!
-//! Peers are looked for on `PATH`. A peer or a data file that is absent is skipped.
+//! Times `solve` beside other solvers, and prints Markdown tables. docs/performance.md has the method.
 
+mod answers;
+mod bench;
+mod counts;
 mod cover;
-mod general;
 mod hard;
 mod pencil;
 mod queens;
+mod run;
+mod search;
 mod sudoku;
-mod timing;
+mod table;
 mod tools;
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 
-use timing::Bench;
+use bench::Bench;
 
 type Suite = fn(&Bench);
 
 const SUITES: &[(&str, Suite)] = &[
-    // One line for each suite.
     ("cover", cover::run),
-    ("general", general::run),
-    ("hard", hard::run),
-    ("sudoku", sudoku::run),
-    ("pencil", pencil::run),
     ("queens", queens::run),
+    ("sudoku", sudoku::run),
+    ("counts", counts::run),
+    ("search", search::run),
+    ("hard", hard::run),
+    ("pencil", pencil::run),
     ("tools", tools::run),
 ];
 
 fn main() -> ExitCode {
     // Cargo adds `--bench`.
-    let mut arguments = std::env::args().skip(1).filter(|argument| !argument.starts_with("--"));
-    let data = PathBuf::from(arguments.next().unwrap_or_default());
-    let wanted = arguments.next();
-    let is_wanted = |name| wanted.as_deref().is_none_or(|wanted| wanted == name);
-    let suites: Vec<_> = SUITES.iter().filter(|(name, _)| is_wanted(*name)).collect();
-    if suites.is_empty() || !data.is_dir() {
-        let names: Vec<&str> = SUITES.iter().map(|(name, _)| *name).collect();
-        eprintln!("usage: cargo bench -- DATA_FOLDER [{}]", names.join("|"));
-        return if data.as_os_str().is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    let mut words: Vec<String> = std::env::args().skip(1).filter(|w| w != "--bench").collect();
+    let is_alone = words.extract_if(.., |word| word == "--alone").count() > 0;
+    let names: Vec<&str> = SUITES.iter().map(|(name, _)| *name).collect();
+    let Some((data, wanted)) = words.split_first().filter(|(data, wanted)| {
+        Path::new(data).is_dir() && wanted.iter().all(|word| names.contains(&word.as_str()))
+    }) else {
+        eprintln!("usage: cargo bench --bench peers -- DATA [--alone] [{}]...", names.join("|"));
+        return if words.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    };
+    let bench = Bench::new(data.into(), is_alone);
+    for (name, run) in SUITES {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            run(&bench);
+        }
     }
-    let bench = Bench::new(data);
-    for (name, run) in suites {
-        println!("\n## {name}");
-        run(&bench);
-    }
-    ExitCode::SUCCESS
+    if bench.report.finish() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -1,16 +1,18 @@
-//! Batches of sudokus with a second solution sought, beside the better of tdoku and Schoku.
+//! Batches of sudokus with a second solution sought, beside the fastest of three specialists.
 //!
-//! The peers are `schoku`, and `tdoku`: a driver that takes a limit on solutions as its argument
-//! and calls the library once for each line of its input. The data folder holds `sudoku/SET.txt`.
+//! The peers are `schoku`, and the drivers `tdoku` and `sudoku-crate`. A driver calls its library
+//! for at most two solutions of each line of its input, and prints `unique`, `multiple` or `none`.
+//! The data is `sudoku/SET.txt`.
 
-use std::fs;
 use std::path::Path;
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::timing::{Bench, Table, Timing};
+use crate::answers::completes;
+use crate::bench::{Bench, read};
+use crate::run::{Entrant, Output};
 
 /// Each set, and how many of its puzzles are about a second's work for the peers.
 const SETS: &[(&str, usize)] = &[
@@ -22,49 +24,59 @@ const SETS: &[(&str, usize)] = &[
 ];
 
 pub fn run(bench: &Bench) {
-    let mut files = Vec::new();
-    let mut table = Table::new("Proving uniqueness on one thread");
-    for &(set, count) in SETS {
-        let Some(source) = bench.data(&format!("sudoku/{set}.txt")) else { continue };
+    let shuffled = |&(set, count)| {
+        let source = bench.data(&format!("sudoku/{set}.txt"))?;
         let file = bench.write(&format!("{set}.txt"), repeated(&source, count));
-        let ours = proved(bench, &file, "--threads 1", count);
-        if let Some((peer, theirs)) = better_peer(bench, &file) {
-            table.row(&format!("{set} x {count}"), &ours, peer, &theirs);
+        Some((format!("{set}, {count} puzzles"), file, count))
+    };
+    let sets: Vec<_> = SETS.iter().filter_map(shuffled).collect();
+    bench.report.table("Sudoku batches", 10.0, |table| {
+        for (work, file, count) in &sets {
+            let is_right = |output: &Output| output.stdout == "unique\n".repeat(*count);
+            let driver =
+                |name, program| Some(bench.peer(name, program)?.stdin(file).check(is_right));
+            let peers = [
+                driver("tdoku", "tdoku"),
+                schoku(bench, file),
+                driver("sudoku crate", "sudoku-crate"),
+            ];
+            table.race(work, proved(bench, file, 1), peers);
         }
-        files.push((set, count, file, Timing { stdout: String::new(), ..ours }));
-    }
-    table.finish();
-
-    let mut table = Table::new("Two threads beside one");
-    for (set, count, file, one) in &files {
-        table.row(set, &proved(bench, file, "--threads 2", *count), "one thread", one);
-    }
-    table.finish();
-
-    if let Some(file) = bench.data("sudoku/16x16.txt") {
-        let run = bench.solve().arg("sudoku").arg(file).args("-D size=16 --threads 1").time();
-        println!("\n{} 16x16 puzzles: {:.4} s.", run.stdout.lines().count(), run.seconds);
-    }
-}
-
-fn proved(bench: &Bench, file: &Path, options: &str, count: usize) -> Timing {
-    let timing = bench.solve().arg("sudoku").arg(file).arg("--unique").args(options).time();
-    let unique = timing.stdout.lines().filter(|line| line.ends_with(" unique")).count();
-    assert_eq!(unique, count, "{}", file.display());
-    timing
-}
-
-fn better_peer(bench: &Bench, file: &Path) -> Option<(&'static str, Timing)> {
-    let tdoku = bench.peer("tdoku").map(|run| ("tdoku", run.arg("2").stdin(file).time()));
-    let schoku = bench.peer("schoku").map(|run| {
-        ("schoku", run.args("-t1 -rM").arg(file).arg(bench.write("solutions.txt", "")).time())
     });
-    tdoku.into_iter().chain(schoku).min_by(|a, b| a.1.seconds.total_cmp(&b.1.seconds))
+    bench.report.table("Sudoku batches on two threads", 10.0, |table| {
+        for (work, file, _) in sets.first().into_iter().chain(sets.last()) {
+            table.race(work, proved(bench, file, 2), [bench.one_thread(proved(bench, file, 1))]);
+        }
+    });
+}
+
+fn proved<'a>(bench: &Bench, file: &'a Path, threads: usize) -> Entrant<'a> {
+    let run = bench.solve_on(threads, "sudoku --unique").arg(file);
+    run.check(|output| solves(file, output.stdout.lines().map(|line| line.strip_suffix(" unique"))))
+}
+
+/// It writes each puzzle, a comma and the solution, and reports those that have several.
+fn schoku<'a>(bench: &Bench, file: &'a Path) -> Option<Entrant<'a>> {
+    let solutions = bench.write("solutions.txt", "");
+    let run = bench.peer("Schoku", "schoku")?.args("-t1 -rM").arg(file).arg(&solutions);
+    Some(run.check(move |output| {
+        !output.stdout.contains("more than one solution")
+            && solves(file, read(&solutions).lines().map(|line| line.get(82..)))
+    }))
+}
+
+fn solves<'a>(file: &Path, mut solutions: impl Iterator<Item = Option<&'a str>>) -> bool {
+    let digits =
+        |line: &str| line.bytes().map(|b| b.saturating_sub(b'0').into()).collect::<Vec<_>>();
+    read(file).lines().all(|puzzle| {
+        let solution = solutions.next().flatten().unwrap_or_default();
+        completes(&digits(puzzle), &digits(solution), true)
+    })
 }
 
 /// `count` puzzles, going round the set and shuffling each afresh.
 fn repeated(source: &Path, count: usize) -> Vec<u8> {
-    let text = fs::read_to_string(source).expect("a readable set");
+    let text = read(source);
     let mut puzzles: Vec<&str> = text.lines().filter(|line| line.len() == 81).collect();
     let mut random = Pcg64Mcg::seed_from_u64(1);
     puzzles.shuffle(&mut random);

@@ -1,76 +1,67 @@
-//! The tools for setters: minimal sudokus beside qqwing, and the others' own times.
+//! The tools for setters: minimal sudokus beside tdoku and qqwing, and the others' own times.
 //!
-//! The data folder holds `sudoku/{easy,top1465,hardest_1106}.txt`, with a grid to a line.
+//! `tdoku generate N SYMMETRY` is a driver: it fills a grid, and takes out each clue that it can.
 
-use serde_json::Value;
-
-use crate::timing::{Bench, Table, Timing};
+use crate::answers::json_lines;
+use crate::bench::{Bench, read};
+use crate::run::Output;
 
 const SUDOKUS: usize = 500;
-const GRADED: usize = 10;
+const WRONG_GUESS: &str = "cell[0, 1] == 8\n";
 
 pub fn run(bench: &Bench) {
-    beside_qqwing(bench);
-    println!("\n### On their own\n\n| work | solve (s) | result |\n| --- | --- | --- |");
-    let row = |work: &str, timing: &Timing, result: &str| {
-        assert!(timing.finished, "{work}");
-        println!("| {work} | {:.4} | {result} |", timing.seconds);
-    };
-    let generate =
-        |rules: &str| bench.solve().args(&format!("generate {rules} --threads 1")).time();
+    bench.report.table("Making minimal sudokus", 10.0, |table| {
+        for symmetry in ["none", "rotate180"] {
+            let is_right = |output: &Output| are_minimal(bench, output, symmetry != "none");
+            let ours = bench.solve(&format!("generate sudoku -n {SUDOKUS} --symmetry {symmetry}"));
+            let tdoku = bench.peer("tdoku", "tdoku");
+            let qqwing = bench.peer("qqwing", "qqwing");
+            let peers = [
+                tdoku.map(|run| run.args(&format!("generate {SUDOKUS} {symmetry}"))),
+                qqwing.map(|run| {
+                    run.args(&format!("--generate {SUDOKUS} --symmetry {symmetry} --one-line"))
+                }),
+            ];
+            let work = format!("{SUDOKUS} puzzles, symmetry {symmetry}");
+            table.race(&work, ours.check(is_right), peers.map(|run| Some(run?.check(is_right))));
+        }
+    });
+    bench.report.table("Other tools", 10.0, |table| {
+        let ours = bench.solve("generate slitherlink --size 10x10").check(|output| {
+            let grid = bench.write("grid.txt", &output.stdout);
+            bench.solve("slitherlink --count").arg(grid).stdout() == "1\n"
+        });
+        table.row("generate a 10x10 slitherlink", ours, None);
 
-    for (name, rules, size) in
-        [("sudoku", "sudoku", ""), ("10x10 slitherlink", "slitherlink", "--size 10x10")]
-    {
-        let made = generate(&format!("{rules} {size}"));
-        row(&format!("generate a {name}"), &made, made.stderr.trim());
-        // The last clue is put out by one.
-        let at = made.stdout.rfind(|c: char| c.is_ascii_digit()).expect("a clue");
-        let wrong = if &made.stdout[at..=at] == "1" { "2" } else { "1" };
-        let grid = bench
-            .write("wrong.txt", format!("{}{wrong}{}", &made.stdout[..at], &made.stdout[at + 1..]));
-        let why = bench.solve().args(&format!("why {rules}")).arg(grid).time();
-        row("why, with one clue changed", &why, why.stderr.trim());
-    }
+        let ours = bench.solve("hint --steps --format json");
+        let ours = ours
+            .arg(bench.project("puzzles/sudoku_hard.puz"))
+            .check(|output| json_lines(&output.stdout).any(|line| line["grade"].is_number()));
+        table.row("hint every step of a hard sudoku", ours, None);
 
-    for set in ["easy", "top1465", "hardest_1106"] {
-        let Some(path) = bench.data(&format!("sudoku/{set}.txt")) else { continue };
-        let text = std::fs::read_to_string(path).expect("readable grids");
-        let grids = text.lines().filter(|line| line.len() >= 81 && !line.starts_with('#'));
-        let hint = |grid: &str| {
-            bench
-                .solve()
-                .args("hint sudoku --steps --format json")
-                .arg(bench.write("grid.txt", grid))
-                .time()
-        };
-        let mut runs: Vec<Timing> = grids.take(GRADED).map(hint).collect();
-        let grade =
-            |run: &Timing| serde_json::from_str::<Value>(&run.stdout).ok()?["grade"].as_f64();
-        let mut grades: Vec<f64> = runs.iter().map(|run| grade(run).expect("a grade")).collect();
-        grades.sort_by(f64::total_cmp);
-        runs.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
-        let result = format!("grades {} to {}", grades[0], grades[grades.len() - 1]);
-        row(&format!("hint --steps, slowest of {} from {set}", runs.len()), &runs[0], &result);
-    }
+        let rules =
+            bench.write("wrong.puz", read(&bench.project("puzzles/sudoku_hard.puz")) + WRONG_GUESS);
+        let ours = bench
+            .solve("why --format json")
+            .arg(rules)
+            .check(|output| json_lines(&output.stdout).any(|line| line["minimal"] == true));
+        table.row("why a wrong guess in it fails", ours, None);
+    });
 }
 
-fn beside_qqwing(bench: &Bench) {
-    let mut table = Table::new("Minimal sudokus, on one thread");
-    for symmetry in ["none", "rotate180"] {
-        let (Some(setter), Some(judge)) = (bench.peer("qqwing"), bench.peer("qqwing")) else {
-            return;
-        };
-        let ours = bench
-            .solve()
-            .args(&format!("generate sudoku -n {SUDOKUS} --symmetry {symmetry} --threads 1"))
-            .time();
-        let theirs =
-            setter.args(&format!("--generate {SUDOKUS} --symmetry {symmetry} --one-line")).time();
-        let grids = bench.write("generated.txt", &ours.stdout);
-        let verdicts = judge.args("--solve --count-solutions --nosolution").stdin(&grids).time();
-        assert_eq!(verdicts.stdout.matches("is unique").count(), SUDOKUS, "{}", ours.stderr);
-        table.row(&format!("{SUDOKUS} puzzles, symmetry {symmetry}"), &ours, "qqwing", &theirs);
+/// Each puzzle has one solution, and has more without any one clue, or any opposite pair of clues.
+/// `solve` is the judge, since the `sudoku` suite holds its verdicts against the peers'.
+fn are_minimal(bench: &Bench, output: &Output, in_pairs: bool) -> bool {
+    let cells: Vec<u8> = output.stdout.bytes().filter(|b| !b.is_ascii_whitespace()).collect();
+    let (mut grids, mut verdicts) = (Vec::new(), Vec::new());
+    for puzzle in cells.chunks_exact(81) {
+        for removed in (0..81).filter(|&at| puzzle[at] != b'.').map(Some).chain([None]) {
+            let is_gone = |at| removed == Some(at) || in_pairs && removed == Some(80 - at);
+            grids.extend((0..81).map(|at| if is_gone(at) { b'.' } else { puzzle[at] }));
+            grids.push(b'\n');
+            verdicts.push(Some(if removed.is_some() { "multiple" } else { "unique" }));
+        }
     }
-    table.finish();
+    let judged = bench.solve("sudoku --unique").arg(bench.write("grids.txt", grids)).stdout();
+    cells.len() == 81 * SUDOKUS && judged.lines().map(|line| line.rsplit(' ').next()).eq(verdicts)
 }
