@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 /// A run is repeated until it has taken this many seconds in all, and its best time is kept.
 const ENOUGH: f64 = 0.3;
 const MOST_REPEATS: usize = 10;
-/// The seconds that a program which times itself may spend before it starts its clock.
-const START_UP: f64 = 3.0;
+/// The seconds that a program which times itself may spend before it starts its clock. It is
+/// generous, or a slow start would read as a time-out. `TIME_LIMIT` tells it when to stop by itself.
+const START_UP: f64 = 20.0;
 const UNTIMED_LIMIT: f64 = 60.0;
 
 #[derive(Clone)]

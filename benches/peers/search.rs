@@ -76,7 +76,7 @@ fn graphs(bench: &Bench, table: &mut Table, rules: &str, ending: &str) {
     }
 }
 
-/// A peer's last number is its objective, and FlatZinc's row of `=` says that it is proved.
+/// FlatZinc's row of `=` says that the search is complete; the number before it is the objective.
 fn optimum<const N: usize>(
     table: &mut Table,
     work: &str,
@@ -85,7 +85,8 @@ fn optimum<const N: usize>(
     best: &str,
 ) {
     let is_right = |output: &Output| {
-        output.stdout.contains("==========") && numbers(&output.stdout).pop() == best.parse().ok()
+        let (proved, _) = output.stdout.split_once("==========").unwrap_or_default();
+        numbers(proved).pop() == best.parse().ok()
     };
     let ours = ours.args("--format json").check(proves(best));
     table.race(work, ours, peers.map(|run| Some(run?.check(is_right))));
