@@ -44,7 +44,7 @@ pub fn run(bench: &Bench) {
         }
     });
     bench.report.table("Sudoku batches on two threads", 10.0, |table| {
-        for (work, file, _) in sets.first().into_iter().chain(sets.last()) {
+        for (work, file, _) in sets.iter().step_by(SETS.len() - 1) {
             table.race(work, proved(bench, file, 2), [bench.one_thread(proved(bench, file, 1))]);
         }
     });
