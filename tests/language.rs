@@ -139,6 +139,7 @@ fn statements_and_layout() {
             "var x in 0..9\ndef even(n) { helper h in 0..4; n == 2 * h }\nx > 2 and all(even(x + k) for k in [0, 2])",
             2,
         ),
+        ("var x in -3..3\nx <- 1 and x<-2", 1),
         ("var x in 1..4\nlet xs = [1]\nlen(xs) < 2 or x == xs[5]", 4),
         ("\u{feff}var x in 1..3\r\n\tx > 1\u{a0}# two\r\n", 2),
     ] {

@@ -183,6 +183,9 @@ impl<'a> Compiler<'a> {
                 }
                 _ => {
                     let right = self.evaluate(operand)?;
+                    if *comparator == Comparator::Less && self.is_condition(&left) {
+                        self.check_arrow(operand)?;
+                    }
                     self.met_unknown |= depends_on_unknowns(*comparator, &left, &right);
                     let link = self.compare(*comparator, &left, &right);
                     left = right;
@@ -197,6 +200,22 @@ impl<'a> Compiler<'a> {
             }
         }
         Ok(holds)
+    }
+
+    /// Between conditions, `a <- b` would be read as `a < -b`, which never holds.
+    fn check_arrow(&mut self, right: &'a Expression) -> Outcome<()> {
+        let ExpressionKind::Negation(operand) = &right.kind else { return Ok(()) };
+        let arrow = Span { start: right.span.start - 1, end: right.span.start + 1, ..right.span };
+        let source = &self.program.sources.get(arrow.file).text;
+        if source.get(arrow.bytes()) != Some("<-") {
+            return Ok(());
+        }
+        let value = self.evaluate(operand)?;
+        if !self.is_condition(&value) {
+            return Ok(());
+        }
+        let help = "for an implication, swap the sides and write `->`";
+        Err(self.place(Fault::with_help("there is no `<-`", help), arrow))
     }
 
     /// `x in a..b` as two comparisons, so that the ends may be unknowns of any width.

@@ -73,12 +73,6 @@ impl Builder<'_> {
             while let Some(op) = parts.peek().filter(|op| infix(op.as_str()).0 == level) {
                 parts.next();
                 let (at, op) = (self.span(&op), infix(op.as_str()).1);
-                if self.source.text[at.bytes().start..].starts_with("<- ") {
-                    return Err(self
-                        .error(Span { end: at.end + 1, ..at }, "there is no `<-`")
-                        .help("for an implication, swap the sides and write `->`")
-                        .help("for less than a negative, write `< -x`"));
-                }
                 if let Some((before, _)) = rest.last() {
                     self.check_chain(level, *before, op, at)?;
                 }
