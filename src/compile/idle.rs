@@ -42,7 +42,7 @@ impl Compiler<'_> {
                     continue;
                 }
             };
-            self.warn(header, || Diagnostic::warning("this loop never runs").label(cause));
+            self.warn(span, || Diagnostic::warning("this loop never runs").label(cause));
         }
         unwarned
     }
