@@ -44,7 +44,10 @@ fn line_of_all(declaration: &str) -> String {
         "a.puz one.jsonl --all --sorted",
         &[("a.puz", &rules), ("one.jsonl", "{}\n")],
     );
-    run.stdout.strip_suffix(" solved\n").expect(&run.transcript()).to_owned()
+    run.stdout
+        .strip_suffix(" solved\n")
+        .unwrap_or_else(|| panic!("{}", run.transcript()))
+        .to_owned()
 }
 
 #[test]
