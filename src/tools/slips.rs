@@ -33,9 +33,6 @@ pub fn find(compiled: &Compiled, effort: Option<&mut Effort>) -> Vec<Diagnostic>
         warn(span, "this loop never runs".into()).label("it is empty, or nothing passes a `where`")
     }));
     slips.extend(constant_rules(model, effort));
-    slips.sort_by_key(|slip| {
-        slip.location.as_ref().map(|at| (at.source.name.clone(), at.bytes.start))
-    });
     slips
 }
 
