@@ -33,7 +33,6 @@ const GENRES: &[(&str, usize)] = &[
     ("shikaku", 1),
     ("nonogram", 1),
 ];
-const TOURNAMENT_STEP: usize = 50;
 
 pub fn run(bench: &Bench) {
     bench.report.table("Published pencil puzzles", 15.0, |table| {
@@ -51,17 +50,23 @@ pub fn run(bench: &Bench) {
         race(bench, table, "10x10, nine clues", "nurikabe", &batch, &[]);
     });
     bench.report.table("Tournament nonograms, first solution", 20.0, |table| {
-        let Some(puzzles) = sample(bench, "tcga2023", TOURNAMENT_STEP) else { return };
-        let file = batch(bench, &puzzles);
-        let is_right = |output: &Output| {
-            let grids: Vec<Value> = solutions(output).into_iter().map(|(grid, _)| grid).collect();
-            grids.len() == puzzles.len() && grids.iter().zip(&puzzles).all(has_its_runs)
-        };
-        let ours = bench.solve("nonogram --one --format json").arg(&file).check(is_right);
-        let peer = bench.peer("LalaFrogKK", "lalafrog").map(|run| run.arg("nonogram").arg(&file));
-        let work = format!("tcga2023, {} puzzles", puzzles.len());
-        table.race(&work, ours, [peer.map(|run| run.self_timed().check(is_right))]);
+        let Some(set) = sample(bench, "tcga2023", 1) else { return };
+        for (work, step, count) in [("the first 100", 1, 100), ("every fiftieth", 50, 20)] {
+            let puzzles: Vec<Value> = set.iter().step_by(step).take(count).cloned().collect();
+            first_solutions(bench, table, &format!("tcga2023, {work}"), &puzzles);
+        }
     });
+}
+
+fn first_solutions(bench: &Bench, table: &mut Table, work: &str, puzzles: &[Value]) {
+    let file = batch(bench, puzzles);
+    let is_right = |output: &Output| {
+        let grids: Vec<Value> = solutions(output).into_iter().map(|(grid, _)| grid).collect();
+        grids.len() == puzzles.len() && grids.iter().zip(puzzles).all(has_its_runs)
+    };
+    let ours = bench.solve("nonogram --one --format json").arg(&file).check(is_right);
+    let peer = bench.peer("LalaFrogKK", "lalafrog").map(|run| run.arg("nonogram").arg(&file));
+    table.race(work, ours, [peer.map(|run| run.self_timed().check(is_right))]);
 }
 
 fn sample(bench: &Bench, set: &str, step: usize) -> Option<Vec<Value>> {
@@ -91,6 +96,7 @@ fn race(
     let (file, first_verdicts) = (batch(bench, puzzles), OnceCell::new());
     let agrees = |verdicts: Vec<bool>| {
         verdicts.len() == puzzles.len()
+            && 2 * verdicts.iter().filter(|&&is_unique| is_unique).count() > answers.len()
             && *first_verdicts.get_or_init(|| verdicts.clone()) == verdicts
     };
     let is_right = |output: &Output| {
