@@ -150,3 +150,26 @@ fn rulers_are_proved_in_few_nodes() {
     assert_eq!(closing[0]["status"], "optimal");
     assert_eq!((&closing[0]["objective"], &closing[0]["solutions"]), (&44.into(), &2.into()));
 }
+
+#[test]
+fn an_easy_puzzle_takes_one_engine_and_a_vast_one_takes_local_search() {
+    let magic = solve("puzzles/magic_square.puz -D n=3 --stats");
+    assert!(magic.stderr.contains("no other had a turn"), "{}", magic.stderr);
+    let several =
+        solve_with_input("- --unique --stats", "var x[5000] in 0..<5000\nall_different(x)");
+    assert!(several.code == 4 && several.stderr.contains("engine: local"), "{}", several.stderr);
+}
+
+#[test]
+fn an_optimum_is_reached_the_same_way_on_any_number_of_threads() {
+    let [one, three] = [1, 3].map(|threads| {
+        let run = solve(&format!("puzzles/golomb.puz -D n=9 --stats --threads {threads}"));
+        let stats = run
+            .stderr
+            .lines()
+            .filter(|line| ["engine", "nodes"].iter().any(|word| line.starts_with(word)));
+        (stats.collect::<String>(), run.stdout)
+    });
+    assert!(one.0.contains("a portfolio of"), "{}", one.0);
+    assert_eq!(one, three);
+}

@@ -1,6 +1,6 @@
 //! Many short lists in one allocation: compressed sparse rows.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 /// Lists that lie end to end. List `i` is `items[starts[i]..starts[i + 1]]`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +67,13 @@ impl<T> Index<usize> for Lists<T> {
     #[inline]
     fn index(&self, list: usize) -> &[T] {
         &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
+    }
+}
+
+impl<T> IndexMut<usize> for Lists<T> {
+    #[inline]
+    fn index_mut(&mut self, list: usize) -> &mut [T] {
+        &mut self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
     }
 }
 

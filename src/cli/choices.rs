@@ -4,6 +4,7 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::engine::textbook::{Propagation, ValueOrder, VarOrder};
+use crate::search::Engine;
 use crate::tools::generate::CluePattern;
 use crate::tools::hint::Difficulty;
 
@@ -23,6 +24,14 @@ macro_rules! choices {
         }
     };
 }
+
+choices!(Engine {
+    Auto = "auto": "Chosen from the model and the goal",
+    Csp = "csp": "Propagation and backtracking",
+    Dlx = "dlx": "Exact cover",
+    Learn = "learn": "Propagation with clause learning",
+    Local = "local": "Local search, which finds solutions but proves nothing",
+});
 
 choices!(CluePattern {
     None = "none",

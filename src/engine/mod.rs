@@ -2,6 +2,7 @@
 
 pub mod cover;
 pub mod csp;
+mod cut;
 pub mod kernels;
 pub mod learn;
 pub mod local;

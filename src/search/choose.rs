@@ -1,41 +1,32 @@
 //! Picks the engine for a model and a goal, and prepares its tree.
 
-use std::cell::OnceCell;
-use std::collections::BTreeSet;
-
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::race::{LEARNING_NANOSECONDS, Race};
-use super::temper::Temper;
+use super::portfolio::{Aim, Findings, Portfolio, Problem};
 use super::{Engine, Request, Shard, cover};
 use crate::analyse::lower::{Lowered, Lowering, lower};
 use crate::analyse::queens::QueensBoard;
 use crate::analyse::sudoku::SudokuBoard;
-use crate::analyse::symmetry::{LexLeader, breaking::keep_representatives};
+use crate::analyse::symmetry::LexLeader;
 
 use crate::base::Diagnostic;
-use crate::constraints::exact_cover::ExactCover;
 use crate::engine::cover::{Purpose, Settings, sampler};
 use crate::engine::csp::{self, Csp, Seeker, Step};
 use crate::engine::kernels::queens::Queens;
 use crate::engine::kernels::sudoku::Sudoku;
-use crate::engine::learn::{Learn, Lister, Outcome};
+use crate::engine::learn::{self, Learn, Lister, Outcome};
 use crate::engine::{Budget, Halt, Meter, Tree};
-use crate::model::{Flat, Goal, Model, Posted, Snapshot, Var, View};
+use crate::model::{Flat, Goal, Model};
 
-/// Engines race for at most this many solutions. Where all are wanted, the race settles a puzzle with fewer.
-const MOST_RACED: u64 = 32;
-/// Before all the solutions of a matrix are sought, the race has no longer round than this many nanoseconds.
-const LONGEST_BRIEF_ROUND: u64 = 4_000_000;
+/// The portfolio seeks at most this many solutions. Where all are wanted, it settles a puzzle with fewer.
+const MOST_SOUGHT: u64 = 32;
+/// Where exact cover has ways to count that no member has, the portfolio gets this many nanoseconds.
+const BRIEF_PORTFOLIO: u64 = 4_000_000;
 /// How many solutions tell which engine lists them faster.
 const SAMPLED_SOLUTIONS: u64 = 256;
 /// How many solutions may be expected, if they are to be sorted in memory.
 const MOST_SORTED: f64 = 500_000.0;
-/// `auto` builds no matrix with more options than this.
-const MOST_OPTIONS: u64 = 1 << 20;
-/// Nor one with more tuples than this, for the rules beside a tiling.
-const MOST_TUPLES: u64 = 50_000;
 
 /// A search that is ready to run. Its solutions start with a code for each variable as written.
 pub(super) struct Plan<'a> {
@@ -81,28 +72,25 @@ pub(super) fn with_plan(
             return Ok(());
         }
     }
-    let mut flat = request.flatten(model);
-    if let Some(fact) =
-        flat.objective.as_ref().zip(objective).map(|(goal, value)| goal.equal_to(value))
-    {
-        flat.cut(fact);
-    }
+    let restrict = |flat: &mut Flat| {
+        let reached =
+            flat.objective.as_ref().zip(objective).map(|(goal, value)| goal.equal_to(value));
+        reached.into_iter().for_each(|fact| flat.cut(fact));
+    };
+    let Request { goal, engine, sorted, plain, distinct, .. } = *request;
+    let takes_any =
+        goal == Goal::One && !sorted && !plain && !distinct && model.objective.is_none();
+    let problem = Problem::new(model, request, takes_any && engine != Engine::Dlx, &restrict);
     let mut chooser = Chooser { model, objective, request, budget, run };
-    match request.engine {
+    match engine {
         Engine::Dlx => {
-            let lowered = lower(&flat, Lowering::default())
+            let lowered = lower(problem.flat(), Lowering::default())
                 .map_err(|obstacle| Refusal::Invalid(obstacle.explain(model)))?;
-            cover::with_lowered(&flat, &lowered, "asked for", request, budget, run)
+            cover::with_lowered(problem.flat(), &lowered, "asked for", request, budget, run)
         }
-        Engine::Auto | Engine::Local => chooser.auto(flat),
-        engine => {
-            chooser.drop_symmetric_solutions(&mut flat);
-            if engine == Engine::Csp {
-                chooser.csp(&flat, "asked for")
-            } else {
-                chooser.learn(&flat, "asked for")
-            }
-        }
+        Engine::Auto | Engine::Local => chooser.auto(&problem),
+        Engine::Csp => chooser.csp(problem.flat(), "asked for"),
+        Engine::Learn => chooser.learn(problem.flat(), "asked for"),
     }
 }
 
@@ -115,69 +103,48 @@ struct Chooser<'a> {
 }
 
 impl Chooser<'_> {
-    fn drop_symmetric_solutions(&self, flat: &mut Flat) {
-        let Request { goal, sorted, plain, distinct, .. } = *self.request;
-        if goal == Goal::One && !sorted && !plain && !distinct && flat.objective.is_none() {
-            keep_representatives(flat);
+    /// What the portfolio finds of `few` solutions, or if all are wanted, of the first few.
+    fn portfolio<'p>(&self, problem: &'p Problem<'p>, few: Option<u64>) -> Option<Findings> {
+        let request = self.request;
+        if request.shard != Shard::WHOLE || few.is_none() && !problem.measures().favours_learning()
+        {
+            return None;
         }
+        let mut engines = vec![Engine::Learn, Engine::Csp];
+        engines.extend((!request.plain).then_some(Engine::Dlx));
+        let suits_local = matches!(request.goal, Goal::One | Goal::Unique)
+            && request.allows_short_cuts()
+            && problem.model.objective.is_none();
+        engines.extend(suits_local.then_some(Engine::Local));
+        let is_brief =
+            few.is_none() && problem.measures().is_mostly_choices() && problem.matrix().is_some();
+        let aim = Aim::Solutions(few.unwrap_or(MOST_SOUGHT) as usize);
+        let most_work = if is_brief { BRIEF_PORTFOLIO } else { u64::MAX };
+        Portfolio::new(problem, &engines, aim).run(most_work, self.budget, &mut ())
     }
 
-    fn auto(&mut self, mut flat: Flat) -> Result<(), Refusal> {
+    fn auto<'p>(&mut self, problem: &'p Problem<'p>) -> Result<(), Refusal> {
         let request = self.request;
-        let (temper, matrix) = (Temper::of(&flat), OnceCell::new());
-        // Rules against symmetry would be in the way of a matrix.
-        if matches!(temper, Temper::Compact | Temper::Packing | Temper::Tiling)
-            && request.goal == Goal::One
-        {
-            matrix.get_or_init(|| natural_matrix(&flat));
-        }
-        self.drop_symmetric_solutions(&mut flat);
-        let lowered = || matrix.get_or_init(|| natural_matrix(&flat)).as_ref();
-
         // The least solutions cannot be told without seeing all.
         let wanted = request.wanted().filter(|_| !request.sorted || request.goal == Goal::Unique);
-        let few = wanted.filter(|&wanted| wanted <= MOST_RACED);
-        let mut leader = "csp";
-        if request.shard == Shard::WHOLE && (few.is_some() || temper.learning_leads()) {
-            let wanted = few.unwrap_or(MOST_RACED) as usize;
-            let race = Race {
-                flat: &flat,
-                lowered: &|| (!request.plain).then(lowered).flatten(),
-                temper,
-                wanted,
-                seed: request.seed,
-            };
-            let is_brief = few.is_none()
-                && !matches!(temper, Temper::Sprawling | Temper::Latin)
-                && lowered().is_some();
-            if let Some(findings) =
-                race.run(if is_brief { LONGEST_BRIEF_ROUND } else { u64::MAX }, self.budget)
-            {
-                if few.is_some() || findings.is_exhausted || findings.halt.is_some() {
-                    let how = if findings.turns > 1 {
-                        "the first of the engines to finish"
-                    } else {
-                        "done in its first turn"
-                    };
-                    let reason = format!("{}; {how}", temper.describe());
-                    (self.run)(Plan {
-                        tree: &findings,
-                        engine: findings.engine,
-                        reason,
-                        is_sorted: false,
-                    });
-                    return Ok(());
-                }
-                leader = findings.engine;
-            }
+        let few = wanted.filter(|&wanted| wanted <= MOST_SOUGHT);
+        let findings = self.portfolio(problem, few);
+        if let Some(findings) = &findings
+            && (few.is_some() || findings.is_exhausted || findings.halt.is_some())
+        {
+            let (engine, reason) = (findings.engine.name(), findings.describe());
+            (self.run)(Plan { tree: findings, engine, reason, is_sorted: false });
+            return Ok(());
         }
+        let learning_leads = findings.is_some_and(|findings| findings.engine == Engine::Learn);
+        let flat = problem.flat();
         let is_sorted_prefix = request.sorted && request.goal != Goal::Count;
         // With no rule left, backtracking just multiplies the sizes of the domains.
         let has_rules = !flat.constraints.is_empty() || !flat.clauses.is_empty();
-        match has_rules.then(lowered).flatten() {
+        match has_rules.then(|| problem.matrix()).flatten() {
             Some(lowered) if !is_sorted_prefix || self.has_few_covers(lowered)? => {
                 cover::with_lowered(
-                    &flat,
+                    flat,
                     lowered,
                     if lowered.tabled == 0 {
                         "every rule is an exact-cover item"
@@ -189,14 +156,11 @@ impl Chooser<'_> {
                     self.run,
                 )
             }
-            _ if leader == "learn"
-                && !is_sorted_prefix
-                && !self.backtracking_keeps_up(&flat)? =>
-            {
-                self.learn(&flat, temper.describe())
+            _ if learning_leads && !is_sorted_prefix && !self.backtracking_keeps_up(flat)? => {
+                self.learn(flat, "it found the first solutions soonest")
             }
-            _ if few.is_some() => self.csp(&flat, "a shard needs a tree that can be cut"),
-            _ => self.csp(&flat, "there are many solutions to go through"),
+            _ if few.is_some() => self.csp(flat, "a shard needs a tree that can be cut"),
+            _ => self.csp(flat, "there are many solutions to go through"),
         }
     }
 
@@ -218,10 +182,10 @@ impl Chooser<'_> {
         while learnt < SAMPLED_SOLUTIONS && lister.next(u64::MAX, &mut meter)? == Outcome::Solved {
             learnt += 1;
         }
-        let until = lister.work() * LEARNING_NANOSECONDS / Seeker::NANOSECONDS_PER_WORK;
+        let until = lister.steps() * learn::NANOSECONDS_PER_STEP / Seeker::NANOSECONDS_PER_STEP;
         let (mut seeker, mut found) = (Seeker::new(flat, &[], self.request.seed, self.budget)?, 0);
         while found < learnt
-            && seeker.run(until.saturating_sub(seeker.work()), &mut meter)? == Step::Solution
+            && seeker.search(until.saturating_sub(seeker.steps()), &mut meter)? == Step::Solution
         {
             found += 1;
         }
@@ -255,25 +219,4 @@ impl Chooser<'_> {
         (self.run)(Plan { tree: &tree, engine: "learn", reason, is_sorted: false });
         Ok(())
     }
-}
-
-/// The model as a matrix, if each rule is simply some items of it.
-fn natural_matrix(flat: &Flat) -> Option<Lowered> {
-    let options = flat.vars().map(|var| flat.size(var)).fold(0, u64::saturating_add);
-    let is_suited = !flat.has_helpers() && options <= MOST_OPTIONS;
-    is_suited
-        .then(|| lower(flat, Lowering { direct_only: !is_nearly_a_tiling(flat), names: None }).ok())
-        .flatten()
-}
-
-/// Whether it is an exact cover with a few small rules beside it, which are then worth their tuples.
-fn is_nearly_a_tiling(flat: &Flat) -> bool {
-    let is_cover = |posted: &&Posted| posted.constraint.downcast::<ExactCover>().is_some();
-    let tuples = |posted: &Posted| {
-        let vars: BTreeSet<Var> = posted.scope.iter().filter_map(View::var).collect();
-        vars.into_iter().map(|var| flat.size(var)).fold(1, u64::saturating_mul)
-    };
-    let others = || flat.constraints.iter().filter(|posted| !is_cover(posted));
-    others().count() < flat.constraints.len()
-        && others().map(tuples).fold(0, u64::saturating_add) <= MOST_TUPLES
 }

@@ -1,15 +1,43 @@
 //! The `dlx` engine on a matrix, and on a model lowered to one.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::choose::{Plan, Refusal};
 use super::{Engine, Request, classes};
-use crate::analyse::lower::Lowered;
+use crate::analyse::lower::{Lowered, Lowering, lower};
 use crate::base::Diagnostic;
 use crate::data::matrix::Matrix;
 use crate::engine::cover::{Cover, Purpose, Settings};
 use crate::engine::{Budget, Count, Found, Halt, Meter, Tree, Walker};
-use crate::model::{Flat, FlatRole};
+use crate::model::{Flat, FlatRole, Form, Posted, Snapshot, Var, View};
+
+/// `auto` builds no matrix with more options than this.
+const MOST_OPTIONS: u64 = 1 << 20;
+/// Nor one with more tuples than this, for the rules beside a tiling.
+const MOST_TUPLES: u64 = 50_000;
+
+/// The model as a matrix, if each rule is simply some items of it.
+pub(super) fn natural_matrix(flat: &Flat) -> Option<Lowered> {
+    let options = flat.vars().map(|var| flat.size(var)).fold(0, u64::saturating_add);
+    let is_suited = !flat.has_helpers() && options <= MOST_OPTIONS;
+    is_suited
+        .then(|| lower(flat, Lowering { direct_only: !is_nearly_a_tiling(flat), names: None }).ok())
+        .flatten()
+}
+
+/// Whether it is an exact cover with a few small rules beside it, which are then worth their tuples.
+fn is_nearly_a_tiling(flat: &Flat) -> bool {
+    let is_cover = |posted: &&Posted| matches!(posted.constraint.form(), Form::ExactCover { .. });
+    let tuples = |posted: &Posted| {
+        let vars: BTreeSet<Var> = posted.scope.iter().filter_map(View::var).collect();
+        vars.into_iter().map(|var| flat.size(var)).fold(1, u64::saturating_mul)
+    };
+    let others = || flat.constraints.iter().filter(|posted| !is_cover(posted));
+    others().count() < flat.constraints.len()
+        && others().map(tuples).fold(0, u64::saturating_add) <= MOST_TUPLES
+}
 
 pub(super) fn purpose(request: &Request) -> Purpose {
     match request.wanted() {

@@ -76,11 +76,6 @@ impl<'a> Search<'a> {
             self.objective = local::solve(model, judge, self)?;
             return Ok(());
         }
-        let may_try_local =
-            request.textbook.is_none() && !request.distinct && local::suits(model, request);
-        if may_try_local && local::first_try(model, judge, self)? {
-            return Ok(());
-        }
         if model.objective.is_some() {
             let best = match request.textbook {
                 Some(method) => textbook::best(model, method, judge, self)?,

@@ -10,12 +10,11 @@ mod local;
 mod optimise;
 pub mod ordered;
 mod outcome;
-mod race;
+mod portfolio;
 mod request;
 mod run;
 pub mod shared_matrix;
 pub mod sudokus;
-mod temper;
 mod textbook;
 
 pub use estimate::{Estimate, estimate, estimate_matrix};

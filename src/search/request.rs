@@ -11,7 +11,7 @@ use crate::analyse::{Flattening, flatten};
 use crate::engine::textbook::Method;
 use crate::model::{Flat, Goal, Model};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Engine {
     /// Chosen from the model and the goal
     #[default]
@@ -27,6 +27,9 @@ pub enum Engine {
 }
 
 impl Engine {
+    pub const ALL: [Engine; 5] =
+        [Engine::Auto, Engine::Csp, Engine::Dlx, Engine::Learn, Engine::Local];
+
     pub fn name(self) -> &'static str {
         match self {
             Engine::Auto => "auto",

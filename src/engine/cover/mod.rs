@@ -16,6 +16,7 @@ mod plan;
 mod planner;
 mod presolve;
 mod probe;
+mod resumable;
 mod set;
 mod shape;
 mod sweep;
@@ -36,6 +37,7 @@ use explore::Branch;
 pub use links::{Sight, watch};
 use plan::{Plan, Way};
 pub use probe::Sample;
+pub use resumable::Resumable;
 pub use symmetry::{Distinct, Refusal};
 
 /// What a search is for, which decides how much preparation is worth its cost.

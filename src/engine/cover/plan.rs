@@ -90,15 +90,29 @@ pub fn pilot(
     }))
 }
 
+pub fn pilot_work(matrix: &Matrix, purpose: Purpose) -> u64 {
+    let (work, each) = if purpose == Purpose::Count { COUNTING_PILOT_WORK } else { PILOT_WORK };
+    work + each * matrix.entries().len() as u64
+}
+
 pub fn plan(matrix: &Matrix, settings: Settings, budget: &Budget) -> Result<Plan, Halt> {
     let mut first = explorer(matrix, &[], settings.tuned_level());
-    let (work, each) =
-        if settings.purpose == Purpose::Count { COUNTING_PILOT_WORK } else { PILOT_WORK };
-    let work = work + each * matrix.entries().len() as u64;
-    let method = first.name().to_string();
-    if let Some(findings) = pilot(&mut *first, settings.purpose, work, budget)? {
-        return Ok(Plan { rest: None, way: Way::Known(findings), method });
+    match pilot(&mut *first, settings.purpose, pilot_work(matrix, settings.purpose), budget)? {
+        Some(findings) => {
+            Ok(Plan { rest: None, way: Way::Known(findings), method: first.name().into() })
+        }
+        None => beyond_pilot(matrix, first, settings, budget),
     }
+}
+
+/// The plan for a search that has outlasted its pilot, which ran on `first`.
+pub fn beyond_pilot(
+    matrix: &Matrix,
+    mut first: Box<dyn Explorer + '_>,
+    settings: Settings,
+    budget: &Budget,
+) -> Result<Plan, Halt> {
+    let (work, method) = (pilot_work(matrix, settings.purpose), first.name().to_string());
     let is_first = matches!(settings.purpose, Purpose::First(_));
     let stake = if is_first { FIRST_STAKE * work as f64 } else { f64::INFINITY };
     let (planner, whole) =

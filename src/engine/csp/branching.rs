@@ -34,6 +34,10 @@ impl Decision {
         }
     }
 
+    pub(super) fn fact(self) -> Option<Fact> {
+        if let Decision::Fact(fact) = self { Some(fact) } else { None }
+    }
+
     #[inline(always)]
     pub(super) fn apply(self, store: &mut BacktrackStore) -> Narrowed {
         match self {
@@ -55,7 +59,7 @@ impl Decision {
 pub(super) enum Order {
     /// The first open variable, and its least value. Solutions come out sorted.
     Declared,
-    /// The fewest values for its weight.
+    /// The fewest values for its weight, which grows with the failures that it has a part in.
     Weighted,
     /// The same, unless a permutation has a value with fewer places than that variable has values.
     WeightedOrValue,
@@ -71,16 +75,24 @@ pub(super) struct Brancher {
     pub increment: f32,
     /// Until the first failure, even a wide domain is tried at one end rather than halved.
     pub is_hopeful: bool,
-    /// Values to try first.
-    pub guide: Option<Vec<i64>>,
+    /// Values to try first, for the first few variables.
+    pub guide: Vec<i64>,
     /// Set once values are tried in random order.
-    random: Option<Pcg64Mcg>,
+    pub random: Option<Pcg64Mcg>,
 }
 
 impl Brancher {
     pub(super) fn new(shape: Arc<Shape>, order: Order) -> Self {
         let weights = shape.stakes.clone();
-        Self { shape, order, weights, increment: 0.0, is_hopeful: false, guide: None, random: None }
+        Self {
+            shape,
+            order,
+            weights,
+            increment: 0.0,
+            is_hopeful: false,
+            guide: Vec::new(),
+            random: None,
+        }
     }
 
     /// About what a decision costs, with this many variables left to look at.
@@ -162,7 +174,7 @@ impl Brancher {
     #[inline]
     fn first_value(&mut self, store: &BacktrackStore, var: Var) -> Fact {
         let (min, max) = (store.min(var), store.max(var));
-        let guided = self.guide.as_ref().map(|guide| guide[var.index()]);
+        let guided = self.guide.get(var.index()).copied();
         let guided = guided.filter(|&code| store.contains(var, code));
         let wants_high = self.order != Order::Declared && self.shape.leanings[var.index()] > 0;
         if max.abs_diff(min) >= WIDEST_ENUMERATED && !self.is_hopeful {

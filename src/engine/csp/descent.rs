@@ -1,5 +1,7 @@
 //! The search loop: depth first, two branches to a node, and able to pause anywhere.
 
+use std::ops::Range;
+
 use super::branching::{Brancher, Decision};
 use super::shape::Stage;
 use super::space::Space;
@@ -8,6 +10,7 @@ use crate::model::{Fact, Fail, Flat, Mark, Snapshot, Var};
 
 /// With this many entries to spare on the trail, the way back is forgotten, and recomputed if need be.
 const MOST_SPARE_ENTRIES: usize = 1 << 22;
+const FAILURES_PER_SAMPLE: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -48,13 +51,17 @@ pub(super) struct Descent {
     /// Whether each completion of the helpers is wanted, as it is when they bear on the objective.
     pub tries_completions: bool,
     pub failures: u64,
+    /// While it weights variables: how many failures were sampled, and the open answers at them.
+    pub samples: (u64, u64),
     /// The frames' decisions and these second branches together lead from `top` to the present node.
     frames: Vec<Frame>,
     seconds: Vec<Decision>,
     top: Mark,
-    /// How many of the first frames have void marks, and the size of trail at which all of them will.
+    /// How many of the first frames have void marks.
     forgotten: usize,
-    pub most_entries: usize,
+    /// All of them will, once the trail is twice what compacting last left, and this much more.
+    compacted: usize,
+    pub spare_entries: usize,
     /// Every variable before this place in the shape's order is fixed.
     first_open: usize,
     state: State,
@@ -73,15 +80,15 @@ impl Descent {
         Ok(Self {
             root: is_open.then(|| space.store.mark()),
             top: space.store.mark(),
-            most_entries: space.store.mark().entries()
-                + 2 * space.store.compact_entries()
-                + MOST_SPARE_ENTRIES,
+            compacted: space.store.mark().entries(),
+            spare_entries: MOST_SPARE_ENTRIES,
             space,
             brancher,
             skips_free: false,
             bound: Fact::TRUE,
             tries_completions: false,
             failures: 0,
+            samples: (0, 0),
             frames: Vec::new(),
             seconds: Vec::new(),
             forgotten: 0,
@@ -131,7 +138,7 @@ impl Descent {
     /// Whether the trail has outgrown its room.
     #[inline(always)]
     pub(super) fn is_full(&self) -> bool {
-        self.space.store.mark().entries() > self.most_entries
+        self.space.store.mark().entries() > 2 * self.compacted + self.spare_entries
     }
 
     /// Keeps the trail within its room, at an open node. Says whether it had to.
@@ -140,6 +147,7 @@ impl Descent {
         let is_full = self.is_full();
         if is_full {
             self.space.compact(self.top);
+            self.compacted = self.space.store.mark().entries();
         }
         is_full
     }
@@ -176,6 +184,8 @@ impl Descent {
     }
 
     /// Goes on to the next solution, or until the space's work or the failures reach these totals.
+    ///
+    /// The solutions not yet reported lie under the present node or a frame's second branch.
     pub(super) fn run(
         &mut self,
         flat: &Flat,
@@ -234,6 +244,9 @@ impl Descent {
                 self.failures += 1;
                 if self.brancher.increment > 0.0 {
                     self.brancher.blame(flat, self.space.culprit, decision.var());
+                    if self.failures.is_multiple_of(FAILURES_PER_SAMPLE) {
+                        self.sample_failure();
+                    }
                 }
             }
         }
@@ -242,6 +255,39 @@ impl Descent {
         } else {
             Step::Paused
         })
+    }
+
+    /// Goes on in `fresh`, a descent of the same variables, with all that it has found out.
+    pub(super) fn move_to(&mut self, fresh: Descent) {
+        let old = std::mem::replace(self, fresh);
+        self.brancher = Brancher {
+            shape: self.brancher.shape.clone(),
+            order: self.brancher.order,
+            ..old.brancher
+        };
+        (self.bound, self.tries_completions, self.failures) =
+            (old.bound, old.tries_completions, old.failures);
+        self.samples = old.samples;
+    }
+
+    /// What the second branches near the top say, since their first branches are done: facts, each
+    /// written twice, and then pairs with the negation of the first open decision.
+    pub(super) fn short_nogoods(&self) -> impl Iterator<Item = [Fact; 2]> {
+        let end =
+            |depth: usize| self.frames.get(depth).map_or(self.seconds.len(), |frame| frame.seconds);
+        let facts =
+            |range: Range<usize>| self.seconds[range].iter().filter_map(|second| second.fact());
+        let first = self.frames.first().and_then(|frame| frame.decision.fact());
+        let pairs = facts(end(0)..end(1)).filter_map(move |fact| Some([!first?, fact]));
+        facts(0..end(0)).map(|fact| [fact; 2]).chain(pairs)
+    }
+
+    #[cold]
+    fn sample_failure(&mut self) {
+        let shape = &self.brancher.shape;
+        let answers = shape.vars[..shape.ends[0]].iter().skip(self.first_open);
+        let open = answers.filter(|&&var| self.space.store.value(var).is_none()).count();
+        self.samples = (self.samples.0 + 1, self.samples.1 + open as u64);
     }
 
     /// The codes of the first `count` variables at a solution.

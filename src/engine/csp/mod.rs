@@ -219,7 +219,7 @@ impl CspWalker<'_> {
         match &self.csp.0 {
             Plan::Seek { flat, assumptions, seed } => {
                 let mut seeker = Seeker::new(flat, assumptions, *seed, meter.budget())?;
-                while seeker.run(u64::MAX, meter)? == Step::Solution {
+                while seeker.search(u64::MAX, meter)? == Step::Solution {
                     found(seeker.solution(), 1)?;
                 }
             }

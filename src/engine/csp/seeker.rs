@@ -4,6 +4,7 @@
 //! tree under the best bound so far is sampled now and then, and a second descent sets out to walk
 //! all of it in the way that looks quickest.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::branching::{Brancher, Order};
@@ -14,18 +15,26 @@ use super::space::{Space, Strength};
 use super::strategy::Strategy;
 use crate::analyse::fuse::fused;
 use crate::engine::{Budget, Halt, Meter};
-use crate::model::{Fact, Flat};
+use crate::model::{Fact, Flat, Snapshot};
 
 /// The first run may fail this often, and each later one half as often again.
 const FIRST_RUN: u64 = 64;
 /// The first review comes after this much work.
 const FIRST_REVIEW: u64 = 1_000_000;
+/// Clauses from elsewhere are taken in once it has worked this many steps for each term of the model.
+const STEPS_BETWEEN_REBUILDS: u64 = 1000;
 /// A whole tree is affordable at this many times the work done so far.
 const AFFORDABLE: f64 = 100.0;
 
 /// Reports each solution once, in no useful order. After [`Seeker::beat`] it reports only better ones.
 pub struct Seeker<'a> {
-    flat: &'a Flat,
+    /// The model, with the clauses that it has been given.
+    flat: Cow<'a, Flat>,
+    /// The work at which the explorer was built, and whether `flat` has grown since.
+    built_at: u64,
+    is_stale: bool,
+    /// Clauses of at most two facts that the explorer had shown when it last restarted.
+    nogoods: Vec<[Fact; 2]>,
     /// What the explorer searches, if not `flat`.
     fused: Option<Flat>,
     assumptions: Vec<Fact>,
@@ -58,7 +67,7 @@ impl Prover {
 }
 
 impl<'a> Seeker<'a> {
-    pub const NANOSECONDS_PER_WORK: u64 = 4;
+    pub const NANOSECONDS_PER_STEP: u64 = 4;
 
     pub fn new(
         flat: &'a Flat,
@@ -66,24 +75,13 @@ impl<'a> Seeker<'a> {
         seed: u64,
         budget: &Budget,
     ) -> Result<Self, Halt> {
-        let mut shape = Shape::new(flat, false);
-        let places_values = shape.places_defined_values();
-        let fused = (!places_values
-            && assumptions.iter().all(|fact| fact.var.index() < flat.written))
-        .then(|| fused(flat))
-        .flatten();
-        if let Some(fused) = &fused {
-            shape = Shape::new(fused, false);
-        }
-        let mut brancher = Brancher::new(
-            Arc::new(shape),
-            if places_values { Order::WeightedOrValue } else { Order::Weighted },
-        );
-        (brancher.increment, brancher.is_hopeful) = (1.0, true);
-        let space = Space::new(fused.as_ref().unwrap_or(flat), Strength::Thorough, budget)?;
+        let (explorer, fused) = explorer(flat, assumptions, budget)?;
         Ok(Self {
-            explorer: Descent::new(space, brancher, assumptions, budget)?,
-            flat,
+            explorer,
+            flat: Cow::Borrowed(flat),
+            built_at: 0,
+            is_stale: false,
+            nogoods: Vec::new(),
             fused,
             assumptions: assumptions.to_vec(),
             prover: None,
@@ -98,7 +96,7 @@ impl<'a> Seeker<'a> {
     }
 
     /// The work done so far.
-    pub fn work(&self) -> u64 {
+    pub fn steps(&self) -> u64 {
         self.work
     }
 
@@ -109,8 +107,15 @@ impl<'a> Seeker<'a> {
         })
     }
 
+    /// The part of the answers that are fixed at a usual failure, once it has seen a few.
+    pub fn failure_depth(&self) -> Option<f64> {
+        let ((samples, open), answers) =
+            (self.explorer.samples, self.explorer.brancher.shape.ends[0]);
+        (samples >= 2).then(|| 1.0 - open as f64 / samples as f64 / answers.max(1) as f64)
+    }
+
     /// Searches on for about this much work.
-    pub fn run(&mut self, work: u64, meter: &mut Meter) -> Result<Step, Halt> {
+    pub fn search(&mut self, work: u64, meter: &mut Meter) -> Result<Step, Halt> {
         let end = self.work.saturating_add(work);
         loop {
             if self.work >= self.review_at {
@@ -121,7 +126,7 @@ impl<'a> Seeker<'a> {
                     (&*prover.strategy.flat, &mut prover.descent, u64::MAX)
                 }
                 _ => {
-                    (self.fused.as_ref().unwrap_or(self.flat), &mut self.explorer, self.restart_at)
+                    (self.fused.as_ref().unwrap_or(&self.flat), &mut self.explorer, self.restart_at)
                 }
             };
             let before = descent.space.work;
@@ -139,16 +144,48 @@ impl<'a> Seeker<'a> {
                     self.restart_at = u64::MAX;
                     return Ok(step);
                 }
-                Step::Paused if descent.failures >= failures => {
-                    self.run_length += self.run_length / 2;
-                    self.restart_at = descent.failures + self.run_length;
-                    descent.brancher.shuffle_values(self.seed);
-                    descent.go_to(&[], meter.budget())?;
-                }
+                Step::Paused if descent.failures >= failures => self.restart(meter.budget())?,
                 Step::Paused if self.work < end => {}
                 step => return Ok(step),
             }
         }
+    }
+
+    fn restart(&mut self, budget: &Budget) -> Result<(), Halt> {
+        self.run_length += self.run_length / 2;
+        self.restart_at = self.explorer.failures + self.run_length;
+        self.nogoods = self.explorer.short_nogoods().collect();
+        let size = (self.flat.constraints.len()
+            + self.flat.clauses.len()
+            + self.flat.variables.len()) as u64;
+        if self.is_stale && self.work > self.built_at + STEPS_BETWEEN_REBUILDS * size {
+            let (fresh, fused) = explorer(&self.flat, &self.assumptions, budget)?;
+            self.explorer.move_to(fresh);
+            (self.fused, self.built_at, self.is_stale) = (fused, self.work, false);
+        }
+        self.explorer.brancher.shuffle_values(self.seed);
+        self.explorer.go_to(&[], budget).map(drop)
+    }
+
+    /// Whether a clause means the same to the explorer as it does in the model.
+    fn is_portable(&self, clause: &[Fact; 2]) -> bool {
+        self.fused.is_none() || clause.iter().all(|fact| fact.var.index() < self.flat.written)
+    }
+
+    /// Requires one of two facts, which may be the same, from some later restart on.
+    pub fn add_clause(&mut self, clause: [Fact; 2]) {
+        if self.is_portable(&clause) && !clause.iter().any(|&fact| self.flat.is_true(fact)) {
+            let facts = if clause[0] == clause[1] { &clause[..1] } else { &clause };
+            self.flat.to_mut().add_clause(facts.iter().copied(), 0);
+            self.is_stale = true;
+        }
+    }
+
+    /// Clauses that hold in each solution that it has yet to report, a lone fact written twice.
+    pub fn take_nogoods(&mut self) -> Vec<[Fact; 2]> {
+        let mut nogoods = std::mem::take(&mut self.nogoods);
+        nogoods.retain(|clause| self.is_portable(clause));
+        nogoods
     }
 
     /// The two descents alternate. The prover has the longer turns if its tree looks affordable.
@@ -157,7 +194,7 @@ impl<'a> Seeker<'a> {
         let bound = self.explorer.bound;
         if self.is_provers_turn && self.prover.as_ref().is_none_or(|prover| prover.bound != bound) {
             let facts = [&self.assumptions[..], &[bound]].concat();
-            let mut tuned = Strategy::first(propagated(self.flat, &facts, budget)?, false)
+            let mut tuned = Strategy::first(propagated(&self.flat, &facts, budget)?, false)
                 .tuned(self.work / 4, budget)?;
             self.work += tuned.spent;
             tuned.descent.tries_completions = true;
@@ -201,8 +238,14 @@ impl<'a> Seeker<'a> {
         Some(self.flat.objective.as_ref()?.value.under(&self.solution))
     }
 
+    /// From now on, only solutions that beat the latest are wanted.
+    pub fn beat_latest(&mut self) {
+        self.objective().into_iter().for_each(|value| self.beat(value, &self.solution.clone()));
+    }
+
     /// From now on, only solutions with a strictly better objective than this are wanted.
-    pub fn beat(&mut self, value: i64) {
+    /// If that is news, it looks near `solution`, which has codes for the first few variables.
+    pub fn beat(&mut self, value: i64, solution: &[i64]) {
         let Some(bound) =
             self.flat.objective.as_ref().map(|objective| objective.better_than(value))
         else {
@@ -213,11 +256,33 @@ impl<'a> Seeker<'a> {
         }
         self.prover.iter_mut().for_each(|prover| prover.descent.bound = bound);
         (self.explorer.tries_completions, self.explorer.brancher.is_hopeful) = (true, false);
-        self.explorer.brancher.guide =
-            Some(self.solution.clone()).filter(|codes| !codes.is_empty());
+        self.explorer.brancher.guide = solution.to_vec();
         self.restart_at = self.explorer.failures + self.run_length;
         if self.review_at == u64::MAX {
             self.review_at = 2 * self.work + FIRST_REVIEW;
         }
     }
+}
+
+/// A descent that restarts, and the model that it searches if that is not `flat`.
+fn explorer(
+    flat: &Flat,
+    assumptions: &[Fact],
+    budget: &Budget,
+) -> Result<(Descent, Option<Flat>), Halt> {
+    let mut shape = Shape::new(flat, false);
+    let places_values = shape.places_defined_values();
+    let fused = (!places_values && assumptions.iter().all(|fact| fact.var.index() < flat.written))
+        .then(|| fused(flat))
+        .flatten();
+    if let Some(fused) = &fused {
+        shape = Shape::new(fused, false);
+    }
+    let mut brancher = Brancher::new(
+        Arc::new(shape),
+        if places_values { Order::WeightedOrValue } else { Order::Weighted },
+    );
+    (brancher.increment, brancher.is_hopeful) = (1.0, true);
+    let space = Space::new(fused.as_ref().unwrap_or(flat), Strength::Thorough, budget)?;
+    Ok((Descent::new(space, brancher, assumptions, budget)?, fused))
 }

@@ -2,10 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::linear::Linear;
 use crate::constraints::palette::Palette;
-use crate::model::{Flat, FlatRole, Posted, Sense, Snapshot, Var, View};
+use crate::model::{Flat, FlatRole, Form, Posted, Sense, Snapshot, Var, View};
 
 /// A defined variable passes blame on to at most this many written ones.
 const MOST_SOURCES: usize = 4;
@@ -104,9 +102,9 @@ impl Shape {
 fn stakes(flat: &Flat, degrees: &[u32]) -> Vec<f32> {
     let mut stakes: Vec<f32> = degrees.iter().map(|&degree| 1.0 + degree as f32).collect();
     for posted in &flat.constraints {
-        let Some(sum) = posted.constraint.downcast::<Linear>() else { continue };
-        let sizes = || sum.scales.iter().map(|scale| scale.unsigned_abs() as f32);
-        let mean = sizes().sum::<f32>() / sum.scales.len() as f32;
+        let Form::Sum { scales, .. } = posted.constraint.form() else { continue };
+        let sizes = || scales.iter().map(|scale| scale.unsigned_abs() as f32);
+        let mean = sizes().sum::<f32>() / scales.len() as f32;
         for (view, size) in posted.scope.iter().zip(sizes()) {
             view.var().into_iter().for_each(|var| stakes[var.index()] += size / mean - 1.0);
         }
@@ -115,10 +113,9 @@ fn stakes(flat: &Flat, degrees: &[u32]) -> Vec<f32> {
 }
 
 fn as_permutation(flat: &Flat, posted: &Posted) -> Option<Palette> {
-    posted
-        .constraint
-        .downcast::<AllDifferent>()
-        .filter(|_| posted.guard.is_none() && posted.scope.len() > 3)?;
+    if posted.certain_form() != Form::AllDifferent || posted.scope.len() <= 3 {
+        return None;
+    }
     let can_branch =
         |var: Var| flat.role(var) != FlatRole::Helper && flat.max(var).abs_diff(flat.min(var)) < 64;
     let palette = posted
@@ -168,12 +165,12 @@ fn leanings(flat: &Flat) -> Vec<i8> {
     if let Some((var, slope)) = slope(&objective.value) {
         leanings[var] = if objective.sense == Sense::Maximize { slope } else { -slope };
     }
-    for posted in flat.constraints.iter().rev().filter(|posted| posted.guard.is_none()) {
-        let Some(sum) = posted.constraint.downcast::<Linear>() else {
+    for posted in flat.constraints.iter().rev() {
+        let Form::Sum { scales, least, most } = posted.certain_form() else {
             continue;
         };
         let terms = || {
-            let terms = sum.scales.iter().zip(&posted.scope);
+            let terms = scales.iter().zip(&posted.scope);
             terms.filter_map(|(scale, view)| {
                 slope(view).map(|(var, slope)| (var, slope * scale.signum() as i8))
             })
@@ -181,7 +178,7 @@ fn leanings(flat: &Flat) -> Vec<i8> {
         let mut leaning = terms().filter(|&(var, _)| leanings[var] != 0);
         // A sum that only has a limit counts if it has the objective itself: it then gives the prices.
         if let (Some((total, sign)), None) = (leaning.next(), leaning.next())
-            && (sum.least == sum.most || Some(Var(total as u32)) == objective.value.var())
+            && (least == most || Some(Var(total as u32)) == objective.value.var())
         {
             let gain = -leanings[total] * sign;
             terms()

@@ -2,11 +2,10 @@
 
 use super::queue::Queue;
 use super::wiring::{Action, Wiring, WiringBuilder};
-use crate::constraints::all_different::AllDifferent;
 use crate::engine::{Budget, Halt};
 use crate::model::{
-    BacktrackStore, Boxed, Change, Clauses, Event, Fact, Fail, Flat, Mark, Narrowed, Posted,
-    Priority, Relation, Setup, Snapshot, Var, View, ones,
+    BacktrackStore, Boxed, Change, Clauses, Event, Fact, Fail, Flat, Form, Mark, Narrowed, Posted,
+    Priority, Relation, Setup, Snapshot, Var, ones,
 };
 
 /// The limits are looked at after this much work, even within one node.
@@ -61,16 +60,9 @@ pub(super) struct Space {
 
 /// For `a + c != b + d`, the two variables and `c - d`.
 fn as_difference(posted: &Posted) -> Option<(Var, Var, i64)> {
-    let [
-        View::Affine { var: a, scale: 1, offset: c },
-        View::Affine { var: b, scale: 1, offset: d },
-    ] = posted.scope[..]
-    else {
-        return None;
-    };
-    let difference = c.checked_sub(d).filter(|&difference| difference > i64::MIN)?;
-    (posted.guard.is_none() && posted.constraint.downcast::<AllDifferent>().is_some())
-        .then_some((a, b, difference))
+    let (a, b, shift) =
+        posted.shifted_pair().filter(|_| posted.certain_form() == Form::AllDifferent)?;
+    Some((a, b, i64::try_from(shift).ok().filter(|&shift| shift > i64::MIN)?))
 }
 
 impl Space {
@@ -207,7 +199,7 @@ impl Space {
         self.next_poll = self.work + WORK_BETWEEN_POLLS;
         budget.check().inspect_err(|_| self.queue.clear())?;
         let entries = self.store.mark().entries() - start.entries();
-        if entries > 2 * self.store.compact_entries() + MOST_SPARE_CHANGES {
+        if entries > self.store.compact_entries() * 5 / 4 + MOST_SPARE_CHANGES {
             self.compact(start);
         }
         Ok(())
@@ -225,6 +217,9 @@ impl Space {
     }
 
     /// Says whether it reached the fixed point before it was time to look at the limits.
+    ///
+    /// Between propagators, every change has been passed on, and each propagator that may have
+    /// something to do is on the queue.
     #[inline(always)]
     fn run(&mut self) -> Result<bool, Fail> {
         self.pass_on_changes()?;
@@ -279,7 +274,7 @@ impl Space {
             let [is_fixed, has_risen, has_fallen] =
                 [min == max, min != change.min, max != change.max]
                     .map(|is| u64::from(is).wrapping_neg());
-            for wake in self.wiring.wakes.of(change.var) {
+            for wake in &self.wiring.wakes[change.var.index()] {
                 let woken =
                     wake.any | wake.fixed & is_fixed | wake.min & has_risen | wake.max & has_fallen;
                 self.queue.add(wake.word, woken);
@@ -297,17 +292,17 @@ impl Space {
         let (bits, min, max) = (store.bits(var), store.min(var), store.max(var));
         let mut actor = Actor { store, queue, clauses, culprit };
         if min == max {
-            wiring.on_fixed.of(var).iter().try_for_each(|&action| actor.act(var, action))?;
-            self.work += wiring.on_fixed.of(var).len() as u64;
+            wiring.on_fixed[var.index()].iter().try_for_each(|&action| actor.act(var, action))?;
+            self.work += wiring.on_fixed[var.index()].len() as u64;
         }
-        for &(event, action) in wiring.on_change.of(var) {
+        for &(event, action) in &wiring.on_change[var.index()] {
             let has_risen = min != change.min && event != Event::Max;
             if event == Event::Any || has_risen || max != change.max && event != Event::Min {
                 actor.act(var, action)?;
             }
         }
-        self.work += wiring.triggers.of(var).len() as u64 / 2;
-        for trigger in wiring.triggers.of(var) {
+        self.work += wiring.triggers[var.index()].len() as u64 / 2;
+        for trigger in &wiring.triggers[var.index()] {
             let has_fired = if bits == 0 {
                 let Fact { relation, value, .. } = trigger.fact;
                 let was_open = (change.min..=change.max).contains(&value)

@@ -3,6 +3,7 @@
 use super::branching::{Decision, rough_size};
 use super::descent::Descent;
 use super::shape::Stage;
+use crate::engine::cut::{self, Split};
 use crate::engine::{Budget, Halt};
 
 /// The decisions that lead to each task, from left to right.
@@ -11,23 +12,23 @@ pub(super) fn cut(
     tasks: usize,
     budget: &Budget,
 ) -> Result<Vec<Vec<Decision>>, Halt> {
-    let mut open: Vec<Subtree> = Subtree::at(Vec::new(), descent, budget)?.into_iter().collect();
-    // Dead branches use up rounds too, so that a thin, deep tree is not walked here.
-    for _ in 0..2 * tasks {
-        let splittable =
-            open.iter().enumerate().filter_map(|(at, tree)| Some((at, tree.size, tree.decision?)));
-        let Some((at, _, decision)) =
-            splittable.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| open.len() < tasks)
-        else {
-            break;
+    let root = Subtree::at(Vec::new(), descent, budget)?.into_iter().collect();
+    // Dead branches use up splits too, so that a thin, deep tree is not walked here.
+    let mut splits = 0..2 * tasks;
+    let subtrees = cut::cut(root, tasks, |tree: &Subtree, _| {
+        let Some(decision) = tree.decision.filter(|_| splits.next().is_some()) else {
+            return Ok(Split::Whole);
         };
         let mut halves = Vec::new();
         for branch in [decision, decision.negated()] {
-            halves.extend(Subtree::at([&open[at].path[..], &[branch]].concat(), descent, budget)?);
+            let half = Subtree::at([&tree.path[..], &[branch]].concat(), descent, budget)?;
+            if let Some(half @ Subtree { size, .. }) = half {
+                halves.push((half, size));
+            }
         }
-        open.splice(at..=at, halves);
-    }
-    Ok(open.into_iter().map(|tree| tree.path).collect())
+        Ok(Split::Parts(halves))
+    })?;
+    Ok(subtrees.into_iter().map(|tree| tree.path).collect())
 }
 
 struct Subtree {
@@ -35,7 +36,7 @@ struct Subtree {
     /// How it splits, if it does so among the answers.
     decision: Option<Decision>,
     /// A guess at the logarithm of its size.
-    size: f32,
+    size: u64,
 }
 
 impl Subtree {
@@ -54,7 +55,7 @@ impl Subtree {
             .map(|(decision, _)| decision);
         let shape = &descent.brancher.shape;
         // The bits of a float grow nearly as its logarithm does, and the same on every machine.
-        let logarithm = |size: f32| (size.to_bits() - 1_f32.to_bits()) as f32;
+        let logarithm = |size: f32| u64::from(size.to_bits() - 1_f32.to_bits());
         let sizes = shape.vars[..shape.ends[0]]
             .iter()
             .map(|&var| logarithm(rough_size(&descent.space.store, var)));

@@ -63,9 +63,9 @@ fn agree(model: &Model, flat: &Flat, expected: &BTreeMap<Vec<i64>, i64>, seed: u
     }
 
     let (mut seeker, mut best) = (Seeker::new(flat, &flat.selectors, seed, &budget).unwrap(), None);
-    while seeker.run(u64::MAX, meter).unwrap() == Step::Solution {
+    while seeker.search(u64::MAX, meter).unwrap() == Step::Solution {
         best = seeker.objective();
-        seeker.beat(best.unwrap());
+        seeker.beat_latest();
     }
     let is_maximized = model.objective.as_ref().unwrap().sense == Sense::Maximize;
     let values = expected.values().copied();
@@ -87,9 +87,9 @@ fn a_search_that_forgets_its_way_back_recomputes_it() {
     for seed in 0..300 {
         let flat = flatten(&random::model(seed, MAKERS), Flattening::default());
         let strategy = super::Strategy::first(flat, true);
-        let solutions = |most_entries: usize| {
+        let solutions = |spare_entries: usize| {
             let (mut descent, mut all) = (strategy.descent(&budget).unwrap(), Vec::new());
-            descent.most_entries = most_entries;
+            descent.spare_entries = spare_entries;
             let meter = &mut Meter::new(&budget);
             while descent.run(&strategy.flat, meter, u64::MAX, u64::MAX).unwrap() == Step::Solution
             {
@@ -97,6 +97,6 @@ fn a_search_that_forgets_its_way_back_recomputes_it() {
             }
             all
         };
-        assert_eq!(solutions(seed as usize % 12), solutions(usize::MAX), "seed {seed}");
+        assert_eq!(solutions(seed as usize % 3), solutions(1 << 20), "seed {seed}");
     }
 }

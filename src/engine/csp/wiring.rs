@@ -1,26 +1,11 @@
 //! Who hears of a change to each variable.
 
+use crate::base::Lists;
 use crate::model::{Event, Fact, Flat, Snapshot, Var, Watch};
 
-/// A list for each variable, all in one array.
-pub(super) struct PerVariable<T> {
-    starts: Vec<u32>,
-    items: Vec<T>,
-}
-
-impl<T> PerVariable<T> {
-    pub(super) fn new(variables: usize, mut pairs: Vec<(Var, T)>) -> Self {
-        pairs.sort_by_key(|(var, _)| *var);
-        let mut starts = vec![0; variables + 1];
-        pairs.iter().for_each(|(var, _)| starts[var.index() + 1] += 1);
-        (0..variables).for_each(|index| starts[index + 1] += starts[index]);
-        Self { starts, items: pairs.into_iter().map(|(_, item)| item).collect() }
-    }
-
-    #[inline(always)]
-    pub(super) fn of(&self, var: Var) -> &[T] {
-        &self.items[self.starts[var.index()] as usize..self.starts[var.index() + 1] as usize]
-    }
+/// A list for each variable.
+fn per_variable<T: Copy>(flat: &Flat, pairs: &[(Var, T)]) -> Lists<T> {
+    Lists::grouped(flat.variables.len(), pairs.iter().map(|&(var, item)| (var.index(), item)))
 }
 
 /// The propagators of one word of the queue that each kind of change wakes.
@@ -55,11 +40,11 @@ pub(super) struct Trigger {
 }
 
 pub(super) struct Wiring {
-    pub wakes: PerVariable<Wake>,
-    pub on_fixed: PerVariable<Action>,
+    pub wakes: Lists<Wake>,
+    pub on_fixed: Lists<Action>,
     /// Tracked events other than those.
-    pub on_change: PerVariable<(Event, Action)>,
-    pub triggers: PerVariable<Trigger>,
+    pub on_change: Lists<(Event, Action)>,
+    pub triggers: Lists<Trigger>,
     /// Whether a variable has anything but wakes.
     pub has_actions: Vec<bool>,
 }
@@ -122,15 +107,16 @@ impl WiringBuilder {
             }
             merges
         });
-        let variables = flat.variables.len();
-        let on_fixed = PerVariable::new(variables, self.on_fixed);
-        let on_change = PerVariable::new(variables, self.on_change);
-        let triggers = PerVariable::new(variables, self.triggers);
-        let has_actions =
-            |var| on_fixed.of(var).len() + on_change.of(var).len() + triggers.of(var).len() > 0;
+        let on_fixed = per_variable(flat, &self.on_fixed);
+        let on_change = per_variable(flat, &self.on_change);
+        let triggers = per_variable(flat, &self.triggers);
+        let has_actions = |var: Var| {
+            on_fixed[var.index()].len() + on_change[var.index()].len() + triggers[var.index()].len()
+                > 0
+        };
         let has_actions = flat.vars().map(has_actions).collect();
         Wiring {
-            wakes: PerVariable::new(variables, self.wakes),
+            wakes: per_variable(flat, &self.wakes),
             on_fixed,
             on_change,
             triggers,

@@ -1,4 +1,5 @@
-//! Turns a conflict into a clause with one literal of its last level.
+//! Conflict analysis: resolves back to the first unique implication point (UIP), which leaves a clause
+//! with one literal of the last level.
 
 use super::arena::{Class, Info};
 use super::reduce::lives_for;
@@ -150,6 +151,8 @@ impl Solver<'_> {
     }
 
     /// Learns from the store's conflict, and jumps back to where the new clause is a unit.
+    ///
+    /// The clause follows from the model alone: assumptions are decisions, and appear in it as such.
     pub fn learn(&mut self) {
         if self.level() == 0 {
             self.is_refuted = true;
@@ -182,13 +185,14 @@ impl Solver<'_> {
             (last, nogood) = (latest, decisions.collect());
             glue = nogood.len() as u32;
         }
-        self.schedule.note_conflict(glue);
+        self.schedule.note_conflict(glue, level);
 
         // `minimise` leaves the latest first, which is the one to watch.
         let jump = nogood.first().map_or(0, |&lit| self.store.trail.record(lit).level);
         self.backtrack(jump);
         nogood.insert(0, last);
         nogood.iter_mut().for_each(|lit| *lit = !*lit);
+        self.note_learnt(&nogood);
         let glue = glue.min(u8::MAX.into()) as u8;
         let info = Info { glue, lives: lives_for(glue), ..Info::of(Class::Learnt) };
         let cause = if jump == 0 { Cause::Decision } else { self.attach(&nogood, info) };
@@ -196,7 +200,10 @@ impl Solver<'_> {
         self.analysis.nogood = nogood;
     }
 
-    /// Replaces literals of `level` by their antecedents until one is left, and takes that out.
+    /// Replaces literals of `level` by their antecedents until one is left, the first UIP, and takes
+    /// that out.
+    ///
+    /// Throughout, `nogood` and the `open` marked literals of `level` before `position` cannot all hold.
     fn resolve(&mut self, nogood: &mut Vec<Lit>, level: u32) -> Lit {
         let mut open = 0;
         let meet = |solver: &mut Self, lit: Lit, open: &mut u32| {

@@ -21,7 +21,7 @@ pub struct Info {
     /// How many more reductions it survives without being used.
     pub lives: u8,
     pub is_vivified: bool,
-    /// The fewest decision levels that its literals have been seen to span.
+    /// Its literal block distance: the fewest decision levels that its literals have been seen to span.
     pub glue: u8,
 }
 

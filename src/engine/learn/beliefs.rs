@@ -4,6 +4,7 @@
 //! and again leads to a solution far sooner than activity does. Each choice tells each of its
 //! literals the odds that the others leave it, and a literal's odds are the product of what it is told.
 
+use crate::base::Lists;
 use crate::model::{Lit, Trail};
 
 /// Exact messages leave out all of a literal's own weight. On the short cycles of a grid they then
@@ -20,12 +21,10 @@ struct Edge {
 
 #[derive(Clone, Debug, Default)]
 pub struct Beliefs {
-    /// The literals of every choice, end to end.
-    members: Vec<Lit>,
-    member_ends: Vec<u32>,
+    /// The literals of each choice.
+    members: Lists<Lit>,
     /// The same for those that were open at the last reset.
-    edges: Vec<Edge>,
-    edge_ends: Vec<u32>,
+    edges: Lists<Edge>,
     /// By literal.
     odds: Vec<f32>,
     /// The open edges of one choice, each with its literal's odds from the other choices.
@@ -34,29 +33,23 @@ pub struct Beliefs {
 
 impl Beliefs {
     pub fn add_choice(&mut self, lits: &[Lit]) {
-        self.members.extend_from_slice(lits);
-        self.member_ends.push(self.members.len() as u32);
+        self.members.push(lits.iter().copied());
     }
 
     /// The sum of the choices' sizes.
     pub fn size(&self) -> usize {
-        self.members.len()
+        self.members.items().len()
     }
 
     /// Starts again from even odds.
     pub fn reset(&mut self, trail: &Trail, work: &mut u64) {
         self.odds.clear();
         self.odds.resize(2 * trail.switches(), 1.0);
-        self.edges.clear();
-        self.edge_ends.clear();
-        let mut start = 0;
-        for &end in &self.member_ends {
-            let open = self.members[start..end as usize].iter().filter(|&&lit| trail.is_open(lit));
-            self.edges.extend(open.map(|&lit| Edge { lit, doubt: 1.0 }));
-            self.edge_ends.push(self.edges.len() as u32);
-            start = end as usize;
-        }
-        self.edge_ends.dedup();
+        let is_open = |lit: &&Lit| trail.is_open(**lit);
+        let choices = self.members.iter().filter(|choice| choice.iter().any(|lit| is_open(&lit)));
+        let edges =
+            choices.map(|lits| lits.iter().filter(is_open).map(|&lit| Edge { lit, doubt: 1.0 }));
+        self.edges = edges.collect();
         for _ in 0..FIRST_SWEEPS {
             self.sweep(trail, work);
         }
@@ -64,11 +57,10 @@ impl Beliefs {
 
     /// Renews each message once, and returns the likeliest open literal.
     pub fn sweep(&mut self, trail: &Trail, work: &mut u64) -> Option<Lit> {
-        *work += self.edges.len() as u64 / 2;
-        let (mut start, mut best) = (0, (0.0, None));
-        for &end in &self.edge_ends {
-            let edges = &mut self.edges[start..end as usize];
-            start = end as usize;
+        *work += self.edges.items().len() as u64 / 2;
+        let mut best = (0.0, None);
+        for choice in 0..self.edges.len() {
+            let edges = &mut self.edges[choice];
             if self.open.len() < edges.len() {
                 self.open.resize(edges.len(), (0, 0.0));
             }

@@ -5,6 +5,7 @@
 //! free to learn and restart. What it learns holds in every part.
 
 use super::search::{Outcome, lower_half};
+use super::sharing::Sharing;
 use super::solver::Solver;
 use crate::engine::{Halt, Meter};
 use crate::model::{Fact, Flat, FlatRole, Kind, Lit, Snapshot};
@@ -25,9 +26,14 @@ impl<'a> Lister<'a> {
         Self { solver, is_flipped: vec![], solutions: 0, is_at_solution: false, assignment: vec![] }
     }
 
-    /// The work done so far. A unit takes about ten nanoseconds.
-    pub fn work(&self) -> u64 {
+    /// The work done so far.
+    pub fn steps(&self) -> u64 {
         self.solver.work
+    }
+
+    /// To deal with other searches, while it is paused.
+    pub fn sharing(&mut self) -> Sharing<'_, 'a> {
+        Sharing(&mut self.solver)
     }
 
     /// Looks for another solution, until its `work` reaches `until`. Pausing changes nothing.
@@ -117,6 +123,9 @@ impl<'a> Lister<'a> {
     }
 
     /// Moves on from the part that the first `is_flipped.len()` assumptions mark out.
+    ///
+    /// The solutions not yet listed are those under the assumptions, and those under each unflipped
+    /// one's negation with the assumptions before it.
     fn flip(&mut self) {
         let Some(last) = self.is_flipped.iter().rposition(|&is_flipped| !is_flipped) else {
             self.solver.is_refuted = true;

@@ -1,17 +1,15 @@
 //! Builds a solver from a flat model.
 
-use super::forms::Form;
+use super::decomposition::Decomposition;
 use super::propagate::Consequence;
 use super::propagators::Propagators;
 use super::solver::Solver;
 use super::sums::{Cliques, Sets};
 use super::writer::Writer;
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::extreme::Extreme;
 use crate::engine::{Budget, Halt};
 use crate::model::{
-    Event, Fact, Flat, Kind, LearnStore, Lit, Posted, Relation, Setup, Snapshot, Usage, Var, View,
-    Watch, change,
+    Event, Fact, Flat, Form, Kind, LearnStore, Lit, Posted, Relation, Setup, Snapshot, Usage, Var,
+    View, Watch, change,
 };
 
 /// Where only propagators care about a variable's codes, more than this many get literals on demand.
@@ -22,6 +20,10 @@ const MOST_FORM_LITS: u64 = 12 << 20;
 const STEPS_PER_FORM_TERM: usize = 32;
 /// The first dive waits until the search has cost about as much as a dive does.
 const SWEEPS_BEFORE_DIVING: u64 = 100;
+
+fn is_extreme(posted: &&Posted) -> bool {
+    matches!(posted.constraint.form(), Form::Least | Form::Greatest)
+}
 
 /// What the model does with each variable, which settles its encoding.
 struct Usages<'a> {
@@ -53,14 +55,21 @@ impl Usages<'_> {
     }
 
     /// A maximum is spelled out if that spares its terms from being ladders, so it is settled last.
-    fn extreme_form(&self, posted: &Posted) -> Option<Form<'static>> {
-        let extreme = *posted.constraint.downcast()?;
-        let (View::Affine { .. }, terms) = posted.scope.split_last()? else { return None };
+    fn extreme<'p>(&self, posted: &'p Posted) -> Option<Decomposition<'p>> {
+        let (View::Affine { .. }, terms) =
+            posted.scope.split_last().filter(|_| is_extreme(&posted))?
+        else {
+            return None;
+        };
         let is_direct = |var: Var| {
             let usage = self.of[var.index()];
             usage.codes && !usage.bounds || self.domains.size(var) <= 2
         };
-        terms.iter().filter_map(View::var).all(is_direct).then_some(Form::Extreme(extreme))
+        terms
+            .iter()
+            .filter_map(View::var)
+            .all(is_direct)
+            .then(|| Decomposition::Usual(posted.constraint.form()))
     }
 
     fn note_propagator(&mut self, posted: &Posted, watches: &[Watch]) {
@@ -96,16 +105,15 @@ impl<'a> Solver<'a> {
         let (mut propagators, mut setup) = (Propagators::default(), Setup::new(flat, true));
         let (mut forms, mut watches) = (Vec::new(), Vec::new());
         let (cliques, mut room) = (Cliques::of(flat), MOST_FORM_LITS);
-        let is_extreme = |posted: &&Posted| posted.constraint.downcast::<Extreme>().is_some();
         let others = flat.constraints.iter().filter(|posted| !is_extreme(posted));
         for posted in others.chain(flat.constraints.iter().filter(is_extreme)) {
             pace(posted.scope.len())?;
-            let form = Form::of(posted)
-                .or_else(|| Sets::of(posted, &cliques, &domains).map(Form::Sets))
-                .or_else(|| usages.extreme_form(posted));
+            let form = Decomposition::of(posted)
+                .or_else(|| Sets::of(posted, &cliques, &domains).map(Decomposition::Sets))
+                .or_else(|| usages.extreme(posted));
             if let Some(form) = form.filter(|form| form.fits(posted, &domains, &mut room)) {
-                if let (Form::Extreme(_), Some(result)) =
-                    (&form, posted.scope.last().and_then(View::var))
+                if let Some(result) =
+                    posted.scope.last().and_then(View::var).filter(|_| is_extreme(&posted))
                 {
                     usages.of[result.index()].bounds = true;
                 }
@@ -212,8 +220,8 @@ fn first_domains(flat: &Flat, clues: &[Fact], budget: &Budget) -> Result<Flat, H
     clues.iter().for_each(|&clue| domains.cut(clue));
     let (mut taken, mut open) = (Vec::new(), Vec::new());
     for posted in flat.constraints.iter().filter(|posted| posted.guard.is_none()) {
-        if let (Some(Extreme::Greatest), [terms @ .., result]) =
-            (posted.constraint.downcast(), &posted.scope[..])
+        if let (Form::Greatest, [terms @ .., result]) =
+            (posted.constraint.form(), &posted.scope[..])
             && let Some(above) = result.max(&domains).checked_add(1)
         {
             terms
@@ -221,7 +229,7 @@ fn first_domains(flat: &Flat, clues: &[Fact], budget: &Budget) -> Result<Flat, H
                 .filter_map(|term| term.fact(Relation::Below, above))
                 .for_each(|fact| domains.cut(fact));
         }
-        if posted.constraint.downcast::<AllDifferent>().is_none() {
+        if posted.constraint.form() != Form::AllDifferent {
             continue;
         }
         taken.clear();

@@ -1,9 +1,11 @@
-//! The learning engine: lazy clause generation.
+//! The learning engine: lazy clause generation, which is conflict-driven clause learning (CDCL) over
+//! propagators that explain themselves.
 //!
-//! Domains are spelled out in literals (`model::LearnStore`). Constraints that make good clauses or
-//! at-most-ones are run as such (`forms`); the others keep the propagators that the backtracker
-//! uses, and explain themselves when asked. From each conflict the solver learns a clause, jumps
-//! back, and next decides the switches that recent conflicts were about.
+//! Domains are spelled out in literals, by the direct or the order encoding (`model::LearnStore`).
+//! Constraints that make good clauses or at-most-ones are run as such (`decomposition`); the others
+//! keep the propagators that the backtracker uses. From each conflict the solver learns the clause of
+//! the first UIP (`analyse`) and jumps back. It decides by VSIDS with phase saving, and restarts and
+//! forgets clauses by their LBD (`schedule`, `reduce`).
 //!
 //! [`Solver`](solver::Solver) holds the state: clauses in one arena, and for each literal a list of
 //! the clauses that watch it and a list of what it sets off. On top of it stand three drivers:
@@ -13,8 +15,8 @@
 mod analyse;
 mod arena;
 mod beliefs;
+mod decomposition;
 mod deferral;
-mod forms;
 mod lister;
 mod lists;
 mod load;
@@ -28,6 +30,7 @@ mod reduce;
 mod schedule;
 mod search;
 mod session;
+mod sharing;
 mod solver;
 mod sums;
 #[cfg(test)]
@@ -39,4 +42,8 @@ pub use lister::Lister;
 pub use optimiser::Optimiser;
 pub use search::Outcome;
 pub use session::Session;
+pub use sharing::Sharing;
 pub use tree::Learn;
+
+/// About how long a step of its counted work takes.
+pub const NANOSECONDS_PER_STEP: u64 = 10;

@@ -6,6 +6,7 @@
 //! is often quicker to solve or to refute.
 
 use super::search::Outcome;
+use super::sharing::Sharing;
 use super::solver::Solver;
 use crate::engine::{Halt, Meter};
 use crate::model::{Fact, Flat, FlatObjective, Sense};
@@ -48,9 +49,14 @@ impl<'a> Optimiser<'a> {
         }
     }
 
-    /// The work done so far. A unit takes about ten nanoseconds.
-    pub fn work(&self) -> u64 {
+    /// The work done so far.
+    pub fn steps(&self) -> u64 {
         self.solver.work
+    }
+
+    /// To deal with other searches, while it is paused.
+    pub fn sharing(&mut self) -> Sharing<'_, 'a> {
+        Sharing(&mut self.solver)
     }
 
     /// A code for each variable of the flat model, in the last solution that it found.
@@ -58,8 +64,9 @@ impl<'a> Optimiser<'a> {
         &self.assignment
     }
 
-    /// Looks from now on only for solutions that are better than `value`.
-    pub fn beat(&mut self, value: i64) {
+    /// Looks from now on only for solutions that are better than `value`. If that is news, it
+    /// starts near `solution`, which has codes for the first few variables.
+    pub fn beat(&mut self, value: i64, solution: &[i64]) {
         let is_news = self.best.is_none_or(|best| match self.objective.sense {
             Sense::Minimize => value < best,
             Sense::Maximize => value > best,
@@ -68,6 +75,11 @@ impl<'a> Optimiser<'a> {
             self.best = Some(value);
             self.step();
             self.solver.require(&[self.objective.better_than(value)]);
+            if !solution.is_empty() {
+                self.solver
+                    .phases
+                    .follow(&self.solver.store, |var| solution.get(var.index()).copied());
+            }
         }
     }
 
@@ -75,7 +87,7 @@ impl<'a> Optimiser<'a> {
     pub fn improve(&mut self, until: u64, meter: &mut Meter) -> Result<Outcome, Halt> {
         loop {
             let outcome = self.solver.search(self.deadline.min(until), meter)?;
-            let is_out_of_work = outcome == Outcome::Paused && self.work() < self.deadline;
+            let is_out_of_work = outcome == Outcome::Paused && self.steps() < self.deadline;
             if is_out_of_work || self.solver.is_refuted {
                 return Ok(outcome);
             }
@@ -103,7 +115,7 @@ impl<'a> Optimiser<'a> {
                     let allowance = self.patience / 2;
                     (self.patience, self.stride) = (self.patience.saturating_mul(2), 0);
                     self.step();
-                    self.leap_far(self.work() + allowance, meter);
+                    self.leap_far(self.steps() + allowance, meter);
                 }
             }
         }
@@ -116,12 +128,12 @@ impl<'a> Optimiser<'a> {
         if self.best.is_none() {
             self.patience = self.patience.max(solver.work);
         }
-        self.beat(self.objective.value.under(&self.assignment));
+        self.beat(self.objective.value.under(&self.assignment), &[]);
     }
 
     fn step(&mut self) {
         self.solver.retract(0);
-        (self.attempt, self.deadline) = (Attempt::Step, self.work().saturating_add(self.patience));
+        (self.attempt, self.deadline) = (Attempt::Step, self.steps().saturating_add(self.patience));
     }
 
     fn rule_out(&mut self, goal: Fact) {

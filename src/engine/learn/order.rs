@@ -1,4 +1,4 @@
-//! Which switch to decide next: the one most active in recent conflicts.
+//! VSIDS: the next switch to decide is the one most active in recent conflicts.
 
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;

@@ -1,4 +1,4 @@
-//! Which way to decide a switch.
+//! Which way to decide a switch: phase saving, and target phases.
 
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
@@ -34,11 +34,20 @@ impl Phases {
     pub fn follow_hints(&mut self, store: &LearnStore, hints: &[Fact]) {
         let fixing = hints.iter().filter(|hint| hint.relation == Relation::Equal);
         let codes: FxHashMap<Var, i64> = fixing.map(|hint| (hint.var, hint.value)).collect();
-        for switch in (0..self.len()).filter(|_| !codes.is_empty()) {
-            let hinted = store
-                .fact_of(Lit::new(switch, true))
-                .and_then(|fact| Some(fact.holds(*codes.get(&fact.var)?)));
-            self.saved[switch] = hinted.unwrap_or(self.saved[switch]);
+        if !codes.is_empty() {
+            self.follow(store, |var| codes.get(&var).copied());
+        }
+    }
+
+    /// Sets the switches of each variable that has a code.
+    pub fn follow(&mut self, store: &LearnStore, code_of: impl Fn(Var) -> Option<i64>) {
+        for switch in 0..self.len() {
+            if let Some(fact) = store.fact_of(Lit::new(switch, true))
+                && let Some(code) = code_of(fact.var)
+            {
+                self.saved[switch] = fact.holds(code);
+                self.target[switch] = self.target[switch].map(|_| fact.holds(code));
+            }
         }
     }
 

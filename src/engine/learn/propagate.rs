@@ -87,6 +87,8 @@ impl Solver<'_> {
     }
 
     /// Finds each clause that watches `falsified` another watch, or else makes it a unit.
+    ///
+    /// Two watched literals: at a fixed point, a clause with a false watch has a true literal.
     #[inline(always)]
     fn visit_watches(&mut self, falsified: Lit) -> Narrowed {
         let Self { store, watches, arena, .. } = self;

@@ -37,6 +37,8 @@ impl Solver<'_> {
     }
 
     /// Packs the arena, without the spare clauses and what the root decides, and watches it anew.
+    ///
+    /// A clause that is the cause of a literal stays, and each keeps the two watches that it had.
     fn collect_garbage(&mut self) {
         self.work += self.arena.words.len() as u64 / 2;
         self.watches.clear();

@@ -37,6 +37,8 @@ enum Dive {
 #[derive(Clone, Debug)]
 pub struct Schedule {
     pub conflicts: u64,
+    /// Over all conflicts, the sums of the glue and of the level.
+    pub totals: (u64, u64),
     pub is_stable: bool,
     modes: u64,
     next_mode: u64,
@@ -57,6 +59,7 @@ impl Default for Schedule {
     fn default() -> Self {
         Self {
             conflicts: 0,
+            totals: (0, 0),
             is_stable: false,
             modes: 0,
             next_mode: FIRST_FOCUSED,
@@ -74,8 +77,9 @@ impl Default for Schedule {
 }
 
 impl Schedule {
-    pub fn note_conflict(&mut self, glue: u32) {
+    pub fn note_conflict(&mut self, glue: u32, level: u32) {
         self.conflicts += 1;
+        self.totals = (self.totals.0 + u64::from(glue), self.totals.1 + u64::from(level));
         let weight = |window: u64| 1.0 / self.conflicts.min(window) as f64;
         self.recent_glue += (f64::from(glue) - self.recent_glue) * weight(32);
         self.usual_glue += (f64::from(glue) - self.usual_glue) * weight(8192);

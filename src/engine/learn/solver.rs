@@ -9,6 +9,7 @@ use super::phases::Phases;
 use super::propagate::{Consequence, Watch};
 use super::propagators::Propagators;
 use super::schedule::Schedule;
+use super::sharing::Outbox;
 use crate::model::{Cause, Fact, Flat, LearnStore, Lit, Snapshot, Var};
 
 /// An at-most-one of no more literals than this is stored as pairs.
@@ -41,6 +42,7 @@ pub struct Solver<'a> {
     pub phases: Phases,
     pub analysis: Analysis,
     pub schedule: Schedule,
+    pub outbox: Outbox,
     /// Assumption `i` is the decision of level `i + 1`, which is empty if it was true already.
     pub assumptions: Vec<Lit>,
     /// There is no solution, whatever is assumed.
@@ -81,6 +83,7 @@ impl<'a> Solver<'a> {
             phases: Phases::default(),
             analysis: Analysis::default(),
             schedule: Schedule::default(),
+            outbox: Outbox::default(),
             assumptions: Vec::new(),
             is_refuted: false,
             work: 0,

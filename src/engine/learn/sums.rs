@@ -4,9 +4,7 @@
 //! gets a switch, one of which is on, and the values in use are just those of that set.
 
 use super::writer::Writer;
-use crate::constraints::all_different::AllDifferent;
-use crate::constraints::linear::Linear;
-use crate::model::{Flat, Lit, Posted, Snapshot, Var, View, ones};
+use crate::model::{Flat, Form, Lit, Posted, Snapshot, Var, View, ones};
 
 /// Beyond this many sets, the sum keeps its propagator.
 const MOST_SETS: usize = 128;
@@ -25,10 +23,9 @@ pub struct Cliques(Vec<(Var, u32)>);
 impl Cliques {
     pub fn of(flat: &Flat) -> Self {
         let mut members = Vec::new();
-        if flat.constraints.iter().any(|posted| posted.constraint.downcast::<Linear>().is_some()) {
+        if flat.constraints.iter().any(|posted| matches!(posted.certain_form(), Form::Sum { .. })) {
             for (index, posted) in flat.constraints.iter().enumerate() {
-                if posted.guard.is_none() && posted.constraint.downcast::<AllDifferent>().is_some()
-                {
+                if posted.certain_form() == Form::AllDifferent {
                     let plain = posted.scope.iter().filter_map(plain_var);
                     members.extend(plain.map(|var| (var, index as u32)));
                 }
@@ -55,9 +52,8 @@ impl Sets {
     }
 
     pub fn of(posted: &Posted, cliques: &Cliques, domains: &Flat) -> Option<Self> {
-        let Linear { scales, least, most } = posted.constraint.downcast()?;
-        if posted.guard.is_some() || cliques.0.is_empty() || scales.iter().any(|&scale| scale != 1)
-        {
+        let Form::Sum { scales, least, most } = posted.certain_form() else { return None };
+        if cliques.0.is_empty() || scales.iter().any(|&scale| scale != 1) {
             return None;
         }
         let mut vars: Vec<Var> = posted.scope.iter().map(plain_var).collect::<Option<_>>()?;

@@ -1,9 +1,8 @@
 //! The engine as a [`Tree`].
 
-use std::collections::VecDeque;
-
 use super::search::lower_half;
 use super::{Lister, Outcome, Session};
+use crate::engine::cut::{Split, cut};
 use crate::engine::{Budget, Count, Found, Halt, Meter, Tree, Walker};
 use crate::model::{Fact, Flat, FlatRole, Snapshot};
 
@@ -37,19 +36,25 @@ impl<'a> Learn<'a> {
             }
         }
         let mut session = Session::new(flat, clues);
-        let (mut open, mut parts) = (VecDeque::from([Vec::new()]), Vec::new());
-        while let Some(part) = open.pop_front() {
-            let Some(left) = session.propagate(&part, meter)? else { continue };
+        let parts = cut(vec![Vec::new()], TASKS, |part: &Vec<Fact>, size| {
+            let Some(left) = session.propagate(part, meter)? else {
+                return Ok(Split::Parts(vec![]));
+            };
             let mut answers = flat.vars().filter(|&var| flat.role(var) == FlatRole::Answer);
-            match answers.find(|&var| left.value(var).is_none()) {
-                Some(var) if open.len() + parts.len() + 1 < TASKS => {
-                    let half = lower_half(&left, var);
-                    open.extend([half, !half].map(|half| [&part[..], &[half]].concat()));
-                }
-                _ => parts.push([clues, &part].concat()),
+            let Some(var) = answers.find(|&var| left.value(var).is_none()) else {
+                return Ok(Split::Whole);
+            };
+            let half = lower_half(&left, var);
+            Ok(Split::Parts(
+                [half, !half].map(|half| ([&part[..], &[half]].concat(), size - 1)).into(),
+            ))
+        });
+        match parts {
+            Err(Halt::GaveUp) => Ok(Self::new(flat, clues)),
+            parts => {
+                Ok(Self { flat, parts: parts?.iter().map(|part| [clues, part].concat()).collect() })
             }
         }
-        Ok(Self { flat, parts })
     }
 
     fn visit(

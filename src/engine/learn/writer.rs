@@ -1,13 +1,8 @@
 //! Writes each form as clauses and at-most-ones.
 
-use super::forms::Form;
+use super::decomposition::Decomposition;
 use super::solver::Solver;
-use crate::constraints::count::Count;
-use crate::constraints::exact_cover::ExactCover;
-use crate::constraints::extreme::Extreme;
-use crate::constraints::pairs::Pairs;
-use crate::constraints::table::Table;
-use crate::model::{Constraint, Fact, Flat, Lit, Posted, Relation, Snapshot, View, ones};
+use crate::model::{Fact, Flat, Form, Lit, Parts, Posted, Relation, Snapshot, View, ones};
 
 const FEW_CONFLICTS: usize = 2;
 
@@ -26,17 +21,21 @@ impl<'a, 'b> Writer<'a, 'b> {
         Self { solver, domains, unless: Lit::FALSE, clause: vec![], lits: vec![], pairs: vec![] }
     }
 
-    pub fn write(&mut self, form: Form, posted: &Posted) {
+    pub fn write(&mut self, decomposition: Decomposition, posted: &Posted) {
         self.unless = posted.guard.map_or(Lit::FALSE, |guard| !self.solver.single_lit(guard));
+        let (scope, form) = match decomposition {
+            Decomposition::Sets(sets) => return self.sets(&sets, &posted.scope),
+            Decomposition::Usual(form) => (&posted.scope[..], form),
+        };
         match form {
-            Form::Different => self.different(&posted.scope),
-            Form::Equal => self.equal(&posted.scope),
-            Form::Pairs(pairs) => self.pairs(pairs, &posted.scope),
-            Form::Count(count) => self.count(count, &posted.scope),
-            Form::Table(table) => self.table(table, &posted.scope),
-            Form::Extreme(extreme) => self.extreme(extreme, &posted.scope),
-            Form::Sets(sets) => self.sets(&sets, &posted.scope),
-            Form::Cover(cover) => self.cover(cover, &posted.scope),
+            Form::AllDifferent => self.different(scope),
+            Form::Equal => self.equal(scope),
+            Form::Binary => self.pairs(posted),
+            Form::Count { least, most } => self.count(least, most, scope),
+            Form::Table(rows) => self.table(rows, scope),
+            Form::Least | Form::Greatest => self.extreme(form == Form::Greatest, scope),
+            Form::ExactCover { items, parts } => self.cover(items.len(), parts, scope),
+            _ => unreachable!("no other form has a decomposition"),
         }
     }
 
@@ -132,12 +131,12 @@ impl<'a, 'b> Writer<'a, 'b> {
     }
 
     /// A value that rules out few of the other side's says so; any other lists its partners.
-    fn pairs(&mut self, pairs: &Pairs, scope: &[View]) {
+    fn pairs(&mut self, Posted { constraint, scope, .. }: &Posted) {
         let sides = [self.value_lits(&scope[0]), self.value_lits(&scope[1])];
         for side in 0..2 {
             for &(own, lit) in &sides[side] {
                 let fits = |&&(other, _): &&(i64, Lit)| {
-                    pairs.holds(&if side == 0 { [own, other] } else { [other, own] })
+                    constraint.holds(&if side == 0 { [own, other] } else { [other, own] })
                 };
                 let others = &sides[1 - side];
                 if others.len() - others.iter().filter(fits).count() > FEW_CONFLICTS {
@@ -152,7 +151,7 @@ impl<'a, 'b> Writer<'a, 'b> {
         }
     }
 
-    fn count(&mut self, count: &Count, scope: &[View]) {
+    fn count(&mut self, least: u32, most: u32, scope: &[View]) {
         let mut lits = std::mem::take(&mut self.lits);
         lits.clear();
         for view in scope {
@@ -161,12 +160,12 @@ impl<'a, 'b> Writer<'a, 'b> {
                 None => lit_for(&self.value_lits(view), 1),
             });
         }
-        if (count.least, count.most, self.unless) == (1, 1, Lit::FALSE) {
+        if (least, most, self.unless) == (1, 1, Lit::FALSE) {
             self.solver.add_exactly_one(&mut lits);
         } else {
-            self.at_most(count.most.into(), &mut lits);
+            self.at_most(most.into(), &mut lits);
             lits.iter_mut().for_each(|lit| *lit = !*lit);
-            self.at_most(scope.len() as i64 - i64::from(count.least), &mut lits);
+            self.at_most(scope.len() as i64 - i64::from(least), &mut lits);
         }
         self.lits = lits;
     }
@@ -190,11 +189,11 @@ impl<'a, 'b> Writer<'a, 'b> {
 
     /// Each value needs the support of a row. With two columns, a row is as good as its other
     /// value; with more, it gets a switch that implies its values.
-    fn table(&mut self, table: &Table, scope: &[View]) {
+    fn table(&mut self, rows: &[Vec<i64>], scope: &[View]) {
         let columns: Vec<_> = scope.iter().map(|view| self.value_lits(view)).collect();
         let mut supports: Vec<Vec<Vec<Lit>>> =
             columns.iter().map(|c| vec![vec![]; c.len()]).collect();
-        for row in table.rows() {
+        for row in rows {
             let places = columns.iter().zip(row).map(|(column, &value)| place_of(column, value));
             let Some(places) = places.collect::<Option<Vec<usize>>>() else { continue };
             let lit_in = |column: usize| columns[column][places[column]].1;
@@ -210,15 +209,13 @@ impl<'a, 'b> Writer<'a, 'b> {
     }
 
     /// Each value of a term bounds the result, and some term has the result's value.
-    fn extreme(&mut self, extreme: Extreme, scope: &[View]) {
+    fn extreme(&mut self, is_greatest: bool, scope: &[View]) {
         let Some((result, terms)) = scope.split_last() else { return };
         let terms: Vec<_> = terms.iter().map(|term| self.value_lits(term)).collect();
         for &(value, lit) in terms.iter().flatten() {
-            let bound = match extreme {
-                Extreme::Greatest => result.fact(Relation::AtLeast, value),
-                Extreme::Least => {
-                    value.checked_add(1).and_then(|next| result.fact(Relation::Below, next))
-                }
+            let bound = match is_greatest {
+                true => result.fact(Relation::AtLeast, value),
+                false => value.checked_add(1).and_then(|next| result.fact(Relation::Below, next)),
             };
             let bound = self.solver.single_lit(bound.unwrap_or(Fact::TRUE));
             self.clause([!lit, bound]);
@@ -228,10 +225,10 @@ impl<'a, 'b> Writer<'a, 'b> {
         }
     }
 
-    fn cover(&mut self, cover: &ExactCover, scope: &[View]) {
-        let mut coverers = vec![Vec::new(); cover.items.len()];
+    fn cover(&mut self, items: usize, parts: &Parts, scope: &[View]) {
+        let mut coverers = vec![Vec::new(); items];
         let mut choices = Vec::new();
-        for (part, view) in cover.parts.iter().zip(scope) {
+        for (part, view) in parts.iter().zip(scope) {
             choices.clear();
             self.code_lits(view, &mut choices);
             for &(choice, lit) in &choices {

@@ -55,12 +55,15 @@ pub struct Local {
     /// The variables that may differ from `best`, while they are fewer than all.
     touched: Vec<u32>,
     solutions: u64,
+    fewest_broken: usize,
     work_at_best: u64,
     trial: Move,
     replaced: Move,
 }
 
 impl Local {
+    pub const NANOSECONDS_PER_STEP: u64 = 10;
+
     pub fn new(model: &Model, seed: u64, budget: &Budget) -> Result<Self, Halt> {
         let mut pace = budget.pacer();
         let variables = model.variables.len();
@@ -94,6 +97,7 @@ impl Local {
             best: None,
             touched: Vec::new(),
             solutions: 0,
+            fewest_broken: usize::MAX,
             work_at_best: 0,
             trial: Move::new(),
             replaced: Move::new(),
@@ -120,6 +124,7 @@ impl Local {
             }
             meter.tick(1)?;
             self.try_a_move();
+            self.fewest_broken = self.fewest_broken.min(self.state.broken_count());
         }
         Ok(improved)
     }
@@ -150,6 +155,16 @@ impl Local {
         has_enough
             || self.is_hopeless
             || (self.moves.movable().is_empty() && !self.state.is_solved())
+    }
+
+    /// The fewest rules that any of its assignments has broken.
+    pub fn fewest_broken(&self) -> usize {
+        self.fewest_broken
+    }
+
+    /// The work done so far.
+    pub fn steps(&self) -> u64 {
+        self.state.work
     }
 
     /// The work done since it last found a solution, or since it began.

@@ -6,8 +6,7 @@
 use rand::RngExt;
 
 use super::Random;
-use crate::constraints::all_different::AllDifferent;
-use crate::model::{Comparison, Expr, Exprs, Model, Node};
+use crate::model::{Comparison, Expr, Exprs, Form, Model, Node};
 
 /// A permutation may have this many values for each variable. With more, clashes are rare anyway.
 const MOST_VALUES_EACH: u64 = 4;
@@ -66,7 +65,9 @@ impl Moves {
 
     fn add_permutation(&mut self, exprs: &Exprs, condition: Expr) -> Option<()> {
         let Node::Holds(constraint, scope) = exprs.node(condition) else { return None };
-        constraint.downcast::<AllDifferent>()?;
+        if constraint.form() != Form::AllDifferent {
+            return None;
+        }
         let (mut members, mut constants) = (Vec::new(), Vec::new());
         for &term in scope {
             match *exprs.node(term) {

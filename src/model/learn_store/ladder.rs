@@ -183,6 +183,9 @@ impl LearnStore {
     }
 
     /// The literal at the foot of `rung` is true.
+    ///
+    /// Afterwards, as before, `state.low` is the highest rung whose literal is true, those of all below
+    /// it are true too, and its least code is not ruled out. `lower` keeps the same from above.
     pub(super) fn raise(&mut self, var: Var, mut rung: u32) -> Narrowed {
         let state = self.encodings[var.index()].state;
         let Rung { first, at_least, .. } = *self.rung(rung);

@@ -6,6 +6,7 @@ use fearless_simd_macros::simd;
 use rustc_hash::FxHashMap;
 
 use super::pack::{Pack, extract};
+use crate::base::Lists;
 use crate::data::matrix::Matrix;
 use crate::engine::cover::set::ones;
 
@@ -42,20 +43,19 @@ pub struct Rows {
     caches: Vec<Cache>,
     /// A row for each item, and for each of its colours: what holding it removes.
     removals: Vec<u64>,
-    /// Each option's removals are `kinds[starts[option]..starts[option + 1]]`.
-    starts: Vec<u32>,
-    kinds: Vec<u32>,
+    /// Each option's removals.
+    kinds: Lists<u32>,
 }
 
 impl Rows {
     pub fn new(matrix: &Matrix, items: &[u32], pack: &Pack, depth: usize) -> Self {
         let (width, item_count) = (pack.width(), matrix.items().len());
         let mut removals = vec![0; item_count * width];
-        let (mut starts, mut kinds) = (vec![0], Vec::with_capacity(matrix.entries().len()));
+        let mut kinds = Lists::default();
         let mut colours = FxHashMap::default();
         for (option, entries) in matrix.options().enumerate() {
             let (word, bit) = (option / 64, 1 << (option % 64));
-            for entry in entries {
+            kinds.push(entries.iter().map(|entry| {
                 let mut kind = entry.item as usize;
                 if matrix.item(entry.item).bounds().1 == 1 {
                     removals[kind * width + word] |= bit;
@@ -65,9 +65,8 @@ impl Rows {
                     removals.resize(removals.len().max((kind + 1) * width), 0);
                     removals[kind * width + word] |= bit;
                 }
-                kinds.push(kind as u32);
-            }
-            starts.push(kinds.len() as u32);
+                kind as u32
+            }));
         }
         for (entry, kind) in colours {
             for word in 0..pack.words {
@@ -79,7 +78,7 @@ impl Rows {
         }
         let mut caches: Vec<Cache> = (0..depth).map(|_| Cache::default()).collect();
         caches[0].reset(pack);
-        Self { caches, removals, starts, kinds }
+        Self { caches, removals, kinds }
     }
 
     /// Forgets the rows at `depth`, where `pack` was just made from `state`.
@@ -127,7 +126,7 @@ fn work_out<S: Simd>(simd: S, rows: &mut Rows, depth: usize, option: usize, slot
     } else {
         row.fill(0);
         row[option / 64] = 1 << (option % 64);
-        for &kind in &rows.kinds[rows.starts[option] as usize..rows.starts[option + 1] as usize] {
+        for &kind in &rows.kinds[option] {
             let removal = &rows.removals[kind as usize * cache.width..];
             row.iter_mut().zip(removal).for_each(|(word, removed)| *word |= removed);
         }

@@ -2,33 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::Lists;
 use crate::data::matrix::{Entry, Matrix};
 
 /// The rows start afresh once they have this many parts.
 const MOST_PARTS: usize = 1 << 18;
-
-/// Many short lists in one allocation.
-pub struct Lists<T> {
-    starts: Vec<u32>,
-    members: Vec<T>,
-}
-
-impl<T> Lists<T> {
-    fn new() -> Self {
-        Self { starts: vec![0], members: Vec::new() }
-    }
-
-    fn push(&mut self, list: impl IntoIterator<Item = T>) -> u32 {
-        self.members.extend(list);
-        self.starts.push(self.members.len() as u32);
-        self.starts.len() as u32 - 2
-    }
-
-    #[inline(always)]
-    pub fn get(&self, list: usize) -> &[T] {
-        &self.members[self.starts[list] as usize..self.starts[list + 1] as usize]
-    }
-}
 
 /// One word of a set of options.
 #[derive(Clone, Copy, Default)]
@@ -83,7 +61,7 @@ impl Rows {
         if self.parts.len() > MOST_PARTS {
             *self = Self::new(self.spans.len());
         }
-        let sets = tables.removes.get(option).iter().map(|&set| tables.sets.get(set as usize));
+        let sets = tables.removes[option].iter().map(|&set| &tables.sets[set as usize]);
         let (start, mut parts): (_, Vec<Part>) =
             (self.parts.len(), sets.flatten().copied().collect());
         parts.sort_unstable_by_key(|part| part.word);
@@ -98,29 +76,27 @@ impl Rows {
 impl Tables {
     pub fn new(matrix: &Matrix) -> Self {
         let count = matrix.items().len();
-        let mut starts = vec![0; count + 1];
         let usable: Vec<usize> = matrix.usable_options().collect();
-        usable.iter().flat_map(|&o| matrix.option(o)).for_each(|e| starts[e.item as usize] += 1);
-        (0..count).for_each(|item| starts[item + 1] += starts[item]);
-        let mut holders = vec![(0, Entry::plain(0)); starts[count]];
-        for &option in usable.iter().rev() {
-            for &entry in matrix.option(option) {
-                starts[entry.item as usize] -= 1;
-                holders[starts[entry.item as usize]] = (option as u32, entry);
-            }
-        }
+        let entries = usable.iter().flat_map(|&option| {
+            matrix
+                .option(option)
+                .iter()
+                .map(move |&entry| (entry.item as usize, (option as u32, entry)))
+        });
+        let holders = Lists::grouped(count, entries);
 
-        let (mut sets, mut buffer) = (Lists::new(), Vec::new());
+        let (mut sets, mut buffer) = (Lists::default(), Vec::new());
         let mut clashing = |entry: Entry| {
-            let holders = &holders[starts[entry.item as usize]..starts[entry.item as usize + 1]];
-            let others = holders.iter().filter(|(_, other)| !entry.agrees_with(*other));
-            sets.push(parts(others.map(|&(option, _)| option), &mut buffer))
+            let others =
+                holders[entry.item as usize].iter().filter(|(_, other)| !entry.agrees_with(*other));
+            sets.push(parts(others.map(|&(option, _)| option), &mut buffer));
+            sets.len() as u32 - 1
         };
         let items: Vec<u32> = (0..count as u32).filter(|&i| matrix.item(i).is_primary()).collect();
         let mut numbers = vec![0; count];
         items.iter().for_each(|&item| numbers[item as usize] = clashing(Entry::plain(item)));
         let (mut covered, mut removes, mut secondary) =
-            (Lists::new(), Lists::new(), FxHashMap::default());
+            (Lists::default(), Lists::default(), FxHashMap::default());
         for option in matrix.options() {
             let is_primary = |entry: &&Entry| matrix.item(entry.item).is_primary();
             covered.push(option.iter().filter(is_primary).map(|e| numbers[e.item as usize] as u16));

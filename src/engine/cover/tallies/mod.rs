@@ -44,7 +44,7 @@ impl Tallies {
             (vec![0; matrix.option_count().div_ceil(64)], vec![0; tables.items.len()]);
         for option in matrix.usable_options() {
             live[option / 64] |= 1 << (option % 64);
-            tables.covered.get(option).iter().for_each(|&item| tallies[usize::from(item)] += 1);
+            tables.covered[option].iter().for_each(|&item| tallies[usize::from(item)] += 1);
         }
         let mover = Mover::new(tables, matrix.option_count());
         let root = Snapshot { sets: live, counters: tallies };

@@ -55,7 +55,7 @@ impl Mover {
             let option = 64 * *word as usize + bits.trailing_zeros() as usize;
             *bits &= *bits - 1;
             parts -= usize::from(*bits == 0);
-            for &item in self.tables.covered.get(option) {
+            for &item in &self.tables.covered[option] {
                 let tally = &mut tallies[usize::from(item)];
                 *tally -= 1;
                 queue[queued] = item;
@@ -78,11 +78,7 @@ impl Mover {
     #[inline(always)]
     pub fn take(&mut self, live: &mut [u64], tallies: &mut [u8], option: usize) {
         self.chosen.push(option as u32);
-        self.tables
-            .covered
-            .get(option)
-            .iter()
-            .for_each(|&item| tallies[usize::from(item)] = COVERED);
+        self.tables.covered[option].iter().for_each(|&item| tallies[usize::from(item)] = COVERED);
         live[option / 64] &= !(1 << (option % 64));
         let (removed, mut parts) = (&mut self.removed[..], 0);
         for &Part { word, bits } in self.rows.get(&self.tables, option) {
@@ -97,7 +93,7 @@ impl Mover {
     /// An item's first live option that is not before `from`.
     #[inline(always)]
     pub fn next_option(&self, live: &[u64], item: usize, from: usize) -> Option<usize> {
-        for &Part { word, bits } in self.tables.sets.get(item) {
+        for &Part { word, bits } in &self.tables.sets[item] {
             for place in ones_of(live[word as usize] & bits) {
                 if 64 * word as usize + place >= from {
                     return Some(64 * word as usize + place);

@@ -275,3 +275,28 @@ fn samples_average_to_the_number_of_solutions() {
         assert!((80.0..104.0).contains(&mean), "{mean}");
     }
 }
+
+#[test]
+fn a_resumable_search_misses_no_cover_however_it_is_cut() {
+    let (budget, large) = (Budget::default(), matrices::queens(12));
+    let covers = |matrix: &Matrix| {
+        let (mut search, mut all, mut steps) = (Resumable::new(matrix), Vec::new(), 1);
+        let mut keep = |options: &[i64]| {
+            assert!(matrix.is_solution(options));
+            all.push(options.to_vec());
+            Ok(())
+        };
+        while !search.advance(1000, &mut Meter::new(&budget), &mut keep).unwrap() {
+            steps += 1;
+        }
+        all.sort();
+        all.dedup();
+        (all.len(), steps)
+    };
+    for (matrix, expected) in cases(60) {
+        assert_eq!(covers(&matrix).0, expected.len(), "{matrix:?}");
+    }
+    let (count, steps) = covers(&large);
+    assert_eq!(count, 14_200);
+    assert!(steps > 3, "{steps}");
+}

@@ -9,6 +9,7 @@ use fearless_simd_macros::simd;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use crate::engine::cut::{Split, cut};
 use crate::engine::{Halt, Meter};
 
 /// Random descents for an estimate of the tree's size.
@@ -16,8 +17,7 @@ const PROBES: u32 = 32;
 
 /// A tree is cut into tasks of about this many nodes, or more if that would make too many.
 const NODES_IN_A_TASK: f64 = 5_000.0;
-const ENOUGH_TASKS: f64 = 500.0;
-const MOST_TASKS: usize = 5_000;
+const MOST_TASKS: f64 = 2_000.0;
 
 /// Receives the column of each row's queen.
 pub type Visit<'a> = dyn FnMut(&[u8]) -> Result<(), Halt> + 'a;
@@ -72,18 +72,12 @@ impl Position {
 
     /// Positions that share out its `nodes`, in the order of the search.
     pub fn into_tasks(self, nodes: f64) -> Vec<Position> {
-        let wanted = (nodes / NODES_IN_A_TASK).min(ENOUGH_TASKS) as usize;
-        let mut tasks = vec![self];
-        let children = |task: &Position| {
-            choose(&task.rows).map_or(0, |branch| branch.columns.count_ones() as usize)
+        let wanted = (nodes / NODES_IN_A_TASK).min(MOST_TASKS) as usize;
+        let split = |task: &Position, size: u64| {
+            let children = || task.children().map(|child| (child, size - 1)).collect();
+            Ok(if task.rows.len() > 1 { Split::Parts(children()) } else { Split::Whole })
         };
-        while tasks.len() < wanted
-            && tasks.first().is_some_and(|task| task.rows.len() > 1)
-            && tasks.iter().map(children).sum::<usize>() <= MOST_TASKS
-        {
-            tasks = tasks.iter().flat_map(Position::children).collect();
-        }
-        tasks
+        cut(vec![self], wanted, split).expect("splitting never halts")
     }
 
     pub fn search(&self, meter: &mut Meter, visit: &mut Visit) -> Result<(), Halt> {

@@ -5,6 +5,7 @@ use fearless_simd::Level;
 use super::lanes::{LaneSet, Lanes};
 use super::sweep::Verdicts;
 use super::{CELLS, Grid, LANES};
+use crate::engine::cut::{Split, cut};
 use crate::engine::{Halt, Meter};
 
 /// A search that has found nothing in this many nodes starts again from the shaved puzzle.
@@ -145,22 +146,20 @@ fn shave(lanes: &mut Lanes, puzzle: &Grid) -> Grid {
 /// Each solution belongs to exactly one part.
 pub fn split(level: Level, puzzle: &Grid, wanted: usize) -> Vec<Grid> {
     let mut lanes = Lanes::new(level);
-    let mut parts = vec![shave(&mut lanes, puzzle)];
-    let mut has_grown = true;
-    while has_grown && parts.len() < wanted {
-        has_grown = false;
-        settle(&mut lanes, &std::mem::take(&mut parts), |_, lanes, lane, verdicts| {
-            let mut part = [0; CELLS];
+    let root = shave(&mut lanes, puzzle);
+    let split = |grid: &Grid, size: u64| {
+        let mut split = Split::Parts(Vec::new());
+        settle(&mut lanes, &[*grid], |_, lanes, lane, verdicts| {
             if verdicts.stuck.contains(lane) {
-                lanes.guess(lane, &mut part);
-                parts.push(part);
-                has_grown = true;
-            }
-            if verdicts.stuck.contains(lane) || verdicts.solved.contains(lane) {
-                lanes.get(lane, &mut part);
-                parts.push(part);
+                let mut halves = [[0; CELLS]; 2];
+                lanes.guess(lane, &mut halves[0]);
+                lanes.get(lane, &mut halves[1]);
+                split = Split::Parts(halves.map(|half| (half, size - 1)).into());
+            } else if verdicts.solved.contains(lane) {
+                split = Split::Whole;
             }
         });
-    }
-    parts
+        Ok(split)
+    };
+    cut(vec![root], wanted, split).expect("splitting never halts")
 }

@@ -11,7 +11,7 @@ use self::sample::{CostlyParity, Sample};
 use super::analyse::MOST_SPELLED;
 use super::beliefs::Beliefs;
 use super::{Learn, Lister, Optimiser, Outcome, Session};
-use crate::analyse::representatives::keep_representatives;
+use crate::analyse::symmetry::breaking::keep_representatives;
 use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
 use crate::constraints::circuit::Circuit;
@@ -33,7 +33,7 @@ fn list(flat: &Flat, clues: &[Fact], spell: u64) -> Vec<Vec<i64>> {
     let (budget, mut found) = (Budget::default(), Vec::new());
     let (mut lister, mut meter) = (Lister::new(flat, clues), Meter::new(&budget));
     loop {
-        match lister.next(lister.work().saturating_add(spell), &mut meter).unwrap() {
+        match lister.next(lister.steps().saturating_add(spell), &mut meter).unwrap() {
             Outcome::Solved => found.push(lister.assignment().to_vec()),
             Outcome::Paused => {}
             Outcome::Refuted => return found,
@@ -45,7 +45,7 @@ fn optimum(flat: &Flat, objective: &FlatObjective) -> (Option<i64>, usize) {
     let (budget, mut best, mut steps) = (Budget::default(), None, 0);
     let (mut optimiser, mut meter) = (Optimiser::new(flat, objective, &[]), Meter::new(&budget));
     loop {
-        match optimiser.improve(optimiser.work() + 50, &mut meter).unwrap() {
+        match optimiser.improve(optimiser.steps() + 50, &mut meter).unwrap() {
             Outcome::Solved => {
                 assert!(flat.holds(optimiser.assignment()));
                 (best, steps) = (Some(objective.value.under(optimiser.assignment())), steps + 1);
@@ -275,7 +275,7 @@ fn with_no_room_for_reasons_it_blames_the_decisions_and_loses_nothing() {
         let mut solutions = 0;
         loop {
             lister.solver.analysis.spelled = MOST_SPELLED - seed as usize % 5;
-            match lister.next(lister.work() + 1, &mut meter).unwrap() {
+            match lister.next(lister.steps() + 1, &mut meter).unwrap() {
                 Outcome::Solved => solutions += 1,
                 Outcome::Refuted => break,
                 Outcome::Paused => {}

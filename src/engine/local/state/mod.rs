@@ -128,6 +128,10 @@ impl State {
         self.broken.is_empty()
     }
 
+    pub fn broken_count(&self) -> usize {
+        self.broken_rules
+    }
+
     pub fn breaks_a_rule(&self) -> bool {
         self.broken_rules > 0
     }

@@ -1,0 +1,39 @@
+//! Propagation and backtracking, with dom/wdeg and restarts.
+
+use crate::engine::csp::{Seeker, Step};
+use crate::engine::{Budget, Halt};
+use crate::search::portfolio::Problem;
+use crate::search::portfolio::member::{Member, Standing, Turn};
+
+pub(super) fn new<'a>(problem: &'a Problem, budget: &Budget) -> Result<Seeker<'a>, Halt> {
+    Seeker::new(problem.flat(), &[], problem.request.seed, budget)
+}
+
+impl Member for Seeker<'_> {
+    fn run(&mut self, turn: &mut Turn) -> Result<Standing, Halt> {
+        turn.news().for_each(|clause| self.add_clause(clause));
+        if let Some((solution, objective)) = turn.incumbent() {
+            self.beat(objective, solution);
+        }
+        let until = self.steps() + turn.work.div_ceil(Seeker::NANOSECONDS_PER_STEP);
+        loop {
+            match self.search(until.saturating_sub(self.steps()), &mut turn.meter)? {
+                Step::Solution => turn.offer(self.solution())?,
+                Step::Exhausted => return Ok(Standing::Exhausted),
+                Step::Paused => break,
+            }
+            if turn.is_optimising() {
+                self.beat_latest();
+            }
+        }
+        turn.share(self.take_nogoods());
+        // Failures near the leaves are soon mended. Those high in the tree are met over and over.
+        let by_depth =
+            self.failure_depth().map_or(1.0, |depth| (4.0 * depth * depth).clamp(0.3, 2.0));
+        Ok(Standing::Paused(if self.is_proving() { 5.0 } else { by_depth }))
+    }
+
+    fn work(&self) -> u64 {
+        self.steps() * Seeker::NANOSECONDS_PER_STEP
+    }
+}

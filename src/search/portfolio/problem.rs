@@ -1,0 +1,63 @@
+//! A model in each of the forms that engines search, each made when it is first asked for.
+
+use std::sync::OnceLock;
+
+use super::measures::Measures;
+use crate::analyse::lower::Lowered;
+use crate::analyse::symmetry::breaking::keep_representatives;
+use crate::model::{Flat, Model};
+use crate::search::Request;
+use crate::search::cover::natural_matrix;
+
+/// Narrows a flat model to the solutions that are sought.
+type Restriction<'a> = dyn Fn(&mut Flat) + Sync + 'a;
+
+pub(in crate::search) struct Problem<'a> {
+    pub model: &'a Model,
+    pub request: &'a Request,
+    /// Whether a solution may be dropped if a symmetric one is kept.
+    breaks_symmetry: bool,
+    restrict: &'a Restriction<'a>,
+    flat: OnceLock<Flat>,
+    matrix: OnceLock<Option<Lowered>>,
+    measures: OnceLock<Measures>,
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(
+        model: &'a Model,
+        request: &'a Request,
+        breaks_symmetry: bool,
+        restrict: &'a Restriction<'a>,
+    ) -> Self {
+        let (flat, matrix, measures) = Default::default();
+        Self { model, request, breaks_symmetry, restrict, flat, matrix, measures }
+    }
+
+    pub fn flat(&self) -> &Flat {
+        self.flat.get_or_init(|| self.flatten(self.breaks_symmetry))
+    }
+
+    fn flatten(&self, breaks_symmetry: bool) -> Flat {
+        let mut flat = self.request.flatten(self.model);
+        if breaks_symmetry {
+            keep_representatives(&mut flat);
+        }
+        (self.restrict)(&mut flat);
+        flat
+    }
+
+    /// The matrix, if the model is one by nature. Its covers and the solutions correspond.
+    pub fn matrix(&self) -> Option<&Lowered> {
+        // Rules against symmetry would be in the way of a matrix.
+        let make = || match self.breaks_symmetry {
+            true => natural_matrix(&self.flatten(false)),
+            false => natural_matrix(self.flat()),
+        };
+        self.matrix.get_or_init(make).as_ref()
+    }
+
+    pub fn measures(&self) -> &Measures {
+        self.measures.get_or_init(|| Measures::of(self.flat()))
+    }
+}

@@ -1,0 +1,91 @@
+//! Deals out the work of each round.
+//!
+//! Members that prove nothing get a part off the top. The others share the rest by weight: their
+//! prior, times the progress that they last reported. What a member is dealt is credit, which it
+//! spends once there is enough for a turn, so an easy puzzle is over before a second engine is set up.
+
+use std::cmp::Reverse;
+
+use super::member::Seat;
+use super::members::set_up_work;
+use super::{Aim, Problem};
+use crate::search::Engine;
+
+// Work is in counted nanoseconds.
+const LEAST_ROUND: u64 = 400_000;
+const ROUND_PER_TERM: u64 = 400;
+
+/// The most that local search gets when it seeks a solution, and when it seeks a better one.
+const FINDING_SHARE: f64 = 0.3;
+const IMPROVING_SHARE: f64 = 0.25;
+/// The latter falls once it has done this much more work than its last improvement took.
+const GRACE: u64 = 2_000_000;
+
+/// With more values than this in its domains, a model takes long enough to flatten and encode that
+/// local search, which needs neither, has a turn first.
+const MOST_VALUES_OF_A_SMALL_MODEL: u64 = 4096;
+/// It takes this many for each term if a proof may well be needed anyway.
+const VALUES_PER_TERM_BEFORE_A_PROOF: u64 = 64;
+/// In a denser model each move is so slow that a short turn seldom gets anywhere.
+const MOST_TERMS_PER_VARIABLE: u64 = 256;
+const LEAST_OPENING: u64 = 500_000;
+const OPENING_PER_TERM: u64 = 320;
+
+/// Deals the turn that comes before the model is flattened, and says whether there is one.
+pub(super) fn open(seats: &mut [Seat], problem: &Problem, aim: Aim) -> bool {
+    let (variables, terms) = (&problem.model.variables, problem.model.exprs.size() as u64);
+    let least_values = match aim {
+        Aim::Optimum => return false,
+        Aim::Solutions(1) => MOST_VALUES_OF_A_SMALL_MODEL,
+        Aim::Solutions(_) => {
+            MOST_VALUES_OF_A_SMALL_MODEL.max(VALUES_PER_TERM_BEFORE_A_PROOF * terms)
+        }
+    };
+    let values =
+        variables.iter().map(|variable| variable.domain.size()).fold(0, u64::saturating_add);
+    let suits = values > least_values && terms <= MOST_TERMS_PER_VARIABLE * variables.len() as u64;
+    let seat = seats.iter_mut().find(|seat| suits && seat.engine == Engine::Local);
+    seat.map(|seat| seat.turn = LEAST_OPENING + OPENING_PER_TERM * terms).is_some()
+}
+
+pub(super) fn first_round(problem: &Problem) -> u64 {
+    LEAST_ROUND + ROUND_PER_TERM * problem.measures().terms
+}
+
+/// Sets each seat's turn in a round of this length, and puts the longest first.
+pub(super) fn deal(seats: &mut [Seat], problem: &Problem, aim: Aim, length: u64) {
+    let weight = |seat: &Seat| match seat.can_prove() {
+        true => problem.measures().prior(seat.engine) * seat.progress,
+        false => 0.0,
+    };
+    let off_the_top =
+        |seat: &Seat| if seat.can_prove() { 0.0 } else { heuristic_share(seat, problem, aim) };
+    let total: f64 = seats.iter().map(weight).sum();
+    let rest = 1.0 - seats.iter().map(off_the_top).sum::<f64>();
+    let leader =
+        seats.iter().max_by(|a, b| weight(a).total_cmp(&weight(b))).map(|seat| seat.engine);
+    for seat in seats.iter_mut() {
+        seat.dealt += (length as f64 * (off_the_top(seat) + rest * weight(seat) / total)) as u64;
+        let least = match seat.least_turn() {
+            _ if Some(seat.engine) == leader => 0,
+            Some(least) => least,
+            None => first_round(problem) * 3 / 2 + 2 * set_up_work(seat.engine, problem),
+        };
+        let credit = seat.dealt.saturating_sub(seat.spent);
+        seat.turn = if credit >= least { credit.min(length) } else { 0 };
+    }
+    seats.sort_by_key(|seat| Reverse(seat.turn));
+}
+
+fn heuristic_share(seat: &Seat, problem: &Problem, aim: Aim) -> f64 {
+    match aim {
+        Aim::Solutions(1) => FINDING_SHARE * problem.measures().prior(seat.engine) * seat.progress,
+        // Most of the work on a puzzle that should have one solution is the proof.
+        Aim::Solutions(_) => 0.0,
+        Aim::Optimum => {
+            let fruitful = seat.spent_at_solution + set_up_work(seat.engine, problem) + GRACE;
+            let freshness = (fruitful as f64 / seat.spent.max(1) as f64).clamp(0.25, 1.0);
+            IMPROVING_SHARE * freshness * freshness
+        }
+    }
+}
