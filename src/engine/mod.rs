@@ -11,4 +11,4 @@ pub mod textbook;
 mod tree;
 
 pub use meter::{Budget, Halt, Meter};
-pub use tree::{Count, Found, Tree, Walker};
+pub use tree::{Count, Found, Reached, Tree, Walker};

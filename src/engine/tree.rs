@@ -5,6 +5,16 @@ use super::{Halt, Meter};
 /// A number of solutions, of any size.
 pub type Count = num_bigint::BigUint;
 
+/// Where a resumable search has stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reached {
+    Solution,
+    /// There is no solution, or no other.
+    End,
+    /// It can go on from here.
+    WorkLimit,
+}
+
 /// Receives each solution, and may end the search by returning a [`Halt`].
 pub type Found<'a> = dyn FnMut(&[i64]) -> Result<(), Halt> + 'a;
 

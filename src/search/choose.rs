@@ -12,11 +12,11 @@ use crate::analyse::symmetry::LexLeader;
 
 use crate::base::Diagnostic;
 use crate::engine::cover::{Purpose, Settings, sampler};
-use crate::engine::csp::{self, Csp, Seeker, Step};
+use crate::engine::csp::{self, Csp, RestartingSearch};
 use crate::engine::kernels::queens::Queens;
 use crate::engine::kernels::sudoku::Sudoku;
-use crate::engine::learn::{self, Learn, Lister, Outcome};
-use crate::engine::{Budget, Halt, Meter, Tree};
+use crate::engine::learn::{self, Learn, Lister};
+use crate::engine::{Budget, Halt, Meter, Reached, Tree};
 use crate::model::{Flat, Goal, Model};
 
 /// The portfolio seeks at most this many solutions. Where all are wanted, it settles a puzzle with fewer.
@@ -179,13 +179,17 @@ impl Chooser<'_> {
     fn backtracking_keeps_up(&self, flat: &Flat) -> Result<bool, Halt> {
         let mut meter = Meter::new(self.budget);
         let (mut lister, mut learnt) = (Lister::new(flat, &[]), 0);
-        while learnt < SAMPLED_SOLUTIONS && lister.next(u64::MAX, &mut meter)? == Outcome::Solved {
+        while learnt < SAMPLED_SOLUTIONS && lister.next(u64::MAX, &mut meter)? == Reached::Solution
+        {
             learnt += 1;
         }
-        let until = lister.steps() * learn::NANOSECONDS_PER_STEP / Seeker::NANOSECONDS_PER_STEP;
-        let (mut seeker, mut found) = (Seeker::new(flat, &[], self.request.seed, self.budget)?, 0);
+        let until =
+            lister.steps() * learn::NANOSECONDS_PER_STEP / RestartingSearch::NANOSECONDS_PER_STEP;
+        let (mut restarting, mut found) =
+            (RestartingSearch::new(flat, &[], self.request.seed, self.budget)?, 0);
         while found < learnt
-            && seeker.search(until.saturating_sub(seeker.steps()), &mut meter)? == Step::Solution
+            && restarting.search(until.saturating_sub(restarting.steps()), &mut meter)?
+                == Reached::Solution
         {
             found += 1;
         }

@@ -35,7 +35,7 @@ pub fn in_order<J, T: Send>(
     if threads <= 1 {
         return work(&mut Inline { jobs, consume, is_open: true });
     }
-    let state = State { queues: VecDeque::new(), first: 0, bytes: 0, workers: 0, is_open: true };
+    let state = Backlog { queues: VecDeque::new(), first: 0, bytes: 0, workers: 0, is_open: true };
     let (line, jobs) = (
         Line { state: Mutex::new(state), ready: Condvar::new(), room: Condvar::new() },
         Mutex::new(jobs),
@@ -80,7 +80,7 @@ struct Queue<T> {
     is_done: bool,
 }
 
-struct State<T> {
+struct Backlog<T> {
     queues: VecDeque<Queue<T>>,
     /// The job that `queues` starts with.
     first: usize,
@@ -90,7 +90,7 @@ struct State<T> {
 }
 
 struct Line<T> {
-    state: Mutex<State<T>>,
+    state: Mutex<Backlog<T>>,
     ready: Condvar,
     room: Condvar,
 }
@@ -133,8 +133,8 @@ impl<T> Line<T> {
     }
 
     /// Waits until there is room, or until the consumer is waiting for this very job.
-    fn wait_for_room(&self, job: Option<usize>) -> MutexGuard<'_, State<T>> {
-        let must_wait = |state: &mut State<T>| {
+    fn wait_for_room(&self, job: Option<usize>) -> MutexGuard<'_, Backlog<T>> {
+        let must_wait = |state: &mut Backlog<T>| {
             let is_awaited = job == Some(state.first) && state.queues[0].results.is_empty();
             state.is_open && state.bytes > MOST_WAITING && !is_awaited
         };

@@ -1,10 +1,10 @@
-//! Picks the way to count: a sweep or backtracking, with symmetry or without.
+//! Picks the way to count: a frontier search or backtracking, with symmetry or without.
 
 use super::explore::Branch;
+use super::frontier::{self, FrontierSearch, ItemOrder, Trial};
 use super::links::Residual;
-use super::plan::{Findings, Plan, Way};
+use super::plan::{CoverPlan, Findings, Way};
 use super::planner::{Planner, task_count};
-use super::sweep::{self, Order, Sweep, Trial};
 use super::symmetry::{self, Roots};
 use crate::base::text::with_commas;
 use crate::data::matrix::Matrix;
@@ -19,13 +19,13 @@ const SHORT_SEARCH: f64 = 3e8;
 const PROBE_SHORTFALL: f64 = 1.5;
 /// Merging by this factor may save more than symmetry, whose roots seldom merge with one another.
 const STRONG_SHRINKAGE: f64 = 4.0;
-/// The work of laying out a sweep, and of finding the symmetries, for each entry of the matrix.
+/// The work of laying out a frontier search, and of finding the symmetries, for each entry of the matrix.
 const LAYOUT_WORK: f64 = 20.0;
 const SYMMETRY_WORK: f64 = 60.0;
 
 struct Candidate {
-    order: Order,
-    sweep: Box<dyn Sweep>,
+    order: ItemOrder,
+    search: Box<dyn FrontierSearch>,
     trial: Trial,
     /// By what factor the last widening cut the estimate; before any, a guess.
     gain: f64,
@@ -50,7 +50,10 @@ impl Candidate {
 
     fn method(&self, symmetry: &str) -> String {
         let memo = if self.trial.uses_memo() { " with a memo" } else { "" };
-        format!("a sweep in a fixed order{memo}{}", if self.uses_symmetry { symmetry } else { "" })
+        format!(
+            "frontier search in a fixed order{memo}{}",
+            if self.uses_symmetry { symmetry } else { "" }
+        )
     }
 
     /// A wider batch helps only by merging more. `best` is the least estimate of any way.
@@ -69,7 +72,7 @@ impl Candidate {
             _ if shrinkage > 10.0 && estimate <= 2.0 * best => 25.0,
             _ => f64::INFINITY,
         };
-        width < self.sweep.widest() && (is_nearly_exact || cost < best / parts)
+        width < self.search.widest() && (is_nearly_exact || cost < best / parts)
     }
 }
 
@@ -82,7 +85,7 @@ struct Race<'a> {
     candidates: Vec<Candidate>,
 }
 
-pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Halt> {
+pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<CoverPlan, Halt> {
     let unlimited = planner.budget.with_max_nodes(None);
     let mut race = Race {
         meter: Meter::new(&unlimited),
@@ -91,12 +94,12 @@ pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Ha
         candidates: Vec::new(),
     };
     let whole = vec![Branch::whole()];
-    let Some(rest) = planner.pruned(rest, estimate)? else { return Ok(Plan::refuted()) };
+    let Some(rest) = planner.pruned(rest, estimate)? else { return Ok(CoverPlan::refuted()) };
     let matrix = &rest.matrix;
     // Trials that cost less than a look for symmetry come before it.
     let cheap = 1e6 + 4.0 * SYMMETRY_WORK * matrix.entries().len() as f64;
     let is_cheap = |leader: &Candidate| leader.trial.shrinkage > 2.0 && leader.next_cost() < cheap;
-    race.enter(matrix, sweep::orders(matrix), &whole)?;
+    race.enter(matrix, frontier::orders(matrix), &whole)?;
     race.widen(&is_cheap)?;
     let (roots, note) = match race.symmetric(matrix)? {
         Some(roots) => (roots.branches, format!(", {} symmetries", with_commas(roots.symmetries))),
@@ -118,14 +121,14 @@ pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<Plan, Ha
     let leader = race.candidates.into_iter().next();
     match leader.filter(|leader| leader.trial.estimate < race.backtracking) {
         Some(leader) => {
-            let (method, Candidate { mut sweep, trial, .. }) = (leader.method(&note), leader);
-            let tasks = sweep.cut(&trial, task_count(trial.estimate), &mut race.meter)?;
-            Ok(Plan { rest: None, way: Way::Sweep { sweep, tasks }, method })
+            let (method, Candidate { mut search, trial, .. }) = (leader.method(&note), leader);
+            let tasks = search.cut(&trial, task_count(trial.estimate), &mut race.meter)?;
+            Ok(CoverPlan { rest: None, way: Way::FrontierSearch { search, tasks }, method })
         }
         None => {
             let method = format!("{}{note}", branching.method);
             let way = planner.branches(matrix, roots, branching)?;
-            Ok(Plan { rest: Some(rest), way, method })
+            Ok(CoverPlan { rest: Some(rest), way, method })
         }
     }
 }
@@ -136,7 +139,7 @@ impl Race<'_> {
         self.candidates.iter().map(|c| c.trial.estimate).fold(self.backtracking, f64::min)
     }
 
-    fn finished(&self, note: &str) -> Option<Plan> {
+    fn finished(&self, note: &str) -> Option<CoverPlan> {
         let leader = self.candidates.first()?;
         let findings = Findings {
             count: leader.trial.count.clone()?,
@@ -146,7 +149,7 @@ impl Race<'_> {
         };
         let is_within_limit =
             self.planner.budget.max_nodes.is_none_or(|most| findings.nodes <= most);
-        is_within_limit.then(|| Plan {
+        is_within_limit.then(|| CoverPlan {
             rest: None,
             way: Way::Known(findings),
             method: leader.method(note),
@@ -167,7 +170,7 @@ impl Race<'_> {
     fn enter(
         &mut self,
         matrix: &Matrix,
-        mut orders: impl Iterator<Item = Order>,
+        mut orders: impl Iterator<Item = ItemOrder>,
         roots: &[Branch],
     ) -> Result<(), Halt> {
         let mut spent = 0.0;
@@ -178,12 +181,12 @@ impl Race<'_> {
             if self.candidates.iter().any(|known| known.order == order) {
                 continue;
             }
-            if let Some(sweep) = sweep::new(matrix, &order, roots) {
-                let trial = sweep.trial(NARROWEST, &mut self.meter)?;
+            if let Some(search) = frontier::new(matrix, &order, roots) {
+                let trial = search.trial(NARROWEST, &mut self.meter)?;
                 spent += trial.spent as f64;
                 let gain = trial.shrinkage.max(2.0);
                 let uses_symmetry = roots.iter().any(|root| !root.path.is_empty());
-                self.candidates.push(Candidate { order, sweep, trial, gain, uses_symmetry });
+                self.candidates.push(Candidate { order, search, trial, gain, uses_symmetry });
                 self.rank();
             }
         }
@@ -200,8 +203,8 @@ impl Race<'_> {
             let rivals = (best / (24.0 * cost)).min(self.candidates.len() as f64 / 2.0 + 0.5);
             self.candidates.truncate((rivals as usize).max(1));
             for candidate in &mut self.candidates {
-                let trial = candidate.sweep.trial(
-                    candidate.sweep.widest().min(WIDENING * candidate.trial.width),
+                let trial = candidate.search.trial(
+                    candidate.search.widest().min(WIDENING * candidate.trial.width),
                     &mut self.meter,
                 )?;
                 candidate.gain = candidate.trial.estimate / trial.estimate;
@@ -215,7 +218,7 @@ impl Race<'_> {
         Ok(())
     }
 
-    /// Looks for symmetry. If it saves anything, the sweeps start again from its roots.
+    /// Looks for symmetry. If it saves anything, the frontier searches start again from its roots.
     fn symmetric(&mut self, matrix: &Matrix) -> Result<Option<Roots>, Halt> {
         let work = self.planner.allowance(self.best(), 8.0);
         if self.is_over() || (work as f64) < SYMMETRY_WORK * matrix.entries().len() as f64 {
@@ -225,7 +228,7 @@ impl Race<'_> {
         let place = |option| order.map_or(0, |order| order.pivot(matrix, option as usize).0);
         let roots = symmetry::roots(matrix, &place, work, self.planner.budget)?;
         if let Some(roots) = &roots {
-            let orders: Vec<Order> = self.candidates.iter().map(|c| c.order.clone()).collect();
+            let orders: Vec<ItemOrder> = self.candidates.iter().map(|c| c.order.clone()).collect();
             let leader = self.candidates.drain(..).next();
             self.enter(matrix, orders.into_iter(), &roots.branches)?;
             self.candidates

@@ -110,7 +110,7 @@ pub trait Explorer {
 /// Receives a solution's options, in no order.
 pub type Visit<'a> = dyn FnMut(&[u32]) -> Result<(), Halt> + 'a;
 
-/// The tallies of one search. A unit of work is about a nanosecond, but is counted, not timed.
+/// The totals of one search. A unit of work is about a nanosecond, but is counted, not timed.
 pub struct Run<'a, 'b> {
     pub meter: &'a mut Meter<'b>,
     pub solutions: u128,

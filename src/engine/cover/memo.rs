@@ -52,7 +52,7 @@ pub struct Memo {
     classes: [Class; CLASSES],
     keys: Vec<u32>,
     entries: FxHashMap<u64, Entry>,
-    /// The nodes that are being searched, with the run's tallies when each was reached.
+    /// The nodes that are being searched, with the run's totals when each was reached.
     open: Vec<Option<(u64, Entry)>>,
 }
 

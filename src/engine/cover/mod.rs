@@ -1,15 +1,17 @@
 //! Exact cover, with colours and multiplicities.
 //!
 //! Three structures run the same backtracking search. Dancing links (`links`) take any matrix; bit
-//! columns (`bits`) are several times faster on small or dense ones, and `tallies` on sparse ones of
-//! middling size. A `sweep` only counts, and wins wherever a fixed order of the items keeps partial
+//! columns (`bits`) are several times faster on small or dense ones, and `counters` on sparse ones of
+//! middling size. A `frontier` search only counts, and wins wherever a fixed order of the items keeps partial
 //! solutions small. `plan` chooses by sampling, after `presolve`, and `symmetry` lets one branch
 //! count for many.
 
 mod bits;
+mod counters;
 mod counting;
 mod cut;
 mod explore;
+mod frontier;
 mod links;
 mod memo;
 mod plan;
@@ -19,9 +21,7 @@ mod probe;
 mod resumable;
 mod set;
 mod shape;
-mod sweep;
 mod symmetry;
-mod tallies;
 #[cfg(test)]
 mod tests;
 mod walker;
@@ -35,7 +35,7 @@ use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Halt, Tree, Walker};
 use explore::Branch;
 pub use links::{Sight, watch};
-use plan::{Plan, Way};
+use plan::{CoverPlan, Way};
 pub use probe::Sample;
 pub use resumable::Resumable;
 pub use symmetry::{Distinct, Refusal};
@@ -77,7 +77,7 @@ impl Settings {
 pub struct Cover<'a> {
     matrix: Cow<'a, Matrix>,
     settings: Settings,
-    plan: Plan,
+    plan: CoverPlan,
 }
 
 impl<'a> Cover<'a> {
@@ -103,7 +103,7 @@ impl<'a> Cover<'a> {
             Self {
                 matrix: Cow::Borrowed(matrix),
                 settings,
-                plan: Plan { rest: None, way: Way::Known(findings), method },
+                plan: CoverPlan { rest: None, way: Way::Known(findings), method },
             }
         }))
     }
@@ -119,7 +119,7 @@ impl Tree for Cover<'_> {
         match &self.plan.way {
             Way::Known(_) => 1,
             Way::Branches { tasks, .. } => tasks.len().max(1),
-            Way::Sweep { tasks, .. } => *tasks,
+            Way::FrontierSearch { tasks, .. } => *tasks,
         }
     }
 

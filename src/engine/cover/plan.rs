@@ -5,10 +5,10 @@
 //! never timed, so the plan depends only on the matrix and the purpose.
 
 use super::explore::{Branch, Explorer, Run};
+use super::frontier::FrontierSearch;
 use super::links::Residual;
 use super::planner::Planner;
 use super::shape::explorer;
-use super::sweep::Sweep;
 use super::{Purpose, Settings, counting, presolve};
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Count, Halt, Meter};
@@ -41,13 +41,13 @@ pub enum Way {
         tasks: Vec<Branch>,
         weights: Vec<f32>,
     },
-    Sweep {
-        sweep: Box<dyn Sweep>,
+    FrontierSearch {
+        search: Box<dyn FrontierSearch>,
         tasks: usize,
     },
 }
 
-pub struct Plan {
+pub struct CoverPlan {
     /// The matrix that is searched, unless that is the one given.
     pub rest: Option<Residual>,
     pub way: Way,
@@ -95,11 +95,11 @@ pub fn pilot_work(matrix: &Matrix, purpose: Purpose) -> u64 {
     work + each * matrix.entries().len() as u64
 }
 
-pub fn plan(matrix: &Matrix, settings: Settings, budget: &Budget) -> Result<Plan, Halt> {
+pub fn plan(matrix: &Matrix, settings: Settings, budget: &Budget) -> Result<CoverPlan, Halt> {
     let mut first = explorer(matrix, &[], settings.tuned_level());
     match pilot(&mut *first, settings.purpose, pilot_work(matrix, settings.purpose), budget)? {
         Some(findings) => {
-            Ok(Plan { rest: None, way: Way::Known(findings), method: first.name().into() })
+            Ok(CoverPlan { rest: None, way: Way::Known(findings), method: first.name().into() })
         }
         None => beyond_pilot(matrix, first, settings, budget),
     }
@@ -111,7 +111,7 @@ pub fn beyond_pilot(
     mut first: Box<dyn Explorer + '_>,
     settings: Settings,
     budget: &Budget,
-) -> Result<Plan, Halt> {
+) -> Result<CoverPlan, Halt> {
     let (work, method) = (pilot_work(matrix, settings.purpose), first.name().to_string());
     let is_first = matches!(settings.purpose, Purpose::First(_));
     let stake = if is_first { FIRST_STAKE * work as f64 } else { f64::INFINITY };
@@ -120,19 +120,23 @@ pub fn beyond_pilot(
     let estimate = planner.rough_estimate(&mut *first, &whole)?.max(work as f64);
     if settings.plain {
         let tasks = planner.tasks(&mut *first, whole, estimate)?;
-        return Ok(Plan { rest: None, way: Way::Branches { tasks, weights: Vec::new() }, method });
+        return Ok(CoverPlan {
+            rest: None,
+            way: Way::Branches { tasks, weights: Vec::new() },
+            method,
+        });
     }
     drop(first);
 
-    let Some(rest) = presolve::settled(matrix, Vec::new()) else { return Ok(Plan::refuted()) };
+    let Some(rest) = presolve::settled(matrix, Vec::new()) else { return Ok(CoverPlan::refuted()) };
     if settings.purpose == Purpose::Count {
         return counting::plan(&planner, rest, estimate);
     }
-    let Some(rest) = planner.pruned(rest, estimate)? else { return Ok(Plan::refuted()) };
+    let Some(rest) = planner.pruned(rest, estimate)? else { return Ok(CoverPlan::refuted()) };
     let branching = planner.branching(&rest.matrix, &whole, f64::INFINITY)?;
     let method = branching.method.clone();
     let way = planner.branches(&rest.matrix, whole, branching)?;
-    Ok(Plan { rest: Some(rest), way, method })
+    Ok(CoverPlan { rest: Some(rest), way, method })
 }
 
 /// The plan for listing the solutions below some branches of a matrix that is to stay as it is.
@@ -141,16 +145,16 @@ pub fn below(
     roots: Vec<Branch>,
     settings: Settings,
     budget: &Budget,
-) -> Result<Plan, Halt> {
+) -> Result<CoverPlan, Halt> {
     let planner = Planner { level: settings.level, budget, stake: f64::INFINITY };
     let mut explorer = explorer(&rest.matrix, &[], settings.tuned_level());
     let estimate = planner.rough_estimate(&mut *explorer, &roots)?;
     let (tasks, method) = (planner.tasks(&mut *explorer, roots, estimate)?, explorer.name().into());
     drop(explorer);
-    Ok(Plan { rest: Some(rest), way: Way::Branches { tasks, weights: Vec::new() }, method })
+    Ok(CoverPlan { rest: Some(rest), way: Way::Branches { tasks, weights: Vec::new() }, method })
 }
 
-impl Plan {
+impl CoverPlan {
     pub fn refuted() -> Self {
         let findings = Findings { nodes: 1, failures: 1, is_whole: true, ..Findings::default() };
         Self { rest: None, way: Way::Known(findings), method: "presolve".into() }

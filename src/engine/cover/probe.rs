@@ -51,7 +51,7 @@ pub fn probe(
     let width = if explorer.snapshot().is_some() { width } else { 1 };
     let scale = roots.len() as f64 / width.min(roots.len()) as f64;
     let mut probe =
-        Probe { explorer, failures, sample: Sample::default(), scale, forks: Vec::new() };
+        Beam { explorer, failures, sample: Sample::default(), scale, forks: Vec::new() };
     for root in spread(roots.len(), width, random) {
         probe.explorer.go_to(&roots[root].path);
         probe.observe(None);
@@ -72,7 +72,7 @@ pub fn probe(
     probe.sample
 }
 
-struct Probe<'a, 'b> {
+struct Beam<'a, 'b> {
     explorer: &'a mut dyn Explorer,
     failures: Option<&'b mut Failures>,
     sample: Sample,
@@ -81,7 +81,7 @@ struct Probe<'a, 'b> {
     forks: Vec<(Option<Snapshot>, Choice)>,
 }
 
-impl Probe<'_, '_> {
+impl Beam<'_, '_> {
     fn enter(&mut self, (snapshot, choice): &(Option<Snapshot>, Choice), branch: usize) {
         if let Some(snapshot) = snapshot {
             self.explorer.restore(snapshot);

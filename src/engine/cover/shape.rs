@@ -4,20 +4,20 @@ use fearless_simd::Level;
 use rustc_hash::FxHashSet;
 
 use super::bits::{self, Bits};
+use super::counters::{self, Counters};
 use super::explore::Explorer;
 use super::links::Dance;
-use super::tallies::{self, Tallies};
 use crate::data::matrix::{Item, Matrix};
 
-/// The most words that bit columns, or the sets of tallies, may take.
+/// The most words that bit columns, or the sets of counters, may take.
 const MOST_WORDS: usize = 1 << 20;
-/// Tallies copy their state at each branch, and it may have this many bytes.
+/// Counters copy their state at each branch, and it may have this many bytes.
 const MOST_COPIED: usize = 8 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Search {
     Bits,
-    Tallies,
+    Counters,
     Links,
 }
 
@@ -64,13 +64,13 @@ impl Shape {
         let on_bits = (self.primary * words) as f64 / 20.0;
         let suits_bits = self.primary <= bits::MOST_ITEMS
             && (self.primary + self.kinds) * (words + self.primary.div_ceil(64)) <= MOST_WORDS;
-        let suits_tallies = !self.has_multiplicities
+        let suits_counters = !self.has_multiplicities
             && self.clashes <= MOST_WORDS
-            && self.longest <= tallies::LONGEST_COLUMN
+            && self.longest <= counters::LONGEST_COLUMN
             && self.primary + 8 * words <= MOST_COPIED;
-        match (suits_bits, suits_tallies) {
+        match (suits_bits, suits_counters) {
             (true, true) if on_bits < 40.0 + removed / 4.0 => Search::Bits,
-            (_, true) => Search::Tallies,
+            (_, true) => Search::Counters,
             (true, false) if on_bits < 200.0 + 5.0 * removed => Search::Bits,
             (_, false) => Search::Links,
         }
@@ -86,7 +86,7 @@ pub fn explorer<'a>(
 ) -> Box<dyn Explorer + 'a> {
     match level.map(|level| (Shape::of(matrix).search(), level)) {
         Some((Search::Bits, level)) => Box::new(Bits::new(matrix, weights, level)),
-        Some((Search::Tallies, _)) => Box::new(Tallies::new(matrix)),
+        Some((Search::Counters, _)) => Box::new(Counters::new(matrix)),
         _ => Box::new(Dance::new(matrix, level)),
     }
 }

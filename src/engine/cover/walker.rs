@@ -1,10 +1,10 @@
 //! Runs the tasks of a plan.
 
 use super::explore::{Branch, Explorer, Run};
+use super::frontier::Counter;
 use super::links::Residual;
 use super::plan::{Findings, Way};
 use super::shape::explorer;
-use super::sweep::Counter;
 use super::{Cover, Purpose};
 use crate::engine::{Count, Found, Halt, Meter, Walker};
 
@@ -19,7 +19,7 @@ pub fn new<'a>(cover: &'a Cover) -> Box<dyn Walker + 'a> {
             let explorer = explorer(matrix, weights, cover.settings.tuned_level());
             Box::new(Branches { explorer, tasks, rest })
         }
-        Way::Sweep { sweep, .. } => Box::new(Sweeping(sweep.counter())),
+        Way::FrontierSearch { search, .. } => Box::new(FrontierWalker(search.counter())),
     }
 }
 
@@ -106,9 +106,9 @@ impl Walker for Branches<'_> {
     }
 }
 
-struct Sweeping<'a>(Box<Counter<'a>>);
+struct FrontierWalker<'a>(Box<Counter<'a>>);
 
-impl Walker for Sweeping<'_> {
+impl Walker for FrontierWalker<'_> {
     fn list(&mut self, _task: usize, _meter: &mut Meter, _found: &mut Found) -> Result<(), Halt> {
         unreachable!("{ONLY_COUNTS}")
     }

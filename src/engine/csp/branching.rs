@@ -56,19 +56,19 @@ impl Decision {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Order {
+pub(super) enum Heuristic {
     /// The first open variable, and its least value. Solutions come out sorted.
     Declared,
     /// The fewest values for its weight, which grows with the failures that it has a part in.
-    Weighted,
+    DomWdeg,
     /// The same, unless a permutation has a value with fewer places than that variable has values.
-    WeightedOrValue,
+    DomWdegOrValue,
 }
 
 #[derive(Clone)]
 pub(super) struct Brancher {
     pub shape: Arc<Shape>,
-    pub order: Order,
+    pub order: Heuristic,
     /// How much each variable has had to do with failures.
     pub weights: Vec<f32>,
     /// What the next failure adds to them. At 0 they stay as they are.
@@ -82,7 +82,7 @@ pub(super) struct Brancher {
 }
 
 impl Brancher {
-    pub(super) fn new(shape: Arc<Shape>, order: Order) -> Self {
+    pub(super) fn new(shape: Arc<Shape>, order: Heuristic) -> Self {
         let weights = shape.stakes.clone();
         Self {
             shape,
@@ -99,9 +99,9 @@ impl Brancher {
     #[inline]
     pub(super) fn cost(&self, left: usize) -> u64 {
         let looked_at = match self.order {
-            Order::Declared => 0,
-            Order::Weighted => left.min(MOST_COMPARED),
-            Order::WeightedOrValue => {
+            Heuristic::Declared => 0,
+            Heuristic::DomWdeg => left.min(MOST_COMPARED),
+            Heuristic::DomWdegOrValue => {
                 left.min(MOST_COMPARED)
                     + self.shape.permutations.iter().map(|all| all.lenses.len()).sum::<usize>()
             }
@@ -118,9 +118,10 @@ impl Brancher {
     pub(super) fn decide(&mut self, store: &BacktrackStore, places: Range<usize>) -> Decision {
         let is_answer = places.start < self.shape.ends[0];
         let vars = &self.shape.vars[places];
-        let var = if self.order == Order::Declared { vars[0] } else { self.heaviest(store, vars) };
+        let var =
+            if self.order == Heuristic::Declared { vars[0] } else { self.heaviest(store, vars) };
         let size = store.bits(var).count_ones();
-        let is_worth_looking = self.order == Order::WeightedOrValue && size > 2 && is_answer;
+        let is_worth_looking = self.order == Heuristic::DomWdegOrValue && size > 2 && is_answer;
         let placing = is_worth_looking.then(|| self.rarest_value(store, size)).flatten();
         placing.unwrap_or_else(|| Decision::Fact(self.first_value(store, var)))
     }
@@ -176,7 +177,7 @@ impl Brancher {
         let (min, max) = (store.min(var), store.max(var));
         let guided = self.guide.get(var.index()).copied();
         let guided = guided.filter(|&code| store.contains(var, code));
-        let wants_high = self.order != Order::Declared && self.shape.leanings[var.index()] > 0;
+        let wants_high = self.order != Heuristic::Declared && self.shape.leanings[var.index()] > 0;
         if max.abs_diff(min) >= WIDEST_ENUMERATED && !self.is_hopeful {
             let middle = min.wrapping_add_unsigned(max.abs_diff(min) / 2);
             return Fact::at_most(var, middle)

@@ -1,16 +1,16 @@
 //! Propagation and backtracking.
 //!
 //! A [`space`] holds the domains and runs propagators to a fixed point; clauses and `!=` pairs it
-//! handles itself. A [`descent`] walks the tree of decisions depth first: the answers are decided
+//! handles itself. A [`depth_first`] search walks the tree of decisions: the answers are decided
 //! first, and then one completion of the helpers is sought.
 //!
 //! For all solutions, a [`strategy`] fixes the tree, which is cut into [`tasks`]. For a first or a best solution, a
-//! [`seeker`] weights variables by their failures, and restarts.
+//! [`restarting`] search weights variables by their failures, and restarts.
 
 mod branching;
-mod descent;
+mod depth_first;
 mod queue;
-mod seeker;
+mod restarting;
 mod shape;
 mod space;
 mod strategy;
@@ -20,12 +20,11 @@ mod tests;
 mod wiring;
 
 use self::branching::Decision;
-use self::descent::Descent;
-pub use self::descent::Step;
-pub use self::seeker::Seeker;
+use self::depth_first::DepthFirst;
+pub use self::restarting::RestartingSearch;
 use self::space::{Space, Strength};
 use self::strategy::Strategy;
-use super::{Budget, Count, Found, Halt, Meter, Tree, Walker};
+use super::{Budget, Count, Found, Halt, Meter, Reached, Tree, Walker};
 use crate::analyse::symmetry::LexLeader;
 use crate::base::big_product;
 use crate::model::{Fact, Flat, FlatVariable, Snapshot};
@@ -60,9 +59,9 @@ pub struct Settings {
 
 /// The solutions of a flat model under some assumptions, as codes of the written variables.
 /// The objective plays no part.
-pub struct Csp<'a>(Plan<'a>);
+pub struct Csp<'a>(Course<'a>);
 
-enum Plan<'a> {
+enum Course<'a> {
     Seek {
         flat: &'a Flat,
         assumptions: Vec<Fact>,
@@ -122,7 +121,7 @@ impl<'a> Csp<'a> {
     ) -> Result<Self, Halt> {
         let Settings { purpose, seed } = settings;
         if purpose == Purpose::First {
-            return Ok(Self(Plan::Seek { flat, assumptions: assumptions.to_vec(), seed }));
+            return Ok(Self(Course::Seek { flat, assumptions: assumptions.to_vec(), seed }));
         }
         let mut flat = propagated(flat, assumptions, budget)?;
         flat.objective = None;
@@ -149,24 +148,25 @@ impl<'a> Csp<'a> {
         }
         let mut tuned = strategy.tuned(u64::MAX, budget)?;
         let count = (tuned.estimate() / WORK_PER_TASK) as usize;
-        let paths = tasks::cut(&mut tuned.descent, count.clamp(FEWEST_TASKS, MOST_TASKS), budget)?;
-        Ok(Self(Plan::Walk { strategy: tuned.strategy, paths, factor, leaders }))
+        let paths =
+            tasks::cut(&mut tuned.depth_first, count.clamp(FEWEST_TASKS, MOST_TASKS), budget)?;
+        Ok(Self(Course::Walk { strategy: tuned.strategy, paths, factor, leaders }))
     }
 
-    fn if_small(strategy: &Strategy, budget: &Budget) -> Result<Option<Plan<'a>>, Halt> {
-        let (flat, mut descent) = (&strategy.flat, strategy.descent(budget)?);
+    fn if_small(strategy: &Strategy, budget: &Budget) -> Result<Option<Course<'a>>, Halt> {
+        let (flat, mut depth_first) = (&strategy.flat, strategy.depth_first(budget)?);
         let (mut meter, mut solutions) = (Meter::new(budget), Vec::new());
         while solutions.len() * flat.written < SMALL_OUTPUT {
-            match descent.run(flat, &mut meter, SMALL_WORK, u64::MAX)? {
-                Step::Solution => descent.read(flat.written, solutions.push_mut(Vec::new())),
-                Step::Exhausted => {
-                    return Ok(Some(Plan::Done {
+            match depth_first.run(flat, &mut meter, SMALL_WORK, u64::MAX)? {
+                Reached::Solution => depth_first.read(flat.written, solutions.push_mut(Vec::new())),
+                Reached::End => {
+                    return Ok(Some(Course::Done {
                         solutions,
                         nodes: meter.nodes,
                         failures: meter.failures,
                     }));
                 }
-                Step::Paused => break,
+                Reached::WorkLimit => break,
             }
         }
         Ok(None)
@@ -175,10 +175,10 @@ impl<'a> Csp<'a> {
     /// A few words for `--stats`.
     pub fn method(&self) -> String {
         match &self.0 {
-            Plan::Seek { .. } => "propagation with weighted branching and restarts".into(),
-            Plan::Done { .. } => "propagation and backtracking".into(),
-            Plan::Walk { strategy, leaders: None, .. } => strategy.describe(),
-            Plan::Walk { strategy, leaders: Some(leaders), .. } => {
+            Course::Seek { .. } => "propagation with weighted branching and restarts".into(),
+            Course::Done { .. } => "propagation and backtracking".into(),
+            Course::Walk { strategy, leaders: None, .. } => strategy.describe(),
+            Course::Walk { strategy, leaders: Some(leaders), .. } => {
                 format!("{}, using {} symmetries", strategy.describe(), leaders.order())
             }
         }
@@ -188,19 +188,19 @@ impl<'a> Csp<'a> {
 impl Tree for Csp<'_> {
     fn tasks(&self) -> usize {
         match &self.0 {
-            Plan::Walk { paths, .. } => paths.len(),
+            Course::Walk { paths, .. } => paths.len(),
             _ => 1,
         }
     }
 
     fn walker(&self) -> Box<dyn Walker + '_> {
-        Box::new(CspWalker { csp: self, descent: None })
+        Box::new(CspWalker { csp: self, depth_first: None })
     }
 }
 
 struct CspWalker<'a> {
     csp: &'a Csp<'a>,
-    descent: Option<Descent>,
+    depth_first: Option<DepthFirst>,
 }
 
 /// Receives a solution, and how many it stands for.
@@ -217,32 +217,38 @@ impl CspWalker<'_> {
     ) -> Result<(), Halt> {
         meter.tick(u64::from(task == 0))?;
         match &self.csp.0 {
-            Plan::Seek { flat, assumptions, seed } => {
-                let mut seeker = Seeker::new(flat, assumptions, *seed, meter.budget())?;
-                while seeker.search(u64::MAX, meter)? == Step::Solution {
-                    found(seeker.solution(), 1)?;
+            Course::Seek { flat, assumptions, seed } => {
+                let mut restarting =
+                    RestartingSearch::new(flat, assumptions, *seed, meter.budget())?;
+                while restarting.search(u64::MAX, meter)? == Reached::Solution {
+                    found(restarting.solution(), 1)?;
                 }
             }
-            Plan::Done { solutions, nodes, failures } => {
+            Course::Done { solutions, nodes, failures } => {
                 (meter.nodes, meter.failures) = (meter.nodes + nodes, meter.failures + failures);
                 solutions.iter().try_for_each(|solution| found(solution, 1))?;
             }
-            Plan::Walk { strategy, paths, leaders, .. } => {
+            Course::Walk { strategy, paths, leaders, .. } => {
                 assert!(is_counting || leaders.is_none(), "classes can only be counted");
-                let descent = match &mut self.descent {
-                    Some(descent) => descent,
-                    empty => empty.insert(strategy.descent(meter.budget())?),
+                let depth_first = match &mut self.depth_first {
+                    Some(depth_first) => depth_first,
+                    empty => empty.insert(strategy.depth_first(meter.budget())?),
                 };
-                descent.skips_free = is_counting;
+                depth_first.skips_free = is_counting;
                 // Its part of the nodes above it, of which a tree has about two for each leaf.
                 meter.tick(if task == 0 { 0 } else { 2 })?;
-                descent.go_to(&paths[task], meter.budget())?;
+                depth_first.go_to(&paths[task], meter.budget())?;
                 let mut codes = Vec::new();
-                while descent.run(&strategy.flat, meter, u64::MAX, u64::MAX)? == Step::Solution {
-                    descent.read(if is_counting { 0 } else { strategy.flat.written }, &mut codes);
+                while depth_first.run(&strategy.flat, meter, u64::MAX, u64::MAX)?
+                    == Reached::Solution
+                {
+                    depth_first
+                        .read(if is_counting { 0 } else { strategy.flat.written }, &mut codes);
                     found(
                         &codes,
-                        leaders.as_ref().map_or(1, |leaders| leaders.weight(&descent.space.store)),
+                        leaders
+                            .as_ref()
+                            .map_or(1, |leaders| leaders.weight(&depth_first.space.store)),
                     )?;
                 }
             }
@@ -263,7 +269,7 @@ impl Walker for CspWalker<'_> {
             Ok(())
         });
         match &self.csp.0 {
-            Plan::Walk { factor, .. } => *total += factor * solutions,
+            Course::Walk { factor, .. } => *total += factor * solutions,
             _ => *total += solutions,
         }
         outcome

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::branching::{Brancher, Decision, Order, rough_size};
-use super::descent::Descent;
+use super::branching::{Brancher, Decision, Heuristic, rough_size};
+use super::depth_first::DepthFirst;
 use super::shape::Shape;
 use super::space::{Space, Strength};
 use crate::analyse::fuse::fused;
@@ -43,7 +43,7 @@ impl Strategy {
     pub(super) fn first(flat: Flat, keeps_order: bool) -> Self {
         let (shape, order) = (
             Shape::new(&flat, keeps_order),
-            if keeps_order { Order::Declared } else { Order::Weighted },
+            if keeps_order { Heuristic::Declared } else { Heuristic::DomWdeg },
         );
         Self {
             flat: Arc::new(flat),
@@ -52,8 +52,8 @@ impl Strategy {
         }
     }
 
-    pub(super) fn descent(&self, budget: &Budget) -> Result<Descent, Halt> {
-        Descent::new(
+    pub(super) fn depth_first(&self, budget: &Budget) -> Result<DepthFirst, Halt> {
+        DepthFirst::new(
             Space::new(&self.flat, self.strength, budget)?,
             self.brancher.clone(),
             &[],
@@ -77,15 +77,15 @@ impl Strategy {
             Strength::Thorough => "thorough",
         };
         let order = match self.brancher.order {
-            Order::Declared => "in the order declared",
-            Order::Weighted => "on the fewest values",
-            Order::WeightedOrValue => "on the fewest values or places",
+            Heuristic::Declared => "in the order declared",
+            Heuristic::DomWdeg => "on the fewest values",
+            Heuristic::DomWdegOrValue => "on the fewest values or places",
         };
         format!("{strength} propagation, branching {order}")
     }
 
     fn alternatives(&self) -> Vec<Strategy> {
-        let keeps_order = self.brancher.order == Order::Declared;
+        let keeps_order = self.brancher.order == Heuristic::Declared;
         let strengths = [Strength::Light, Strength::Exact, Strength::Thorough];
         // Slow nodes leave time for too few paths to judge by, so a fused model has no unfused rival.
         let forms =
@@ -96,9 +96,9 @@ impl Strategy {
         let mut all = Vec::new();
         for form in forms {
             let has_values = !form.shape().permutations.is_empty();
-            for order in [Order::Weighted, Order::WeightedOrValue, Order::Declared] {
-                if order == Order::Declared
-                    || !keeps_order && (has_values || order == Order::Weighted)
+            for order in [Heuristic::DomWdeg, Heuristic::DomWdegOrValue, Heuristic::Declared] {
+                if order == Heuristic::Declared
+                    || !keeps_order && (has_values || order == Heuristic::DomWdeg)
                 {
                     all.push_mut(form.clone()).brancher.order = order;
                 }
@@ -113,8 +113,8 @@ impl Strategy {
             || self.flat.variables.len() > MOST_SAMPLED_VARIABLES;
         let mut field = Vec::new();
         for strategy in if is_large { vec![self] } else { self.alternatives() } {
-            let (descent, random) = (strategy.descent(budget)?, Pcg64Mcg::seed_from_u64(0));
-            field.push(Sampled { strategy, descent, random, total: 0.0, paths: 0, spent: 0 });
+            let (depth_first, random) = (strategy.depth_first(budget)?, Pcg64Mcg::seed_from_u64(0));
+            field.push(Sampled { strategy, depth_first, random, total: 0.0, paths: 0, spent: 0 });
         }
         let (mut allowance, mut spent) = (FIRST_SAMPLE, 0);
         loop {
@@ -139,7 +139,7 @@ impl Strategy {
 
 pub(super) struct Sampled {
     pub strategy: Strategy,
-    pub descent: Descent,
+    pub depth_first: DepthFirst,
     /// The work that sampling has taken.
     pub spent: u64,
     random: Pcg64Mcg,
@@ -156,26 +156,28 @@ impl Sampled {
 
     /// Follows paths for about this much work, and says how much it was.
     fn sample(&mut self, allowance: u64, budget: &Budget) -> Result<u64, Halt> {
-        let start = self.descent.space.work;
-        while self.descent.space.work - start < allowance {
-            self.descent.space.work += LEAST_PATH_WORK;
+        let start = self.depth_first.space.work;
+        while self.depth_first.space.work - start < allowance {
+            self.depth_first.space.work += LEAST_PATH_WORK;
             self.paths += 1;
             self.follow_path(start + 8 * allowance, budget)?;
         }
-        self.descent.go_to(&[], budget)?;
-        Ok(self.descent.space.work - start)
+        self.depth_first.go_to(&[], budget)?;
+        Ok(self.depth_first.space.work - start)
     }
 
     /// Looks at both branches of each node, and goes on with one that is open.
     fn follow_path(&mut self, deadline: u64, budget: &Budget) -> Result<(), Halt> {
-        let descent = &mut self.descent;
-        let (mut is_open, mut nodes) = (descent.go_to(&[], budget)?, 1.0_f64);
+        let depth_first = &mut self.depth_first;
+        let (mut is_open, mut nodes) = (depth_first.go_to(&[], budget)?, 1.0_f64);
         while is_open {
-            let before = descent.space.work;
-            let Some((decision, _)) = descent.choose() else { break };
+            let before = depth_first.space.work;
+            let Some((decision, _)) = depth_first.choose() else { break };
             let chance = match decision {
                 Decision::Fact(fact) if fact.relation != Relation::Equal => 0.5,
-                Decision::Fact(fact) => 1.0 / f64::from(rough_size(&descent.space.store, fact.var)),
+                Decision::Fact(fact) => {
+                    1.0 / f64::from(rough_size(&depth_first.space.store, fact.var))
+                }
                 Decision::Keep(..) => 0.25,
             };
             let goes_first = self.random.random_bool(chance);
@@ -184,18 +186,18 @@ impl Sampled {
             } else {
                 (decision.negated(), decision)
             };
-            let mark = descent.space.store.mark();
-            let is_other_open = descent.take(other, budget)?;
-            descent.space.undo(mark);
-            is_open = descent.take(taken, budget)?;
-            self.total += nodes * (descent.space.work - before + 8) as f64;
+            let mark = depth_first.space.store.mark();
+            let is_other_open = depth_first.take(other, budget)?;
+            depth_first.space.undo(mark);
+            is_open = depth_first.take(taken, budget)?;
+            self.total += nodes * (depth_first.space.work - before + 8) as f64;
             if is_open && is_other_open {
                 nodes = (nodes / if goes_first { chance } else { 1.0 - chance }).min(1e100);
             } else if is_other_open {
-                descent.space.undo(mark);
-                is_open = descent.take(other, budget)?;
+                depth_first.space.undo(mark);
+                is_open = depth_first.take(other, budget)?;
             }
-            if descent.space.work > deadline || descent.is_full() {
+            if depth_first.space.work > deadline || depth_first.is_full() {
                 break;
             }
         }

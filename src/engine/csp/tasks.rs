@@ -1,18 +1,18 @@
 //! Cuts a search tree into tasks of about equal size.
 
 use super::branching::{Decision, rough_size};
-use super::descent::Descent;
+use super::depth_first::DepthFirst;
 use super::shape::Stage;
 use crate::engine::cut::{self, Split};
 use crate::engine::{Budget, Halt};
 
 /// The decisions that lead to each task, from left to right.
 pub(super) fn cut(
-    descent: &mut Descent,
+    depth_first: &mut DepthFirst,
     tasks: usize,
     budget: &Budget,
 ) -> Result<Vec<Vec<Decision>>, Halt> {
-    let root = Subtree::at(Vec::new(), descent, budget)?.into_iter().collect();
+    let root = Subtree::at(Vec::new(), depth_first, budget)?.into_iter().collect();
     // Dead branches use up splits too, so that a thin, deep tree is not walked here.
     let mut splits = 0..2 * tasks;
     let subtrees = cut::cut(root, tasks, |tree: &Subtree, _| {
@@ -21,7 +21,7 @@ pub(super) fn cut(
         };
         let mut halves = Vec::new();
         for branch in [decision, decision.negated()] {
-            let half = Subtree::at([&tree.path[..], &[branch]].concat(), descent, budget)?;
+            let half = Subtree::at([&tree.path[..], &[branch]].concat(), depth_first, budget)?;
             if let Some(half @ Subtree { size, .. }) = half {
                 halves.push((half, size));
             }
@@ -43,22 +43,22 @@ impl Subtree {
     /// `None` if it fails at once.
     fn at(
         path: Vec<Decision>,
-        descent: &mut Descent,
+        depth_first: &mut DepthFirst,
         budget: &Budget,
     ) -> Result<Option<Self>, Halt> {
-        if !descent.go_to(&path, budget)? {
+        if !depth_first.go_to(&path, budget)? {
             return Ok(None);
         }
-        let decision = descent
+        let decision = depth_first
             .choose()
             .filter(|(_, stage)| *stage == Stage::Answers)
             .map(|(decision, _)| decision);
-        let shape = &descent.brancher.shape;
+        let shape = &depth_first.brancher.shape;
         // The bits of a float grow nearly as its logarithm does, and the same on every machine.
         let logarithm = |size: f32| u64::from(size.to_bits() - 1_f32.to_bits());
         let sizes = shape.vars[..shape.ends[0]]
             .iter()
-            .map(|&var| logarithm(rough_size(&descent.space.store, var)));
+            .map(|&var| logarithm(rough_size(&depth_first.space.store, var)));
         Ok(Some(Self { path, decision, size: sizes.sum() }))
     }
 }

@@ -9,8 +9,8 @@ use crate::constraints::lex_less::LexLess;
 use crate::constraints::ordered::Chain;
 use crate::constraints::permutation::Permutation;
 use crate::constraints::table::Table;
-use crate::engine::csp::{Csp, Purpose, Seeker, Settings, Step};
-use crate::engine::{Budget, Count, Meter, Tree};
+use crate::engine::csp::{Csp, Purpose, RestartingSearch, Settings};
+use crate::engine::{Budget, Count, Meter, Reached, Tree};
 use crate::model::random::{self, Maker};
 use crate::model::{Comparison, Constraint, Evaluation, Flat, Model, Sense};
 
@@ -62,10 +62,11 @@ fn agree(model: &Model, flat: &Flat, expected: &BTreeMap<Vec<i64>, i64>, seed: u
         assert_eq!(count, expected.len().into(), "seed {seed}, {purpose:?}");
     }
 
-    let (mut seeker, mut best) = (Seeker::new(flat, &flat.selectors, seed, &budget).unwrap(), None);
-    while seeker.search(u64::MAX, meter).unwrap() == Step::Solution {
-        best = seeker.objective();
-        seeker.beat_latest();
+    let (mut restarting, mut best) =
+        (RestartingSearch::new(flat, &flat.selectors, seed, &budget).unwrap(), None);
+    while restarting.search(u64::MAX, meter).unwrap() == Reached::Solution {
+        best = restarting.objective();
+        restarting.beat_latest();
     }
     let is_maximized = model.objective.as_ref().unwrap().sense == Sense::Maximize;
     let values = expected.values().copied();
@@ -88,12 +89,13 @@ fn a_search_that_forgets_its_way_back_recomputes_it() {
         let flat = flatten(&random::model(seed, MAKERS), Flattening::default());
         let strategy = super::Strategy::first(flat, true);
         let solutions = |spare_entries: usize| {
-            let (mut descent, mut all) = (strategy.descent(&budget).unwrap(), Vec::new());
-            descent.spare_entries = spare_entries;
+            let (mut depth_first, mut all) = (strategy.depth_first(&budget).unwrap(), Vec::new());
+            depth_first.spare_entries = spare_entries;
             let meter = &mut Meter::new(&budget);
-            while descent.run(&strategy.flat, meter, u64::MAX, u64::MAX).unwrap() == Step::Solution
+            while depth_first.run(&strategy.flat, meter, u64::MAX, u64::MAX).unwrap()
+                == Reached::Solution
             {
-                descent.read(strategy.flat.written, all.push_mut(Vec::new()));
+                depth_first.read(strategy.flat.written, all.push_mut(Vec::new()));
             }
             all
         };

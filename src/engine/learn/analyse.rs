@@ -9,7 +9,7 @@ use crate::model::{Cause, Lit, Past};
 /// One analysis may write this many words of reasons. Past that it blames the decisions.
 pub const MOST_SPELLED: usize = 1 << 24;
 
-/// Bits of a switch's mark.
+/// Bits of a boolean's mark.
 pub mod mark {
     /// Met while resolving.
     pub const SEEN: u8 = 1;
@@ -45,18 +45,18 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn grow(&mut self, switches: usize) {
-        self.marks.resize(switches, 0);
+    pub fn grow(&mut self, booleans: usize) {
+        self.marks.resize(booleans, 0);
     }
 
     #[inline]
     pub fn has(&self, lit: Lit, bits: u8) -> bool {
-        self.marks[lit.switch()] & bits != 0
+        self.marks[lit.boolean()] & bits != 0
     }
 
     #[inline]
     pub fn mark(&mut self, lit: Lit, bits: u8) {
-        let mark = &mut self.marks[lit.switch()];
+        let mark = &mut self.marks[lit.boolean()];
         if *mark == 0 {
             self.marked.push(lit);
         }
@@ -71,7 +71,7 @@ impl Analysis {
 
     /// Ends an analysis, and says whether it was seen through.
     fn finish(&mut self) -> bool {
-        self.marked.drain(..).for_each(|lit| self.marks[lit.switch()] = 0);
+        self.marked.drain(..).for_each(|lit| self.marks[lit.boolean()] = 0);
         std::mem::take(&mut self.spelled) <= MOST_SPELLED
     }
 }
@@ -174,7 +174,7 @@ impl Solver<'_> {
             self.phases.note_progress(&self.store.trail, level);
         }
         let resolved = self.analysis.marked.len();
-        let mut glue = self.minimise(&mut nogood);
+        let mut lbd = self.minimise(&mut nogood);
         self.bump(resolved, &nogood);
         if !self.analysis.finish() {
             let mut decisions = self.store.trail.decisions(level);
@@ -183,9 +183,9 @@ impl Solver<'_> {
                 return;
             };
             (last, nogood) = (latest, decisions.collect());
-            glue = nogood.len() as u32;
+            lbd = nogood.len() as u32;
         }
-        self.schedule.note_conflict(glue, level);
+        self.schedule.note_conflict(lbd, level);
 
         // `minimise` leaves the latest first, which is the one to watch.
         let jump = nogood.first().map_or(0, |&lit| self.store.trail.record(lit).level);
@@ -193,8 +193,8 @@ impl Solver<'_> {
         nogood.insert(0, last);
         nogood.iter_mut().for_each(|lit| *lit = !*lit);
         self.note_learnt(&nogood);
-        let glue = glue.min(u8::MAX.into()) as u8;
-        let info = Info { glue, lives: lives_for(glue), ..Info::of(Class::Learnt) };
+        let lbd = lbd.min(u8::MAX.into()) as u8;
+        let info = Info { lbd, lives: lives_for(lbd), ..Info::of(Class::Learnt) };
         let cause = if jump == 0 { Cause::Decision } else { self.attach(&nogood, info) };
         self.store.trail.assign(!last, cause);
         self.analysis.nogood = nogood;
@@ -241,46 +241,46 @@ impl Solver<'_> {
         }
     }
 
-    /// Renews a learnt clause's lease, and its glue if that has fallen.
+    /// Renews a learnt clause's lease, and its LBD if that has fallen.
     #[inline]
     fn note_use(&mut self, clause: u32) {
         let mut info = self.arena.info(clause);
         if info.class != Class::Learnt {
             return;
         }
-        if info.glue > 2 && self.analysis.levels.len() > self.level() as usize {
+        if info.lbd > 2 && self.analysis.levels.len() > self.level() as usize {
             self.analysis.stamp += 1;
             let Analysis { levels, stamp, .. } = &mut self.analysis;
             let mut spanned = 0;
             for &lit in self.arena.lits(clause) {
                 let level = &mut levels[self.store.trail.record(lit).level as usize];
                 spanned += u32::from(std::mem::replace(&mut level.stamp, *stamp) != *stamp);
-                if spanned > info.glue.into() {
+                if spanned > info.lbd.into() {
                     break;
                 }
             }
-            info.glue = (spanned - 1).clamp(1, info.glue.into()) as u8;
+            info.lbd = (spanned - 1).clamp(1, info.lbd.into()) as u8;
         }
-        info.lives = lives_for(info.glue);
+        info.lives = lives_for(info.lbd);
         self.arena.set_info(clause, info);
     }
 
-    /// Raises the activity of the first `resolved` marked switches, and of what led to the clause.
+    /// Raises the activity of the first `resolved` marked booleans, and of what led to the clause.
     fn bump(&mut self, resolved: usize, nogood: &[Lit]) {
         for at in 0..resolved {
-            self.order.bump(self.analysis.marked[at].switch());
+            self.vsids.bump(self.analysis.marked[at].boolean());
         }
         for &lit in nogood {
             let mut antecedents = self.antecedents(lit);
             while let Some(antecedent) = antecedents.next(self) {
                 if !self.analysis.has(antecedent, mark::SEEN) {
                     self.analysis.mark(antecedent, mark::SEEN);
-                    self.order.bump(antecedent.switch());
+                    self.vsids.bump(antecedent.boolean());
                 }
             }
         }
         self.work += 4 * resolved as u64;
-        self.order.decay(self.schedule.decay());
+        self.vsids.decay(self.schedule.decay());
     }
 
     /// The decisions from which some true literals follow.

@@ -22,12 +22,12 @@ pub struct Info {
     pub lives: u8,
     pub is_vivified: bool,
     /// Its literal block distance: the fewest decision levels that its literals have been seen to span.
-    pub glue: u8,
+    pub lbd: u8,
 }
 
 impl Info {
     pub const fn of(class: Class) -> Self {
-        Self { class, lives: 0, is_vivified: false, glue: 0 }
+        Self { class, lives: 0, is_vivified: false, lbd: 0 }
     }
 }
 
@@ -60,18 +60,18 @@ impl Arena {
 
     #[inline]
     pub fn info(&self, clause: u32) -> Info {
-        let [class, lives, is_vivified, glue] = self.words[clause as usize + 1].0.to_le_bytes();
+        let [class, lives, is_vivified, lbd] = self.words[clause as usize + 1].0.to_le_bytes();
         let class = match class {
             0 => Class::Given,
             1 => Class::Learnt,
             _ => Class::Spare,
         };
-        Info { class, lives, is_vivified: is_vivified != 0, glue }
+        Info { class, lives, is_vivified: is_vivified != 0, lbd }
     }
 
     #[inline]
     pub fn set_info(&mut self, clause: u32, info: Info) {
-        let bytes = [info.class as u8, info.lives, info.is_vivified.into(), info.glue];
+        let bytes = [info.class as u8, info.lives, info.is_vivified.into(), info.lbd];
         self.words[clause as usize + 1] = Lit(u32::from_le_bytes(bytes));
     }
 

@@ -4,10 +4,10 @@
 //! flipped gives the next part of the space, as in a backtracker, and within each part the solver is
 //! free to learn and restart. What it learns holds in every part.
 
-use super::search::{Outcome, lower_half};
+use super::search::lower_half;
 use super::sharing::Sharing;
 use super::solver::Solver;
-use crate::engine::{Halt, Meter};
+use crate::engine::{Halt, Meter, Reached};
 use crate::model::{Fact, Flat, FlatRole, Kind, Lit, Snapshot};
 
 pub struct Lister<'a> {
@@ -37,15 +37,15 @@ impl<'a> Lister<'a> {
     }
 
     /// Looks for another solution, until its `work` reaches `until`. Pausing changes nothing.
-    pub fn next(&mut self, until: u64, meter: &mut Meter) -> Result<Outcome, Halt> {
+    pub fn next(&mut self, until: u64, meter: &mut Meter) -> Result<Reached, Halt> {
         if self.is_at_solution {
             self.leave_solution(meter)?;
             self.is_at_solution = false;
         }
         loop {
             let outcome = self.solver.search(until, meter)?;
-            if outcome != Outcome::Refuted || self.solver.is_refuted {
-                self.is_at_solution = outcome == Outcome::Solved;
+            if outcome != Reached::End || self.solver.is_refuted {
+                self.is_at_solution = outcome == Reached::Solution;
                 return Ok(outcome);
             }
             self.is_flipped.truncate(self.solver.level() as usize + 1);
@@ -53,7 +53,7 @@ impl<'a> Lister<'a> {
         }
     }
 
-    /// A code for each variable of the flat model, after `Outcome::Solved`.
+    /// A code for each variable of the flat model, after `Reached::Solution`.
     pub fn assignment(&mut self) -> &[i64] {
         self.solver.read_assignment(&mut self.assignment);
         &self.assignment

@@ -19,7 +19,7 @@ const MOST_FORM_LITS: u64 = 12 << 20;
 /// Writing a form takes about this many steps for each of its terms.
 const STEPS_PER_FORM_TERM: usize = 32;
 /// The first dive waits until the search has cost about as much as a dive does.
-const SWEEPS_BEFORE_DIVING: u64 = 100;
+const ITERATIONS_BEFORE_DIVING: u64 = 100;
 
 fn is_extreme(posted: &&Posted) -> bool {
     matches!(posted.constraint.form(), Form::Least | Form::Greatest)
@@ -54,7 +54,7 @@ impl Usages<'_> {
         }
     }
 
-    /// A maximum is spelled out if that spares its terms from being ladders, so it is settled last.
+    /// A maximum is spelled out if that spares its terms an order encoding, so it is settled last.
     fn extreme<'p>(&self, posted: &'p Posted) -> Option<Decomposition<'p>> {
         let (View::Affine { .. }, terms) =
             posted.scope.split_last().filter(|_| is_extreme(&posted))?
@@ -137,7 +137,7 @@ impl<'a> Solver<'a> {
             pace(1)?;
             match solver.store.kind(var) {
                 Kind::Direct if !usages.of[var.index()].read => solver.add_one_code(var, &mut lits),
-                Kind::NarrowLadder | Kind::WideLadder => solver.ladders.push(var),
+                Kind::NarrowOrder | Kind::WideOrder => solver.ordered.push(var),
                 _ => {}
             }
         }
@@ -153,11 +153,13 @@ impl<'a> Solver<'a> {
         let unseen = flat.clauses.len() + watches.len();
         watches.into_iter().for_each(|(propagator, watch)| solver.subscribe(propagator, watch));
         solver.phases.follow_hints(&solver.store, &flat.hints);
-        solver.allow_switches_on_demand(0);
-        // Beliefs guide well only if they see most of the problem.
-        let open = solver.store.trail.switches() - solver.store.trail.lits().len();
-        if solver.beliefs.size() >= 2 * open + 8 * unseen {
-            solver.schedule.start_diving(solver.beliefs.size() as u64 * SWEEPS_BEFORE_DIVING);
+        solver.allow_booleans_on_demand(0);
+        // Belief propagation guides well only if it sees most of the problem.
+        let open = solver.store.trail.booleans() - solver.store.trail.lits().len();
+        if solver.belief_propagation.size() >= 2 * open + 8 * unseen {
+            solver
+                .schedule
+                .start_diving(solver.belief_propagation.size() as u64 * ITERATIONS_BEFORE_DIVING);
         }
         Ok(solver)
     }
@@ -204,8 +206,10 @@ impl<'a> Solver<'a> {
 
     /// The literal of a fact that the encodings were chosen for.
     pub fn single_lit(&mut self, fact: Fact) -> Lit {
-        let lit =
-            self.store.lit_of(fact).expect("a variable that is compared for order is a ladder");
+        let lit = self
+            .store
+            .lit_of(fact)
+            .expect("a variable that is compared for order has an order encoding");
         self.grow();
         lit
     }

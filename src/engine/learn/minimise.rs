@@ -20,11 +20,11 @@ impl Solver<'_> {
         self.analysis.stamp += 1;
         for &lit in nogood.iter() {
             let record = trail.record(lit);
-            self.analysis.marks[lit.switch()] |= mark::IMPLIED;
+            self.analysis.marks[lit.boolean()] |= mark::IMPLIED;
             self.analysis.levels[record.level as usize] =
                 LevelUse { stamp: self.analysis.stamp, earliest: record.position };
         }
-        let (mut start, mut kept, mut glue) = (0, 0, 0);
+        let (mut start, mut kept, mut lbd) = (0, 0, 0);
         while start < nogood.len() {
             let level_of = |lit: Lit| self.store.trail.record(lit).level;
             let level = level_of(nogood[start]);
@@ -41,11 +41,11 @@ impl Solver<'_> {
                     kept += usize::from(count == 1 || !self.has_implied_antecedents(nogood[at], 0));
                 }
             }
-            glue += u32::from(kept > before);
+            lbd += u32::from(kept > before);
             start += count;
         }
         nogood.truncate(kept);
-        glue
+        lbd
     }
 
     /// One literal that implies all of `block` with the help of the clause's earlier levels.

@@ -14,15 +14,13 @@
 
 mod analyse;
 mod arena;
-mod beliefs;
+mod belief_propagation;
 mod decomposition;
 mod deferral;
 mod lister;
-mod lists;
 mod load;
 mod minimise;
 mod optimiser;
-mod order;
 mod phases;
 mod propagate;
 mod propagators;
@@ -36,11 +34,12 @@ mod sums;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod vsids;
+mod watch_lists;
 mod writer;
 
 pub use lister::Lister;
 pub use optimiser::Optimiser;
-pub use search::Outcome;
 pub use session::Session;
 pub use sharing::Sharing;
 pub use tree::Learn;

@@ -5,10 +5,9 @@
 //! stuck it asks for nearly the best that the domains allow: so tight a problem propagates well, and
 //! is often quicker to solve or to refute.
 
-use super::search::Outcome;
 use super::sharing::Sharing;
 use super::solver::Solver;
-use crate::engine::{Halt, Meter};
+use crate::engine::{Halt, Meter, Reached};
 use crate::model::{Fact, Flat, FlatObjective, Sense};
 
 /// How much work a step may take before a leap is tried. It doubles each time.
@@ -83,26 +82,26 @@ impl<'a> Optimiser<'a> {
         }
     }
 
-    /// Looks for a better solution, until its `work` reaches `until`. `Refuted` proves there is none.
-    pub fn improve(&mut self, until: u64, meter: &mut Meter) -> Result<Outcome, Halt> {
+    /// Looks for a better solution, until its `work` reaches `until`. `End` proves there is none.
+    pub fn improve(&mut self, until: u64, meter: &mut Meter) -> Result<Reached, Halt> {
         loop {
             let outcome = self.solver.search(self.deadline.min(until), meter)?;
-            let is_out_of_work = outcome == Outcome::Paused && self.steps() < self.deadline;
+            let is_out_of_work = outcome == Reached::WorkLimit && self.steps() < self.deadline;
             if is_out_of_work || self.solver.is_refuted {
                 return Ok(outcome);
             }
             let deadline = self.deadline;
             match (outcome, self.attempt) {
-                (Outcome::Solved, _) => {
+                (Reached::Solution, _) => {
                     self.accept_solution();
                     self.leap_by(self.stride.saturating_mul(2).max(1), meter);
-                    return Ok(Outcome::Solved);
+                    return Ok(Reached::Solution);
                 }
-                (Outcome::Refuted, Attempt::Stride(goal)) => {
+                (Reached::End, Attempt::Stride(goal)) => {
                     self.rule_out(goal);
                     self.leap_by(self.stride / 2, meter);
                 }
-                (Outcome::Refuted, Attempt::Far(goal)) => {
+                (Reached::End, Attempt::Far(goal)) => {
                     self.rule_out(goal);
                     self.leap_far(deadline, meter);
                 }

@@ -1,4 +1,4 @@
-//! Which way to decide a switch: phase saving, and target phases.
+//! Which way to decide a boolean: phase saving, and target phases.
 
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
@@ -8,7 +8,7 @@ use crate::model::{Fact, LearnStore, Lit, Relation, Trail, Var};
 
 #[derive(Clone, Debug, Default)]
 pub struct Phases {
-    /// Whether each switch was last on.
+    /// Whether each boolean was last on.
     saved: Vec<bool>,
     /// The same, in the longest trail that had no conflict, or in the best solution.
     target: Vec<Option<bool>>,
@@ -22,15 +22,15 @@ impl Phases {
     }
 
     pub fn grow(&mut self, store: &LearnStore) {
-        let is_choice = |switch| {
-            let fact = store.fact_of(Lit::new(switch, true));
+        let is_choice = |boolean| {
+            let fact = store.fact_of(Lit::new(boolean, true));
             fact.is_some_and(|fact| fact.relation == Relation::Equal)
         };
-        self.saved.extend((self.saved.len()..store.trail.switches()).map(is_choice));
+        self.saved.extend((self.saved.len()..store.trail.booleans()).map(is_choice));
         self.target.resize(self.saved.len(), None);
     }
 
-    /// Sets the switches of each variable that a hint gives a code.
+    /// Sets the booleans of each variable that a hint gives a code.
     pub fn follow_hints(&mut self, store: &LearnStore, hints: &[Fact]) {
         let fixing = hints.iter().filter(|hint| hint.relation == Relation::Equal);
         let codes: FxHashMap<Var, i64> = fixing.map(|hint| (hint.var, hint.value)).collect();
@@ -39,27 +39,27 @@ impl Phases {
         }
     }
 
-    /// Sets the switches of each variable that has a code.
+    /// Sets the booleans of each variable that has a code.
     pub fn follow(&mut self, store: &LearnStore, code_of: impl Fn(Var) -> Option<i64>) {
-        for switch in 0..self.len() {
-            if let Some(fact) = store.fact_of(Lit::new(switch, true))
+        for boolean in 0..self.len() {
+            if let Some(fact) = store.fact_of(Lit::new(boolean, true))
                 && let Some(code) = code_of(fact.var)
             {
-                self.saved[switch] = fact.holds(code);
-                self.target[switch] = self.target[switch].map(|_| fact.holds(code));
+                self.saved[boolean] = fact.holds(code);
+                self.target[boolean] = self.target[boolean].map(|_| fact.holds(code));
             }
         }
     }
 
     #[inline]
     pub fn save(&mut self, lit: Lit) {
-        self.saved[lit.switch()] = lit.is_on();
+        self.saved[lit.boolean()] = lit.is_positive();
     }
 
     #[inline]
-    pub fn choose(&self, switch: usize, follows_target: bool) -> Lit {
-        let target = self.target[switch].filter(|_| follows_target);
-        Lit::new(switch, target.unwrap_or(self.saved[switch]))
+    pub fn choose(&self, boolean: usize, follows_target: bool) -> Lit {
+        let target = self.target[boolean].filter(|_| follows_target);
+        Lit::new(boolean, target.unwrap_or(self.saved[boolean]))
     }
 
     /// Aims at the levels before a conflict's, if they are the longest trail so far.
@@ -72,7 +72,7 @@ impl Phases {
 
     pub fn aim_at(&mut self, lits: &[Lit]) {
         self.target_length = lits.len();
-        lits.iter().for_each(|lit| self.target[lit.switch()] = Some(lit.is_on()));
+        lits.iter().for_each(|lit| self.target[lit.boolean()] = Some(lit.is_positive()));
     }
 
     /// Lets any trail become the target.

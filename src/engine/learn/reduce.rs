@@ -6,15 +6,15 @@ use super::arena::{Class, HEADER, Info};
 use super::solver::Solver;
 use crate::model::{Cause, Lit};
 
-/// Clauses of at most this glue are kept while there is room.
-const CORE_GLUE: u8 = 2;
-/// Clauses of at most this glue outlast one more reduction than the rest.
-const MIDDLE_GLUE: u8 = 6;
+/// Clauses of at most this LBD are kept while there is room.
+const CORE_LBD: u8 = 2;
+/// Clauses of at most this LBD outlast one more reduction than the rest.
+const MIDDLE_LBD: u8 = 6;
 /// Beyond this many literals in learnt clauses, none is safe.
 const MOST_LEARNT_WORDS: usize = 16 << 20;
 
-pub fn lives_for(glue: u8) -> u8 {
-    if glue <= MIDDLE_GLUE { 2 } else { 1 }
+pub fn lives_for(lbd: u8) -> u8 {
+    if lbd <= MIDDLE_LBD { 2 } else { 1 }
 }
 
 impl Solver<'_> {
@@ -26,10 +26,9 @@ impl Solver<'_> {
         learnt.retain(|&clause| {
             let info = self.arena.info(clause);
             self.arena.set_info(clause, Info { lives: info.lives.saturating_sub(1), ..info });
-            words > MOST_LEARNT_WORDS || info.lives == 0 && info.glue > CORE_GLUE
+            words > MOST_LEARNT_WORDS || info.lives == 0 && info.lbd > CORE_LBD
         });
-        learnt
-            .sort_by_cached_key(|&c| Reverse((self.arena.info(c).glue, self.arena.lits(c).len())));
+        learnt.sort_by_cached_key(|&c| Reverse((self.arena.info(c).lbd, self.arena.lits(c).len())));
         for &clause in &learnt[..learnt.len() * 3 / 4] {
             self.arena.set_info(clause, Info::of(Class::Spare));
         }

@@ -2,7 +2,7 @@
 //!
 //! The search alternates between two modes. The focused one restarts as soon as its clauses get
 //! worse, which suits proofs. The stable one restarts seldom and steers towards the longest trail
-//! that it has seen, which suits finding solutions. Now and then it may also dive: follow beliefs
+//! that it has seen, which suits finding solutions. Now and then it may also dive: follow belief propagation
 //! instead of activities, for a few conflicts.
 
 // These are all counts of conflicts.
@@ -14,8 +14,8 @@ const REDUCTION_UNIT: u64 = 300;
 const DIVE_LENGTH: u64 = 40;
 const LEAST_BETWEEN_DIVES: u64 = 60;
 
-/// A focused search restarts when recent clauses have this many times the usual glue.
-const GLUE_MARGIN: f64 = 1.1;
+/// A focused search restarts when recent clauses have this many times the usual LBD.
+const LBD_MARGIN: f64 = 1.1;
 /// The arena may double, and grow by this many words more, before it is packed.
 const SPARE_WORDS: usize = 1 << 20;
 
@@ -37,14 +37,14 @@ enum Dive {
 #[derive(Clone, Debug)]
 pub struct Schedule {
     pub conflicts: u64,
-    /// Over all conflicts, the sums of the glue and of the level.
+    /// Over all conflicts, the sums of the LBD and of the level.
     pub totals: (u64, u64),
     pub is_stable: bool,
     modes: u64,
     next_mode: u64,
-    /// Moving averages of the glue of learnt clauses.
-    recent_glue: f64,
-    usual_glue: f64,
+    /// Moving averages of the LBD of learnt clauses.
+    recent_lbd: f64,
+    usual_lbd: f64,
     last_restart: u64,
     /// Knuth's pair for the Luby sequence, whose current term is the second.
     luby: (u64, u64),
@@ -63,8 +63,8 @@ impl Default for Schedule {
             is_stable: false,
             modes: 0,
             next_mode: FIRST_FOCUSED,
-            recent_glue: 0.0,
-            usual_glue: 0.0,
+            recent_lbd: 0.0,
+            usual_lbd: 0.0,
             last_restart: 0,
             luby: (1, 1),
             dive: Dive::Never,
@@ -77,15 +77,15 @@ impl Default for Schedule {
 }
 
 impl Schedule {
-    pub fn note_conflict(&mut self, glue: u32, level: u32) {
+    pub fn note_conflict(&mut self, lbd: u32, level: u32) {
         self.conflicts += 1;
-        self.totals = (self.totals.0 + u64::from(glue), self.totals.1 + u64::from(level));
+        self.totals = (self.totals.0 + u64::from(lbd), self.totals.1 + u64::from(level));
         let weight = |window: u64| 1.0 / self.conflicts.min(window) as f64;
-        self.recent_glue += (f64::from(glue) - self.recent_glue) * weight(32);
-        self.usual_glue += (f64::from(glue) - self.usual_glue) * weight(8192);
+        self.recent_lbd += (f64::from(lbd) - self.recent_lbd) * weight(32);
+        self.usual_lbd += (f64::from(lbd) - self.usual_lbd) * weight(8192);
     }
 
-    /// How much of its activity a switch keeps at each conflict.
+    /// How much of its activity a boolean keeps at each conflict.
     pub fn decay(&self) -> f32 {
         if self.is_stable { 0.95 } else { 0.92 }
     }
@@ -97,7 +97,7 @@ impl Schedule {
         let is_due = if self.is_stable {
             since >= LUBY_UNIT * term
         } else {
-            since >= LEAST_BETWEEN_RESTARTS && self.recent_glue > GLUE_MARGIN * self.usual_glue
+            since >= LEAST_BETWEEN_RESTARTS && self.recent_lbd > LBD_MARGIN * self.usual_lbd
         };
         if is_due {
             self.last_restart = self.conflicts;

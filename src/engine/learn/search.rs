@@ -1,28 +1,17 @@
 //! The search loop: propagate, learn from a conflict or else decide.
 
 use super::solver::Solver;
-use crate::engine::{Budget, Halt, Meter};
+use crate::engine::{Budget, Halt, Meter, Reached};
 use crate::model::{Fact, Kind, Lit, Snapshot, Var};
 
 /// The clock is read once in this much work.
 const WORK_BETWEEN_POLLS: u64 = 1 << 18;
-/// How many switches may be made on demand before they are all thrown away, and how many more
-/// for each ladder: enough to halve its range all the way down.
-const SWITCHES_ON_DEMAND: usize = 1 << 19;
-const SWITCHES_PER_LADDER: usize = 64;
+/// How many booleans may be made on demand before they are all thrown away, and how many more
+/// for each order encoding: enough to halve its range all the way down.
+const BOOLEANS_ON_DEMAND: usize = 1 << 19;
+const BOOLEANS_PER_ORDER_ENCODING: usize = 64;
 /// But never more than this. One run of a propagator may add a quarter, or it is out of memory.
 const MOST_ON_DEMAND: usize = 1 << 21;
-
-/// How a spell of search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// It has a solution.
-    Solved,
-    /// There is none, or no more.
-    Refuted,
-    /// It used up its work, and can go on from where it is.
-    Paused,
-}
 
 /// That an open variable is no more than half way between its bounds.
 pub fn lower_half(d: &impl Snapshot, var: Var) -> Fact {
@@ -33,12 +22,12 @@ pub fn lower_half(d: &impl Snapshot, var: Var) -> Fact {
 impl Solver<'_> {
     /// Searches under the assumptions until `self.work` reaches `until`.
     ///
-    /// After `Refuted`, either `is_refuted` is set or the next assumption to decide is false.
-    pub fn search(&mut self, until: u64, meter: &mut Meter) -> Result<Outcome, Halt> {
+    /// After `End`, either `is_refuted` is set or the next assumption to decide is false.
+    pub fn search(&mut self, until: u64, meter: &mut Meter) -> Result<Reached, Halt> {
         let mut next_poll = self.work + WORK_BETWEEN_POLLS;
         while !self.is_refuted {
             if self.work >= until {
-                return Ok(Outcome::Paused);
+                return Ok(Reached::WorkLimit);
             }
             if self.work >= next_poll {
                 next_poll = self.work + WORK_BETWEEN_POLLS;
@@ -57,7 +46,7 @@ impl Solver<'_> {
                 Ok(false) => {}
                 Ok(true) => {
                     self.tidy();
-                    let is_complete = self.store.trail.lits().len() == self.store.trail.switches();
+                    let is_complete = self.store.trail.lits().len() == self.store.trail.booleans();
                     if self.propagators.release(is_complete || self.level() == 0) {
                         continue;
                     }
@@ -67,7 +56,7 @@ impl Solver<'_> {
                         None => {
                             let Some(lit) = self.choose() else {
                                 self.schedule.stop_diving();
-                                return Ok(Outcome::Solved);
+                                return Ok(Reached::Solution);
                             };
                             self.decide(lit);
                             meter.tick(1)?;
@@ -76,16 +65,16 @@ impl Solver<'_> {
                 }
             }
         }
-        Ok(Outcome::Refuted)
+        Ok(Reached::End)
     }
 
     /// Propagates at the present level, and says whether there is no conflict. It gives up if bounds
-    /// creep for so long that there are more switches than `most_switches`.
-    pub fn settle(&mut self, most_switches: usize, meter: &mut Meter) -> Result<bool, Halt> {
+    /// creep for so long that there are more booleans than `most_booleans`.
+    pub fn settle(&mut self, most_booleans: usize, meter: &mut Meter) -> Result<bool, Halt> {
         while !self.is_refuted {
             match self.propagate() {
                 _ if self.store.is_full => return Err(Halt::OutOfMemory),
-                Ok(false) if self.store.trail.switches() > most_switches => {
+                Ok(false) if self.store.trail.booleans() > most_booleans => {
                     return Err(Halt::GaveUp);
                 }
                 Ok(true) if self.propagators.release(true) => {}
@@ -116,19 +105,19 @@ impl Solver<'_> {
             self.restart();
         }
         if has_dive {
-            self.beliefs.reset(&self.store.trail, &mut self.work);
+            self.belief_propagation.reset(&self.store.trail, &mut self.work);
         }
     }
 
     /// Undoes the decisions, except those that would be made again first.
     fn restart(&mut self) {
         let trail = &self.store.trail;
-        let Some(next) = self.order.best(|switch| trail.is_open(Lit::new(switch, true))) else {
+        let Some(next) = self.vsids.best(|boolean| trail.is_open(Lit::new(boolean, true))) else {
             return;
         };
         let is_stale = |&level: &u32| {
             let decision = trail.lits()[trail.end_of(level)];
-            self.order.activity(decision.switch()) <= self.order.activity(next)
+            self.vsids.activity(decision.boolean()) <= self.vsids.activity(next)
         };
         if let Some(level) = (self.assumptions.len() as u32..trail.level()).find(is_stale) {
             self.backtrack(level);
@@ -140,36 +129,36 @@ impl Solver<'_> {
     fn choose(&mut self) -> Option<Lit> {
         let trail = &self.store.trail;
         self.work += 16;
-        if trail.lits().len() == trail.switches() {
+        if trail.lits().len() == trail.booleans() {
             return self.halve();
         }
         if self.schedule.is_diving(self.work)
-            && let Some(likeliest) = self.beliefs.sweep(trail, &mut self.work)
+            && let Some(likeliest) = self.belief_propagation.iterate(trail, &mut self.work)
         {
             return Some(likeliest);
         }
-        let switch = self.order.best(|switch| trail.is_open(Lit::new(switch, true)))?;
-        let phase = |switch| self.phases.choose(switch, self.schedule.is_stable);
-        let lit = phase(switch);
+        let boolean = self.vsids.best(|boolean| trail.is_open(Lit::new(boolean, true)))?;
+        let phase = |boolean| self.phases.choose(boolean, self.schedule.is_stable);
+        let lit = phase(boolean);
         // Ruling out codes that no conflict has been about, one at a time, would be slow going.
-        if !lit.is_on()
-            && self.order.activity(switch) <= 0.0
+        if !lit.is_positive()
+            && self.vsids.activity(boolean) <= 0.0
             && let Some(Fact { var, .. }) = self.store.fact_of(lit)
             && self.store.kind(var) == Kind::Direct
         {
             let mut open =
                 self.store.code_lits(var).iter().copied().filter(|&lit| trail.is_open(lit));
-            return open.find(|lit| phase(lit.switch()).is_on()).or(Some(!lit));
+            return open.find(|lit| phase(lit.boolean()).is_positive()).or(Some(!lit));
         }
         Some(lit)
     }
 
-    /// With every switch set, a ladder may still have a rung of several codes to cut in two.
+    /// With every boolean set, an order encoding may still have a segment of several codes to cut in two.
     fn halve(&mut self) -> Option<Lit> {
         let is_fixed = |&&var: &&Var| self.store.value(var).is_some();
-        self.fixed_ladders +=
-            self.ladders[self.fixed_ladders..].iter().take_while(is_fixed).count();
-        let var = *self.ladders.get(self.fixed_ladders)?;
+        self.fixed_ordered +=
+            self.ordered[self.fixed_ordered..].iter().take_while(is_fixed).count();
+        let var = *self.ordered.get(self.fixed_ordered)?;
         // The least code often does, and takes one literal. Halving in between bounds the tries.
         let is_hopeful = self.assumptions.is_empty() && self.schedule.conflicts.is_multiple_of(2);
         let fact = if is_hopeful {
@@ -182,7 +171,7 @@ impl Solver<'_> {
 
     #[inline]
     pub fn needs_loading(&self) -> bool {
-        !self.is_loaded || self.store.is_full || self.store.trail.switches() > self.most_switches
+        !self.is_loaded || self.store.is_full || self.store.trail.booleans() > self.most_booleans
     }
 
     /// Starts again from the model, with the same assumptions and none of what was learnt.
@@ -196,18 +185,19 @@ impl Solver<'_> {
         assumed.iter().for_each(|&fact| fresh.assume(fact));
         if self.is_loaded {
             // The allowance creeps up, so that any one descent fits in the end.
-            fresh.allow_switches_on_demand(self.most_switches + SWITCHES_ON_DEMAND / 1024);
+            fresh.allow_booleans_on_demand(self.most_booleans + BOOLEANS_ON_DEMAND / 1024);
             (fresh.work, fresh.schedule) = (self.work, self.schedule.clone());
         }
         *self = fresh;
         Ok(())
     }
 
-    /// Sets `most_switches`, to no fewer than `wanted` if there is room.
-    pub fn allow_switches_on_demand(&mut self, wanted: usize) {
-        let switches = self.store.trail.switches();
-        let usual = switches + SWITCHES_ON_DEMAND + SWITCHES_PER_LADDER * self.ladders.len();
-        self.most_switches = usual.max(wanted).min(switches + MOST_ON_DEMAND);
-        self.store.capacity = switches + MOST_ON_DEMAND + MOST_ON_DEMAND / 4;
+    /// Sets `most_booleans`, to no fewer than `wanted` if there is room.
+    pub fn allow_booleans_on_demand(&mut self, wanted: usize) {
+        let booleans = self.store.trail.booleans();
+        let usual =
+            booleans + BOOLEANS_ON_DEMAND + BOOLEANS_PER_ORDER_ENCODING * self.ordered.len();
+        self.most_booleans = usual.max(wanted).min(booleans + MOST_ON_DEMAND);
+        self.store.capacity = booleans + MOST_ON_DEMAND + MOST_ON_DEMAND / 4;
     }
 }

@@ -3,9 +3,8 @@
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::search::Outcome;
 use super::solver::Solver;
-use crate::engine::{Budget, Halt, Meter};
+use crate::engine::{Budget, Halt, Meter, Reached};
 use crate::model::{Fact, Flat, Lit, Past};
 
 pub struct Session<'a> {
@@ -59,12 +58,12 @@ impl<'a> Session<'a> {
     ) -> Result<Option<&[i64]>, Halt> {
         self.assume(assumptions, meter.budget())?;
         match self.solver.search(self.solver.work.saturating_add(work), meter)? {
-            Outcome::Paused => Err(Halt::GaveUp),
-            Outcome::Solved => {
+            Reached::WorkLimit => Err(Halt::GaveUp),
+            Reached::Solution => {
                 self.solver.read_assignment(&mut self.assignment);
                 Ok(Some(&self.assignment))
             }
-            Outcome::Refuted => {
+            Reached::End => {
                 self.blame_next_assumption();
                 Ok(None)
             }
@@ -81,7 +80,7 @@ impl<'a> Session<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Past<'_>>, Halt> {
         self.assume(assumptions, meter.budget())?;
-        while self.solver.settle(self.solver.most_switches, meter)? {
+        while self.solver.settle(self.solver.most_booleans, meter)? {
             match self.solver.assumptions.get(self.solver.level() as usize) {
                 None => return Ok(Some(self.solver.store.now())),
                 Some(&lit) if !self.solver.store.trail.is_false(lit) => self.solver.decide(lit),
@@ -117,7 +116,7 @@ impl<'a> Session<'a> {
         }
         if let Some(mut rng) = self.shuffle.take().map(Pcg64Mcg::seed_from_u64) {
             self.solver.phases.shuffle(&mut rng);
-            self.solver.order.shuffle(&mut rng);
+            self.solver.vsids.shuffle(&mut rng);
         }
         self.sources.clear();
         for (index, &fact) in assumptions.iter().enumerate() {

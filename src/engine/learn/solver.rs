@@ -2,14 +2,14 @@
 
 use super::analyse::Analysis;
 use super::arena::{Arena, Class, Info};
-use super::beliefs::Beliefs;
-use super::lists::Lists;
-use super::order::Order;
+use super::belief_propagation::BeliefPropagation;
 use super::phases::Phases;
 use super::propagate::{Consequence, Watch};
 use super::propagators::Propagators;
 use super::schedule::Schedule;
 use super::sharing::Outbox;
+use super::vsids::Vsids;
+use super::watch_lists::WatchLists;
 use crate::model::{Cause, Fact, Flat, LearnStore, Lit, Snapshot, Var};
 
 /// An at-most-one of no more literals than this is stored as pairs.
@@ -24,9 +24,9 @@ pub struct Solver<'a> {
     pub store: LearnStore,
     pub arena: Arena,
     /// For each literal, the clauses to visit when it becomes false.
-    pub watches: Lists<Watch>,
+    pub watches: WatchLists<Watch>,
     /// For each literal, what follows when it becomes true.
-    pub consequences: Lists<Consequence>,
+    pub consequences: WatchLists<Consequence>,
     /// Each at-most-one: its length, then its literals.
     pub groups: Vec<Lit>,
     pub propagators: Propagators,
@@ -34,11 +34,11 @@ pub struct Solver<'a> {
     pub drawn: usize,
     pub visited: usize,
 
-    /// The variables that may be open when every switch is set, and how many are known to be fixed.
-    pub ladders: Vec<Var>,
-    pub fixed_ladders: usize,
-    pub order: Order,
-    pub beliefs: Beliefs,
+    /// The variables that may be open when every boolean is set, and how many are known to be fixed.
+    pub ordered: Vec<Var>,
+    pub fixed_ordered: usize,
+    pub vsids: Vsids,
+    pub belief_propagation: BeliefPropagation,
     pub phases: Phases,
     pub analysis: Analysis,
     pub schedule: Schedule,
@@ -49,8 +49,8 @@ pub struct Solver<'a> {
     pub is_refuted: bool,
     /// Steps taken, each of about ten nanoseconds.
     pub work: u64,
-    /// With more switches than this, it is loaded afresh to be rid of those made on demand.
-    pub most_switches: usize,
+    /// With more booleans than this, it is loaded afresh to be rid of those made on demand.
+    pub most_booleans: usize,
     /// Loading takes long enough to need the limits, so it waits for the first search.
     pub is_loaded: bool,
 }
@@ -70,16 +70,16 @@ impl<'a> Solver<'a> {
             added: Vec::new(),
             store,
             arena: Arena::default(),
-            watches: Lists::default(),
-            consequences: Lists::default(),
+            watches: WatchLists::default(),
+            consequences: WatchLists::default(),
             groups: Vec::new(),
             propagators,
             drawn: 0,
             visited: 0,
-            ladders: Vec::new(),
-            fixed_ladders: 0,
-            beliefs: Beliefs::default(),
-            order: Order::default(),
+            ordered: Vec::new(),
+            fixed_ordered: 0,
+            belief_propagation: BeliefPropagation::default(),
+            vsids: Vsids::default(),
             phases: Phases::default(),
             analysis: Analysis::default(),
             schedule: Schedule::default(),
@@ -87,27 +87,27 @@ impl<'a> Solver<'a> {
             assumptions: Vec::new(),
             is_refuted: false,
             work: 0,
-            most_switches: usize::MAX,
+            most_booleans: usize::MAX,
             is_loaded: false,
         };
         solver.grow();
         solver
     }
 
-    /// Makes room for the switches that the store has added.
+    /// Makes room for the booleans that the store has added.
     #[inline]
     pub fn grow(&mut self) {
-        if self.phases.len() < self.store.trail.switches() {
-            self.grow_to(self.store.trail.switches());
+        if self.phases.len() < self.store.trail.booleans() {
+            self.grow_to(self.store.trail.booleans());
         }
     }
 
-    fn grow_to(&mut self, switches: usize) {
-        self.watches.grow(switches);
-        self.consequences.grow(switches);
-        self.order.grow(switches);
+    fn grow_to(&mut self, booleans: usize) {
+        self.watches.grow(booleans);
+        self.consequences.grow(booleans);
+        self.vsids.grow(booleans);
         self.phases.grow(&self.store);
-        self.analysis.grow(switches);
+        self.analysis.grow(booleans);
     }
 
     #[inline]
@@ -119,15 +119,15 @@ impl<'a> Solver<'a> {
         if level >= self.level() {
             return;
         }
-        let Self { store, order, phases, .. } = self;
+        let Self { store, vsids, phases, .. } = self;
         store.backtrack(level, |lit| {
             phases.save(lit);
-            order.insert(lit.switch());
+            vsids.insert(lit.boolean());
         });
         // What is left of the trail is at a fixed point.
         self.drawn = self.store.trail.lits().len();
         self.visited = self.drawn;
-        self.fixed_ladders = 0;
+        self.fixed_ordered = 0;
         self.propagators.backtrack(level);
     }
 
@@ -248,7 +248,7 @@ impl<'a> Solver<'a> {
         self.add_at_most_one(lits);
         if !lits.iter().any(|&lit| self.store.trail.is_true(lit)) {
             self.add_clause(lits);
-            self.beliefs.add_choice(lits);
+            self.belief_propagation.add_choice(lits);
         }
     }
 

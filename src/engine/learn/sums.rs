@@ -1,7 +1,7 @@
 //! A sum of terms that all differ, spelled out as the sets of values that reach it.
 //!
 //! Bounds alone cannot tell that three different digits adding up to 7 are 1, 2 and 4. So each set
-//! gets a switch, one of which is on, and the values in use are just those of that set.
+//! gets a boolean, one of which is on, and the values in use are just those of that set.
 
 use super::writer::Writer;
 use crate::model::{Flat, Form, Lit, Posted, Snapshot, Var, View, ones};
@@ -109,7 +109,7 @@ impl Writer<'_, '_> {
         let sets: Vec<(u64, Lit)> = sets
             .iter()
             .filter(can_fill)
-            .map(|&set| (set, self.solver.store.add_switch()))
+            .map(|&set| (set, self.solver.store.add_boolean()))
             .collect();
         self.solver.add_exactly_one(&mut sets.iter().map(|&(_, lit)| lit).collect());
         for at in ones(terms.iter().flatten().fold(0, |all, &(value, _)| all | bit(value))) {
@@ -126,7 +126,7 @@ impl Writer<'_, '_> {
                 count if count == sets.len() => Lit::TRUE,
                 1 => holders().next().unwrap_or(Lit::FALSE),
                 _ => {
-                    let is_used = self.solver.store.add_switch();
+                    let is_used = self.solver.store.add_boolean();
                     self.solver.add_exactly_one(&mut holders().chain([!is_used]).collect());
                     is_used
                 }

@@ -1,9 +1,9 @@
 //! The engine as a [`Tree`].
 
 use super::search::lower_half;
-use super::{Lister, Outcome, Session};
+use super::{Lister, Session};
 use crate::engine::cut::{Split, cut};
-use crate::engine::{Budget, Count, Found, Halt, Meter, Tree, Walker};
+use crate::engine::{Budget, Count, Found, Halt, Meter, Reached, Tree, Walker};
 use crate::model::{Fact, Flat, FlatRole, Snapshot};
 
 /// Tasks share nothing that they learn, so a search is cut only if solutions come easily: this many
@@ -31,7 +31,7 @@ impl<'a> Learn<'a> {
         let trial = budget.with_max_nodes(None);
         let (mut lister, meter) = (Lister::new(flat, clues), &mut Meter::new(&trial));
         for _ in 0..MANY_SOLUTIONS {
-            if lister.next(TRIAL_WORK, meter)? != Outcome::Solved {
+            if lister.next(TRIAL_WORK, meter)? != Reached::Solution {
                 return Ok(Self::new(flat, clues));
             }
         }
@@ -64,7 +64,7 @@ impl<'a> Learn<'a> {
         mut at_solution: impl FnMut(&mut Lister) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let mut lister = Lister::new(self.flat, &self.parts[task]);
-        while lister.next(u64::MAX, meter)? == Outcome::Solved {
+        while lister.next(u64::MAX, meter)? == Reached::Solution {
             at_solution(&mut lister)?;
             meter.tick(1)?;
         }

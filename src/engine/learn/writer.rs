@@ -76,7 +76,7 @@ impl<'a, 'b> Writer<'a, 'b> {
                 ([(_, only)], _) => *only,
                 (_, [_, _]) if at == 1 => !lits[0].1,
                 (_, [_, [(_, other)]]) => !*other,
-                _ => self.solver.store.add_switch(),
+                _ => self.solver.store.add_boolean(),
             };
             if codes.len() > 1 {
                 codes.iter().for_each(|&(_, code)| self.clause([!code, lit]));
@@ -188,7 +188,7 @@ impl<'a, 'b> Writer<'a, 'b> {
     }
 
     /// Each value needs the support of a row. With two columns, a row is as good as its other
-    /// value; with more, it gets a switch that implies its values.
+    /// value; with more, it gets a boolean that implies its values.
     fn table(&mut self, rows: &[Vec<i64>], scope: &[View]) {
         let columns: Vec<_> = scope.iter().map(|view| self.value_lits(view)).collect();
         let mut supports: Vec<Vec<Vec<Lit>>> =
@@ -197,10 +197,11 @@ impl<'a, 'b> Writer<'a, 'b> {
             let places = columns.iter().zip(row).map(|(column, &value)| place_of(column, value));
             let Some(places) = places.collect::<Option<Vec<usize>>>() else { continue };
             let lit_in = |column: usize| columns[column][places[column]].1;
-            let switch = (scope.len() != 2).then(|| self.solver.store.add_switch());
+            let boolean = (scope.len() != 2).then(|| self.solver.store.add_boolean());
             for column in 0..scope.len() {
-                supports[column][places[column]].push(switch.unwrap_or_else(|| lit_in(1 - column)));
-                switch.into_iter().for_each(|switch| self.clause([!switch, lit_in(column)]));
+                supports[column][places[column]]
+                    .push(boolean.unwrap_or_else(|| lit_in(1 - column)));
+                boolean.into_iter().for_each(|boolean| self.clause([!boolean, lit_in(column)]));
             }
         }
         for (&(_, lit), rows) in columns.iter().flatten().zip(supports.into_iter().flatten()) {

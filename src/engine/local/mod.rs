@@ -22,7 +22,7 @@ use rand::{RngExt, SeedableRng};
 use self::lowered::Lowered;
 use self::moves::{Move, Moves};
 use self::schedule::Schedule;
-use self::state::State;
+use self::state::Valuation;
 use self::wiring::Wiring;
 use super::{Budget, Halt, Meter};
 use crate::model::{Expr, Model, Sense};
@@ -40,7 +40,7 @@ const WORK_BETWEEN_POLLS: u64 = 1 << 16;
 /// Its course depends only on the model, the seed and the calls to [`Local::beat`], not on how the
 /// work is cut into turns.
 pub struct Local {
-    state: State,
+    state: Valuation,
     moves: Moves,
     schedule: Schedule,
     random: Random,
@@ -78,7 +78,7 @@ impl Local {
         }
         model.objective.iter().for_each(|objective| wiring.add_objective(objective));
         let mut random = Random::seed_from_u64(seed);
-        let state = State::new(wiring.finish(), variables, |var, breaks| {
+        let state = Valuation::new(wiring.finish(), variables, |var, breaks| {
             pace(1).map(|()| moves.first_value(var, breaks, &mut random))
         })?;
         let floor = model.objective.as_ref().map_or(0, |objective| {

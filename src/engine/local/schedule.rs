@@ -10,7 +10,7 @@ use super::state::Change;
 
 /// The share at the start and at the end of a round. Rounds take these in turn, since some puzzles
 /// need a long time near freezing, and others a thorough shaking.
-const SWEEPS: [(f64, f64); 3] = [(0.1, 0.001), (0.02, 0.0001), (0.6, 0.005)];
+const COOLINGS: [(f64, f64); 3] = [(0.1, 0.001), (0.02, 0.0001), (0.6, 0.005)];
 
 /// The temperature is steered once in this many moves.
 const STAGE: u64 = 256;
@@ -30,7 +30,7 @@ pub struct Schedule {
     variables: u64,
     /// How many moves this round has, or `None` during the descent.
     round: Option<u64>,
-    sweep: usize,
+    cooling: usize,
     /// Moves since the round began, or in the descent, since the last gain.
     moves: u64,
     temperature: f64,
@@ -52,7 +52,7 @@ impl Schedule {
         Self {
             variables,
             round: None,
-            sweep: 0,
+            cooling: 0,
             moves: 0,
             temperature: 1.0,
             rule_weight: 1.0,
@@ -93,7 +93,7 @@ impl Schedule {
             }
             Some(round) if self.moves >= round => {
                 (self.round, self.moves) = (Some((round as f64 * GROWTH) as u64), 0);
-                self.sweep = (self.sweep + 1) % SWEEPS.len();
+                self.cooling = (self.cooling + 1) % COOLINGS.len();
             }
             Some(round) if self.moves.is_multiple_of(STAGE) => {
                 self.steer(self.moves as f64 / round as f64)
@@ -105,7 +105,7 @@ impl Schedule {
     fn steer(&mut self, progress: f64) {
         let Stage { worsening, chances, kept_the_rules } = std::mem::take(&mut self.stage);
         if worsening > 0.0 {
-            let (hot, cold) = SWEEPS[self.sweep];
+            let (hot, cold) = COOLINGS[self.cooling];
             let wanted = hot * libm::pow(cold / hot, progress);
             let error = 1.0 - chances / worsening / wanted;
             self.temperature *= 1.0 + 0.1 * error.max(-2.0);

@@ -1,6 +1,6 @@
 //! Direct variables: a literal for each code.
 
-use super::{Cause, LearnStore, Lit, Meaning, Note, State};
+use super::{Cached, Cause, LearnStore, Lit, Meaning, Note};
 use crate::model::{Fact, FlatVariable, Narrowed, Relation, Var, ones};
 
 impl LearnStore {
@@ -65,7 +65,7 @@ impl LearnStore {
                 }
             }
         }
-        self.set_state(var, State { min: code, max: code, low: 1, high: 0 });
+        self.set_state(var, Cached { min: code, max: code, low: 1, high: 0 });
         Ok(())
     }
 

@@ -7,8 +7,8 @@ use crate::model::{Fact, Flat, FlatVariable, Relation, Snapshot, Var};
 const NARROW: u64 = 1024;
 /// The most codes that all narrow variables may span together. Later variables count as wide.
 const NARROW_CODES: u64 = 4 << 20;
-/// A ladder that is compared for order and has fewer codes than this gets all its rungs at the start.
-const EAGER_RUNGS: u64 = 128;
+/// An order encoding that is compared for order and has fewer codes than this gets all its segments at the start.
+const EAGER_SEGMENTS: u64 = 128;
 /// The reasons on one branch may take this many facts.
 const MOST_FACTS: usize = 1 << 22;
 
@@ -29,17 +29,17 @@ pub struct Usage {
 pub enum Kind {
     Binary,
     Direct,
-    NarrowLadder,
-    WideLadder,
+    NarrowOrder,
+    WideOrder,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct State {
+pub(super) struct Cached {
     pub min: i64,
     pub max: i64,
-    /// Of a ladder, the rung of `min`. Of a direct variable, how many codes are left.
+    /// Of an order encoding, the segment of `min`. Of a direct variable, how many codes are left.
     pub low: u32,
-    /// Of a ladder, the rung after that of `max`.
+    /// Of an order encoding, the segment after that of `max`.
     pub high: u32,
 }
 
@@ -52,8 +52,8 @@ pub(super) struct Encoding {
     pub first: i64,
     pub last: i64,
     /// Not kept for a binary variable, nor for a direct one that no propagator reads.
-    pub state: State,
-    /// Its place in `code_lits`, `code_rungs` or `wide_rungs`.
+    pub state: Cached,
+    /// Its place in `code_lits`, `code_segments` or `wide_segments`.
     pub table: u32,
     /// The first cell of its bits, which count only between its bounds.
     pub bits: u32,
@@ -82,7 +82,7 @@ impl Encoding {
     }
 }
 
-/// What a switch says when it is on.
+/// What a boolean says when it is on.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Meaning {
     Nothing,
@@ -111,11 +111,11 @@ impl LearnStore {
                 (span < NARROW || usage.table) && span < NARROW_CODES.saturating_sub(narrow_codes);
             let kind = match flat.size(var) {
                 ..=2 => Kind::Binary,
-                _ if !is_narrow => Kind::WideLadder,
+                _ if !is_narrow => Kind::WideOrder,
                 _ if usage.codes && !usage.bounds => Kind::Direct,
-                _ => Kind::NarrowLadder,
+                _ => Kind::NarrowOrder,
             };
-            let state = State { min, max, low: 0, high: 0 };
+            let state = Cached { min, max, low: 0, high: 0 };
             let mut encoding = Encoding {
                 kind,
                 greater: Lit::TRUE,
@@ -125,7 +125,7 @@ impl LearnStore {
                 table: 0,
                 bits: 0,
             };
-            if matches!(kind, Kind::Direct | Kind::NarrowLadder) {
+            if matches!(kind, Kind::Direct | Kind::NarrowOrder) {
                 narrow_codes += span + 1;
                 encoding.bits = store.cells.len() as u32;
                 store.cells.extend((min..=max).step_by(64).map(|first| flat.word(var, first)));
@@ -138,24 +138,24 @@ impl LearnStore {
                 Kind::Binary => {}
                 Kind::Direct => store.add_direct(var, variable, usage.read),
                 _ => {
-                    let is_eager = kind == Kind::NarrowLadder
-                        && (usage.codes || usage.bounds && span < EAGER_RUNGS);
-                    store.add_ladder(var, variable, is_eager, is_eager && usage.codes);
+                    let is_eager = kind == Kind::NarrowOrder
+                        && (usage.codes || usage.bounds && span < EAGER_SEGMENTS);
+                    store.add_order_encoding(var, variable, is_eager, is_eager && usage.codes);
                 }
             }
         }
         store
     }
 
-    /// A switch that stands for no fact.
-    pub fn add_switch(&mut self) -> Lit {
+    /// A boolean that stands for no fact.
+    pub fn add_boolean(&mut self) -> Lit {
         self.add_meaning(Meaning::Nothing, false)
     }
 
     pub(super) fn add_meaning(&mut self, meaning: Meaning, is_channelled: bool) -> Lit {
         self.meanings.push(meaning);
         self.is_channelled.push(is_channelled);
-        self.trail.add_switch()
+        self.trail.add_boolean()
     }
 
     #[inline]
@@ -166,19 +166,21 @@ impl LearnStore {
     /// What a literal says, if it is about a variable.
     pub fn fact_of(&self, lit: Lit) -> Option<Fact> {
         let first = |var: Var| self.encodings[var.index()].first;
-        let fact = match self.meanings[lit.switch()] {
+        let fact = match self.meanings[lit.boolean()] {
             Meaning::Nothing => return None,
             Meaning::Greater(var) => Fact::at_least(var, first(var) + 1),
             Meaning::Code(var, offset) => Fact::equal(var, first(var) + i64::from(offset)),
-            Meaning::AtLeast(var, rung) => Fact::at_least(var, self.rungs[rung as usize].first),
-            Meaning::Equal(var, rung) => Fact::equal(var, self.rungs[rung as usize].first),
+            Meaning::AtLeast(var, segment) => {
+                Fact::at_least(var, self.segments[segment as usize].first)
+            }
+            Meaning::Equal(var, segment) => Fact::equal(var, self.segments[segment as usize].first),
         };
-        Some(fact.is(lit.is_on()))
+        Some(fact.is(lit.is_positive()))
     }
 
     /// The literal of a fact, made if need be. A bound inside a direct variable has none.
     ///
-    /// Away from the root, a fact about a ladder must be open.
+    /// Away from the root, a fact about an order encoding must be open.
     #[inline]
     pub fn lit_of(&mut self, fact: Fact) -> Option<Lit> {
         let encoding = &self.encodings[fact.var.index()];
@@ -187,7 +189,7 @@ impl LearnStore {
             Kind::Direct => self.direct_lit(fact),
             _ => Some(match self.truth(fact) {
                 Some(truth) => Lit::new(0, truth),
-                None => self.ladder_lit(fact),
+                None => self.order_lit(fact),
             }),
         }
     }
@@ -211,7 +213,7 @@ impl LearnStore {
                 lits.extend(self.direct_lit(fact))
             }
             (Kind::Direct, _) => lits.extend(self.direct_bound(fact)),
-            _ => self.ladder_witnesses(fact, lits),
+            _ => self.order_witnesses(fact, lits),
         }
     }
 }

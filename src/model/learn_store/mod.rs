@@ -4,8 +4,8 @@
 //!
 //! - *binary*: at most two codes, and one literal that says which.
 //! - *direct*: a literal for each code, of which exactly one is true.
-//! - *ladder*: a chain of rungs, each with a literal for "at least this code", and perhaps one for
-//!   "exactly this code". Rungs are added on demand, so a ladder can span any range.
+//! - *order*: a chain of segments, each with a literal for "at least this code", and perhaps one for
+//!   "exactly this code". Segments are added on demand, so an order encoding can span any range.
 //!
 //! Each variable also caches its bounds and a bit for each code, for propagators to read. When a
 //! literal becomes true, [`LearnStore::channel`] updates that cache and the variable's other
@@ -13,19 +13,19 @@
 
 mod direct;
 mod encoding;
-mod ladder;
 mod notes;
+mod order_encoding;
 mod past;
 mod present;
 mod trail;
 
 use std::collections::BTreeMap;
 
-use encoding::{Encoding, Meaning, State};
+use encoding::{Cached, Encoding, Meaning};
 pub use encoding::{Kind, Usage};
-use ladder::Rung;
 use notes::Note;
 pub use notes::{Conflict, Lazy};
+use order_encoding::Segment;
 pub use past::Past;
 pub use trail::{Cause, Lit, Trail};
 
@@ -59,23 +59,23 @@ pub struct LearnStore {
     pub conflict: Conflict,
     /// With this many facts in the notes, a new note names only the decisions, which takes no room.
     pub most_facts: usize,
-    /// A propagator that would make more switches than this fails instead.
+    /// A propagator that would make more booleans than this fails instead.
     pub capacity: usize,
     /// That has happened. Such a failure proves nothing, and the store is of no more use.
     pub is_full: bool,
 
     encodings: Vec<Encoding>,
-    /// By switch.
+    /// By boolean.
     meanings: Vec<Meaning>,
-    /// By switch: whether `channel` has anything to do.
+    /// By boolean: whether `channel` has anything to do.
     is_channelled: Vec<bool>,
     /// For each code of each direct variable, its literal.
     code_lits: Vec<Lit>,
-    rungs: Vec<Rung>,
-    /// For each code of each narrow ladder, the rung that it is on or just below.
-    code_rungs: Vec<u32>,
-    /// For each wide ladder, its rungs by the least code that is on or just below them.
-    wide_rungs: Vec<BTreeMap<i64, u32>>,
+    segments: Vec<Segment>,
+    /// For each code of each narrow order encoding, the segment that it is on or just below.
+    code_segments: Vec<u32>,
+    /// For each wide order encoding, its segments by the least code that is on or just below them.
+    wide_segments: Vec<BTreeMap<i64, u32>>,
     /// The propagators' cells, and then the bits of the domains.
     cells: Vec<u64>,
 
@@ -84,7 +84,7 @@ pub struct LearnStore {
     facts: Reason,
     premise: Option<Fact>,
 
-    old_states: Vec<(Var, State)>,
+    old_states: Vec<(Var, Cached)>,
     old_cells: Vec<(u32, u64)>,
     marks: Vec<Mark>,
 }
@@ -120,17 +120,17 @@ impl LearnStore {
     /// Draws what follows from a true literal for its own variable. Doing so twice is harmless.
     #[inline]
     pub fn channel(&mut self, lit: Lit) -> Narrowed {
-        if self.is_channelled[lit.switch()] { self.channel_meaning(lit) } else { Ok(()) }
+        if self.is_channelled[lit.boolean()] { self.channel_meaning(lit) } else { Ok(()) }
     }
 
     fn channel_meaning(&mut self, lit: Lit) -> Narrowed {
-        match (self.meanings[lit.switch()], lit.is_on()) {
+        match (self.meanings[lit.boolean()], lit.is_positive()) {
             (Meaning::Code(var, offset), true) => self.fix_direct(var, offset, lit),
             (Meaning::Code(var, offset), false) => self.remove_direct(var, offset),
-            (Meaning::AtLeast(var, rung), true) => self.raise(var, rung),
-            (Meaning::AtLeast(var, rung), false) => self.lower(var, rung),
-            (Meaning::Equal(var, rung), true) => self.fix_rung(var, rung),
-            (Meaning::Equal(var, rung), false) => self.remove_rung(var, rung),
+            (Meaning::AtLeast(var, segment), true) => self.raise(var, segment),
+            (Meaning::AtLeast(var, segment), false) => self.lower(var, segment),
+            (Meaning::Equal(var, segment), true) => self.fix_segment(var, segment),
+            (Meaning::Equal(var, segment), false) => self.remove_segment(var, segment),
             (Meaning::Nothing | Meaning::Greater(_), _) => Ok(()),
         }
     }
@@ -154,7 +154,7 @@ impl LearnStore {
     }
 
     #[inline]
-    fn set_state(&mut self, var: Var, state: State) {
+    fn set_state(&mut self, var: Var, state: Cached) {
         let old = std::mem::replace(&mut self.encodings[var.index()].state, state);
         if !self.marks.is_empty() {
             self.old_states.push((var, old));

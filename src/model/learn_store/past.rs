@@ -1,9 +1,9 @@
 //! The domains at an earlier point of the trail, read from the literals alone.
 
-use super::{Kind, LearnStore, Lit, Rung};
+use super::{Kind, LearnStore, Lit, Segment};
 use crate::model::{Fact, Relation, Snapshot, Var};
 
-/// An earlier bound is sought this many rungs back from the present one, and then by bisection.
+/// An earlier bound is sought this many segments back from the present one, and then by bisection.
 const MOST_WALKED: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -35,27 +35,27 @@ impl Past<'_> {
         super::present::is_true_by_domain(self, fact)
     }
 
-    /// The highest rung that passes a test, which the lowest does, and all up to some point.
+    /// The highest segment that passes a test, which the lowest does, and all up to some point.
     #[cold]
-    fn last_rung(&self, var: Var, passes: impl Fn(&Rung) -> bool) -> &Rung {
+    fn last_segment(&self, var: Var, passes: impl Fn(&Segment) -> bool) -> &Segment {
         let (store, encoding) = (self.store, &self.store.encodings[var.index()]);
         let (mut low, mut high) = (encoding.first, encoding.last);
         while low < high {
             let middle = low.wrapping_add_unsigned(high.abs_diff(low).div_ceil(2));
-            (low, high) = match passes(store.rung(store.rung_at(var, middle))) {
+            (low, high) = match passes(store.segment(store.segment_at(var, middle))) {
                 true => (middle, high),
                 false => (low, middle - 1),
             };
         }
-        store.rung(store.rung_at(var, low))
+        store.segment(store.segment_at(var, low))
     }
 
-    fn holds_rung(&self, rung: u32, code: i64) -> bool {
-        let rung = self.store.rung(rung);
-        code >= rung.first
-            && !self.was(!rung.at_least)
-            && !self.was(self.store.rung(rung.next).at_least)
-            && rung.equal.is_none_or(|equal| !self.was(!equal))
+    fn holds_segment(&self, segment: u32, code: i64) -> bool {
+        let segment = self.store.segment(segment);
+        code >= segment.first
+            && !self.was(!segment.at_least)
+            && !self.was(self.store.segment(segment.next).at_least)
+            && segment.equal.is_none_or(|equal| !self.was(!equal))
     }
 }
 
@@ -71,14 +71,14 @@ impl Snapshot for Past<'_> {
                 encoding.first + gone.count() as i64
             }
             _ => {
-                let mut rung = self.store.rung(encoding.state.low);
+                let mut segment = self.store.segment(encoding.state.low);
                 for _ in 0..MOST_WALKED {
-                    if self.was(rung.at_least) {
-                        return rung.first;
+                    if self.was(segment.at_least) {
+                        return segment.first;
                     }
-                    rung = self.store.rung(rung.previous);
+                    segment = self.store.segment(segment.previous);
                 }
-                self.last_rung(var, |rung| self.was(rung.at_least)).first
+                self.last_segment(var, |segment| self.was(segment.at_least)).first
             }
         }
     }
@@ -94,14 +94,16 @@ impl Snapshot for Past<'_> {
                 encoding.last - lits.take_while(|&&lit| self.was(!lit)).count() as i64
             }
             _ => {
-                let mut rung = self.store.rung(encoding.state.high);
+                let mut segment = self.store.segment(encoding.state.high);
                 for _ in 0..MOST_WALKED {
-                    if self.was(!rung.at_least) {
-                        return rung.before;
+                    if self.was(!segment.at_least) {
+                        return segment.before;
                     }
-                    rung = self.store.rung(rung.next);
+                    segment = self.store.segment(segment.next);
                 }
-                self.store.rung(self.last_rung(var, |rung| !self.was(!rung.at_least)).next).before
+                self.store
+                    .segment(self.last_segment(var, |segment| !self.was(!segment.at_least)).next)
+                    .before
             }
         }
     }
@@ -113,7 +115,7 @@ impl Snapshot for Past<'_> {
             && match encoding.kind {
                 Kind::Binary => !self.was(!encoding.binary_lit(Fact::equal(var, code))),
                 Kind::Direct => !self.was(!self.store.code_lits(var)[encoding.offset(code)]),
-                _ => self.holds_rung(self.store.rung_at(var, code), code),
+                _ => self.holds_segment(self.store.segment_at(var, code), code),
             }
     }
 
@@ -135,11 +137,11 @@ impl Snapshot for Past<'_> {
             return (min..max).filter(|&code| !self.contains(var, code)).collect();
         }
         let mut holes = Vec::new();
-        let mut rung = self.store.rung(self.store.rung_at(var, min));
-        while self.store.rung(rung.next).before < max {
-            rung = self.store.rung(rung.next);
-            holes.extend(rung.before + 1..rung.first);
-            holes.extend(rung.equal.filter(|&equal| self.was(!equal)).map(|_| rung.first));
+        let mut segment = self.store.segment(self.store.segment_at(var, min));
+        while self.store.segment(segment.next).before < max {
+            segment = self.store.segment(segment.next);
+            holes.extend(segment.before + 1..segment.first);
+            holes.extend(segment.equal.filter(|&equal| self.was(!equal)).map(|_| segment.first));
         }
         holes
     }

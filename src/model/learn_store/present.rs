@@ -35,12 +35,12 @@ impl LearnStore {
         }
         let lit = match self.kind(fact.var) {
             Kind::Direct => self.direct_lit(fact),
-            Kind::WideLadder if self.marks.is_empty() && self.slide(fact) => return Ok(()),
-            _ if self.trail.switches() >= self.capacity => {
+            Kind::WideOrder if self.marks.is_empty() && self.slide(fact) => return Ok(()),
+            _ if self.trail.booleans() >= self.capacity => {
                 self.is_full = true;
                 return Err(Fail);
             }
-            _ => Some(self.ladder_lit(fact)),
+            _ => Some(self.order_lit(fact)),
         };
         if let Some(lit) = lit {
             self.trail.assign(lit, cause);
@@ -91,7 +91,7 @@ impl Snapshot for LearnStore {
         match encoding.kind {
             Kind::Binary => !self.trail.is_false(encoding.binary_lit(Fact::equal(var, code))),
             _ if code < encoding.state.min || code > encoding.state.max => false,
-            Kind::WideLadder => self.now().contains(var, code),
+            Kind::WideOrder => self.now().contains(var, code),
             _ => {
                 let offset = encoding.offset(code);
                 self.cells[encoding.bits as usize + offset / 64] >> (offset % 64) & 1 == 1
@@ -105,7 +105,7 @@ impl Snapshot for LearnStore {
         let (min, max) = (self.min(var), self.max(var));
         match encoding.kind {
             Kind::Binary => Fact::equal(var, min).word(first) | Fact::equal(var, max).word(first),
-            Kind::WideLadder => self.now().word(var, first),
+            Kind::WideOrder => self.now().word(var, first),
             _ if first > max => 0,
             _ => {
                 let up_to_max = u64::MAX >> 63_u64.saturating_sub(max.abs_diff(first));
@@ -124,11 +124,11 @@ impl Snapshot for LearnStore {
         match self.kind(var) {
             Kind::Binary => 1 + u64::from(min < max),
             Kind::Direct => self.encodings[var.index()].state.low.into(),
-            Kind::NarrowLadder => {
+            Kind::NarrowOrder => {
                 let words = (min..=max).step_by(64).map(|first| self.word(var, first));
                 words.map(|word| u64::from(word.count_ones())).sum()
             }
-            Kind::WideLadder => self.now().size(var),
+            Kind::WideOrder => self.now().size(var),
         }
     }
 

@@ -2,27 +2,27 @@
 
 use std::ops::Not;
 
-/// A switch (a boolean variable of the learning engine) or its negation.
+/// A boolean variable of the learning engine, or its negation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Lit(pub u32);
 
 impl Lit {
-    /// Switch 0 is always on.
+    /// Boolean 0 is always on.
     pub const TRUE: Lit = Lit(0);
     pub const FALSE: Lit = Lit(1);
 
     #[inline]
-    pub fn new(switch: usize, on: bool) -> Lit {
-        Lit((switch as u32) << 1 | u32::from(!on))
+    pub fn new(boolean: usize, on: bool) -> Lit {
+        Lit((boolean as u32) << 1 | u32::from(!on))
     }
 
     #[inline]
-    pub fn switch(self) -> usize {
+    pub fn boolean(self) -> usize {
         (self.0 >> 1) as usize
     }
 
     #[inline]
-    pub fn is_on(self) -> bool {
+    pub fn is_positive(self) -> bool {
         self.0 & 1 == 0
     }
 
@@ -53,7 +53,7 @@ pub enum Cause {
     Note(u32),
 }
 
-/// When and why a switch was set. It is stale while the switch is open.
+/// When and why a boolean was set. It is stale while the boolean is open.
 #[derive(Clone, Copy, Debug)]
 pub struct Record {
     pub level: u32,
@@ -65,7 +65,7 @@ pub struct Record {
 pub struct Trail {
     /// By literal: 1 for true, -1 for false, 0 for open.
     values: Vec<i8>,
-    /// By switch.
+    /// By boolean.
     records: Vec<Record>,
     lits: Vec<Lit>,
     /// Where each level after the root starts in `lits`.
@@ -75,21 +75,21 @@ pub struct Trail {
 impl Default for Trail {
     fn default() -> Self {
         let mut trail = Self { values: vec![], records: vec![], lits: vec![], starts: vec![] };
-        let always = trail.add_switch();
+        let always = trail.add_boolean();
         trail.assign(always, Cause::Decision);
         trail
     }
 }
 
 impl Trail {
-    pub fn add_switch(&mut self) -> Lit {
+    pub fn add_boolean(&mut self) -> Lit {
         self.values.extend([0, 0]);
         self.records.push(Record { level: 0, position: 0, cause: Cause::Decision });
         Lit::new(self.records.len() - 1, true)
     }
 
     #[inline]
-    pub fn switches(&self) -> usize {
+    pub fn booleans(&self) -> usize {
         self.records.len()
     }
 
@@ -122,12 +122,12 @@ impl Trail {
 
     #[inline]
     pub fn record(&self, lit: Lit) -> &Record {
-        &self.records[lit.switch()]
+        &self.records[lit.boolean()]
     }
 
     #[inline]
     pub fn set_cause(&mut self, lit: Lit, cause: Cause) {
-        self.records[lit.switch()].cause = cause;
+        self.records[lit.boolean()].cause = cause;
     }
 
     /// The true literals, oldest first.
@@ -163,7 +163,7 @@ impl Trail {
         self.values[lit.index()] = 1;
         self.values[(!lit).index()] = -1;
         let position = self.lits.len() as u32;
-        self.records[lit.switch()] = Record { level: self.level(), position, cause };
+        self.records[lit.boolean()] = Record { level: self.level(), position, cause };
         self.lits.push(lit);
     }
 
@@ -176,7 +176,7 @@ impl Trail {
     pub(super) fn backtrack(&mut self, level: u32, mut reopened: impl FnMut(Lit)) {
         let end = self.end_of(level);
         for &lit in &self.lits[end..] {
-            self.values[lit.switch() * 2..][..2].fill(0);
+            self.values[lit.boolean() * 2..][..2].fill(0);
             reopened(lit);
         }
         self.lits.truncate(end);

@@ -107,16 +107,16 @@ fn bit_columns_list_the_same_in_the_same_order_at_every_level() {
 }
 
 #[test]
-fn tallies_find_what_links_find() {
+fn counters_find_what_links_find() {
     let suits = |(matrix, _): &(Matrix, _)| {
         let shape = shape::Shape::of(matrix);
-        !shape.has_multiplicities && shape.longest <= tallies::LONGEST_COLUMN
+        !shape.has_multiplicities && shape.longest <= counters::LONGEST_COLUMN
     };
     for (matrix, expected) in cases(300).filter(suits) {
-        let mut tallies = tallies::Tallies::new(&matrix);
+        let mut counters = counters::Counters::new(&matrix);
         let whole = vec![Branch::whole()];
-        let tasks = cut::cut(&mut tallies, whole, 3, u64::MAX, &Budget::default()).unwrap();
-        assert_eq!(sorted(found(&mut tallies, &tasks, u64::MAX).unwrap()), expected, "{matrix:?}");
+        let tasks = cut::cut(&mut counters, whole, 3, u64::MAX, &Budget::default()).unwrap();
+        assert_eq!(sorted(found(&mut counters, &tasks, u64::MAX).unwrap()), expected, "{matrix:?}");
     }
 }
 
@@ -128,7 +128,7 @@ fn the_memo_counts_what_no_search_could_list() {
     };
     let matrix = matrices::dominoes(10, 10);
     assert_eq!(count(&mut Bits::new(&matrix, &[], Level::new())), 258_584_046_368_u64.into());
-    assert_eq!(count(&mut tallies::Tallies::new(&matrix)), 258_584_046_368_u64.into());
+    assert_eq!(count(&mut counters::Counters::new(&matrix)), 258_584_046_368_u64.into());
     for (matrix, expected) in cases(120) {
         let mut explorer = shape::explorer(&matrix, &[], Some(Level::new()));
         assert_eq!(count(&mut *explorer), expected.len().into(), "{matrix:?}");
@@ -175,15 +175,17 @@ fn presolve_keeps_every_solution() {
     }
 }
 
-/// Counts by a sweep in each order: in one wide trial, and in tasks planned by a narrow one.
-fn check_sweeps(matrix: &Matrix, roots: &[Branch], expected: usize) -> usize {
+/// Counts by a frontier search in each order: in one wide trial, and in tasks planned by a narrow one.
+fn check_frontier_searches(matrix: &Matrix, roots: &[Branch], expected: usize) -> usize {
     let budget = Budget::default();
     let (mut meter, mut checked) = (Meter::new(&budget), 0);
-    for mut sweep in sweep::orders(matrix).filter_map(|order| sweep::new(matrix, &order, roots)) {
-        let Some(count) = sweep.trial(500, &mut meter).unwrap().count else { continue };
-        let (narrow, mut total) = (sweep.trial(2, &mut meter).unwrap(), Count::ZERO);
-        for task in 0..sweep.cut(&narrow, 5, &mut meter).unwrap() {
-            sweep.counter()(task, &mut meter, &mut total).unwrap();
+    for mut search in
+        frontier::orders(matrix).filter_map(|order| frontier::new(matrix, &order, roots))
+    {
+        let Some(count) = search.trial(500, &mut meter).unwrap().count else { continue };
+        let (narrow, mut total) = (search.trial(2, &mut meter).unwrap(), Count::ZERO);
+        for task in 0..search.cut(&narrow, 5, &mut meter).unwrap() {
+            search.counter()(task, &mut meter, &mut total).unwrap();
         }
         assert_eq!((count, total), (expected.into(), expected.into()), "{matrix:?}");
         checked += 1;
@@ -192,10 +194,10 @@ fn check_sweeps(matrix: &Matrix, roots: &[Branch], expected: usize) -> usize {
 }
 
 #[test]
-fn sweeps_count_right_in_every_order() {
+fn frontier_searches_count_right_in_every_order() {
     let check = |(matrix, expected): (Matrix, Vec<_>)| {
         let rest = presolve::settled(&matrix, Vec::new())?;
-        Some(check_sweeps(&rest.matrix, &[Branch::whole()], expected.len()))
+        Some(check_frontier_searches(&rest.matrix, &[Branch::whole()], expected.len()))
     };
     assert!(cases(120).filter_map(check).sum::<usize>() > 200);
 }
@@ -216,7 +218,7 @@ fn symmetric_roots_count_for_all() {
             root.weight as usize * solutions.unwrap().len()
         };
         assert_eq!(roots.branches.iter().map(share).sum::<usize>(), expected.len(), "{matrix:?}");
-        check_sweeps(&rest.matrix, &roots.branches, expected.len());
+        check_frontier_searches(&rest.matrix, &roots.branches, expected.len());
         used += 1;
     }
     assert!(used > 50, "{used}");

@@ -61,7 +61,7 @@ impl Batch {
             if busy.is_empty() {
                 return;
             }
-            let verdicts = self.lanes.sweep(busy);
+            let verdicts = self.lanes.propagate(busy);
             for lane in verdicts.solved {
                 let job = &mut jobs[lane];
                 self.lanes.get(lane, &mut grid);

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::sweep::{Verdicts, sweep};
+use super::propagate::{Verdicts, propagate};
 use super::{CELLS, Grid, LANES};
 
 /// One number for each lane.
@@ -82,8 +82,8 @@ impl Lanes {
     }
 
     /// Prunes the grids in the `busy` lanes once.
-    pub fn sweep(&mut self, busy: LaneSet) -> Verdicts {
-        dispatch!(self.level, simd => sweep(simd, &mut self.cells, &mut self.cuts, busy))
+    pub fn propagate(&mut self, busy: LaneSet) -> Verdicts {
+        dispatch!(self.level, simd => propagate(simd, &mut self.cells, &mut self.cuts, busy))
     }
 
     #[inline]

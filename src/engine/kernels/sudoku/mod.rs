@@ -6,7 +6,7 @@
 //! processor's vectors hold, so the search is the same on every machine.
 //!
 //! The reasoning is about *triads*: the three cells where a box meets a row or a column. A
-//! [`sweep`] prunes every grid once. A lane that it leaves stuck guesses a digit's triad and
+//! [`propagate`] prunes every grid once. A lane that it leaves stuck guesses a digit's triad and
 //! saves the other branch; a lane that it solves or refutes takes a saved branch.
 //!
 //! [`Batch`] gives each lane a puzzle of its own. [`wide`] spreads one puzzle over all the lanes,
@@ -15,7 +15,7 @@
 mod batch;
 pub mod digits;
 mod lanes;
-mod sweep;
+mod propagate;
 #[cfg(test)]
 mod tests;
 mod tree;

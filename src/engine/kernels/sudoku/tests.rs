@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::lanes::{Across, LaneSet};
-use super::sweep::{Digits, sweep_by};
+use super::propagate::{Digits, propagate_by};
 use super::wide::{Wide, split};
 use super::*;
 use crate::engine::{Budget, Halt, Meter};
@@ -146,14 +146,14 @@ fn the_parts_of_a_split_share_out_the_solutions() {
 }
 
 #[test]
-fn the_widest_and_the_narrowest_vectors_sweep_alike() {
+fn the_widest_and_the_narrowest_vectors_propagate_alike() {
     fn swept<S: Simd, V: Digits<S>>(simd: S, puzzles: &[Grid]) -> Vec<u32> {
         let mut cells =
             std::array::from_fn(|cell| Across(std::array::from_fn(|i| puzzles[i][cell])));
         let mut seen = Vec::new();
         for _ in 0..6 {
             let mut cuts = Across::default();
-            let verdicts = sweep_by::<S, V>(simd, &mut cells, &mut cuts, LaneSet(u32::MAX));
+            let verdicts = propagate_by::<S, V>(simd, &mut cells, &mut cuts, LaneSet(u32::MAX));
             seen.extend([verdicts.ended.0, verdicts.solved.0, verdicts.stuck.0]);
             seen.extend(verdicts.stuck.map(|lane| u32::from(cuts.0[lane])));
             seen.extend(cells.iter().flat_map(|cell| cell.0.map(u32::from)));

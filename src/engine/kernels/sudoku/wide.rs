@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::lanes::{LaneSet, Lanes};
-use super::sweep::Verdicts;
+use super::propagate::Verdicts;
 use super::{CELLS, Grid, LANES};
 use crate::engine::cut::{Split, cut};
 use crate::engine::{Halt, Meter};
@@ -72,7 +72,7 @@ impl Wide {
                 return Ok(());
             }
             meter.tick(guesses + taken)?;
-            let verdicts = self.lanes.sweep(busy);
+            let verdicts = self.lanes.propagate(busy);
             busy.0 &= !verdicts.ended.0;
             meter.failures += verdicts.ended.len() - verdicts.solved.len();
             if !verdicts.solved.is_empty() {
@@ -91,7 +91,7 @@ impl Wide {
     }
 }
 
-/// Sweeps each grid until it is solved, refuted or stuck, and shows `visit` the lane of each.
+/// Propagates each grid until it is solved, refuted or stuck, and shows `visit` the lane of each.
 fn settle(
     lanes: &mut Lanes,
     grids: &[Grid],
@@ -104,7 +104,7 @@ fn settle(
             busy.insert(lane);
         }
         while !busy.is_empty() {
-            let verdicts = lanes.sweep(busy);
+            let verdicts = lanes.propagate(busy);
             for lane in verdicts.ended.chain(verdicts.stuck) {
                 visit(chunk_index * LANES + lane, lanes, lane, &verdicts);
                 busy.remove(lane);

@@ -9,8 +9,8 @@ use rand_pcg::Pcg64Mcg;
 
 use self::sample::{CostlyParity, Sample};
 use super::analyse::MOST_SPELLED;
-use super::beliefs::Beliefs;
-use super::{Learn, Lister, Optimiser, Outcome, Session};
+use super::belief_propagation::BeliefPropagation;
+use super::{Learn, Lister, Optimiser, Session};
 use crate::analyse::symmetry::breaking::keep_representatives;
 use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
@@ -18,7 +18,7 @@ use crate::constraints::circuit::Circuit;
 use crate::constraints::lex_less::LexLess;
 use crate::constraints::linear::Linear;
 use crate::constraints::permutation::Permutation;
-use crate::engine::{Budget, Count, Meter, Tree};
+use crate::engine::{Budget, Count, Meter, Reached, Tree};
 use crate::model::random::{self, Maker};
 use crate::model::{
     Constraint, Fact, Flat, FlatObjective, FlatRole, Posted, Sense, Snapshot, Trail, Var, View,
@@ -34,9 +34,9 @@ fn list(flat: &Flat, clues: &[Fact], spell: u64) -> Vec<Vec<i64>> {
     let (mut lister, mut meter) = (Lister::new(flat, clues), Meter::new(&budget));
     loop {
         match lister.next(lister.steps().saturating_add(spell), &mut meter).unwrap() {
-            Outcome::Solved => found.push(lister.assignment().to_vec()),
-            Outcome::Paused => {}
-            Outcome::Refuted => return found,
+            Reached::Solution => found.push(lister.assignment().to_vec()),
+            Reached::WorkLimit => {}
+            Reached::End => return found,
         }
     }
 }
@@ -46,12 +46,12 @@ fn optimum(flat: &Flat, objective: &FlatObjective) -> (Option<i64>, usize) {
     let (mut optimiser, mut meter) = (Optimiser::new(flat, objective, &[]), Meter::new(&budget));
     loop {
         match optimiser.improve(optimiser.steps() + 50, &mut meter).unwrap() {
-            Outcome::Solved => {
+            Reached::Solution => {
                 assert!(flat.holds(optimiser.assignment()));
                 (best, steps) = (Some(objective.value.under(optimiser.assignment())), steps + 1);
             }
-            Outcome::Paused => {}
-            Outcome::Refuted => return (best, steps),
+            Reached::WorkLimit => {}
+            Reached::End => return (best, steps),
         }
     }
 }
@@ -242,26 +242,26 @@ fn listing_a_wide_domain_sheds_its_literals_and_keeps_its_place() {
     let budget = Budget::default();
     let (mut lister, mut meter) = (Lister::new(&flat, &[]), Meter::new(&budget));
     let mut found = Vec::new();
-    while lister.next(u64::MAX, &mut meter).unwrap() == Outcome::Solved {
+    while lister.next(u64::MAX, &mut meter).unwrap() == Reached::Solution {
         found.push(lister.assignment()[0]);
-        lister.solver.most_switches = 200;
-        assert!(lister.solver.store.trail.switches() < 300);
+        lister.solver.most_booleans = 200;
+        assert!(lister.solver.store.trail.booleans() < 300);
     }
     found.sort_unstable();
     assert!(found.into_iter().eq(1..=3000));
 }
 
 #[test]
-fn beliefs_favour_the_literal_of_most_solutions() {
+fn belief_propagation_favours_the_literal_of_most_solutions() {
     // Of the three ways to pair these rows and columns off, `a` and `g` are each in two.
     let mut trail = Trail::default();
-    let [a, b, c, d, e, f, g] = [(); 7].map(|_| trail.add_switch());
-    let mut beliefs = Beliefs::default();
+    let [a, b, c, d, e, f, g] = [(); 7].map(|_| trail.add_boolean());
+    let mut belief_propagation = BeliefPropagation::default();
     for choice in [&[a, b][..], &[c, d, e], &[f, g], &[a, c], &[b, d, f], &[e, g]] {
-        beliefs.add_choice(choice);
+        belief_propagation.add_choice(choice);
     }
-    beliefs.reset(&trail, &mut 0);
-    assert!([Some(a), Some(g)].contains(&beliefs.sweep(&trail, &mut 0)));
+    belief_propagation.reset(&trail, &mut 0);
+    assert!([Some(a), Some(g)].contains(&belief_propagation.iterate(&trail, &mut 0)));
 }
 
 #[test]
@@ -276,9 +276,9 @@ fn with_no_room_for_reasons_it_blames_the_decisions_and_loses_nothing() {
         loop {
             lister.solver.analysis.spelled = MOST_SPELLED - seed as usize % 5;
             match lister.next(lister.steps() + 1, &mut meter).unwrap() {
-                Outcome::Solved => solutions += 1,
-                Outcome::Refuted => break,
-                Outcome::Paused => {}
+                Reached::Solution => solutions += 1,
+                Reached::End => break,
+                Reached::WorkLimit => {}
             }
         }
         assert_eq!(solutions, list(&flat, &[], 50).len(), "seed {seed}");

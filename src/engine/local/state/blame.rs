@@ -2,11 +2,11 @@
 
 use rand::RngExt;
 
-use super::State;
+use super::Valuation;
 use crate::engine::local::Random;
 use crate::engine::local::circuit::{Op, indices};
 
-impl State {
+impl Valuation {
     /// A variable under a broken rule or aim, by a random walk down from it that follows the blame.
     pub fn culprit(&mut self, random: &mut Random) -> Option<usize> {
         let mut index = self.broken[random.random_range(0..self.broken.len())] as usize;

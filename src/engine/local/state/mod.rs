@@ -23,7 +23,7 @@ struct Rescoring {
     new: i64,
 }
 
-pub struct State {
+pub struct Valuation {
     circuit: Circuit,
     values: Vec<i64>,
     variables: usize,
@@ -48,7 +48,7 @@ pub struct State {
     scope: Vec<i64>,
 }
 
-impl State {
+impl Valuation {
     /// `choose` gives each variable in turn a value, and may ask whether one is sure to break a
     /// constraint, given those before it.
     pub fn new(

@@ -1,26 +1,26 @@
 //! Propagation and backtracking, with dom/wdeg and restarts.
 
-use crate::engine::csp::{Seeker, Step};
-use crate::engine::{Budget, Halt};
+use crate::engine::csp::RestartingSearch;
+use crate::engine::{Budget, Halt, Reached};
 use crate::search::portfolio::Problem;
 use crate::search::portfolio::member::{Member, Standing, Turn};
 
-pub(super) fn new<'a>(problem: &'a Problem, budget: &Budget) -> Result<Seeker<'a>, Halt> {
-    Seeker::new(problem.flat(), &[], problem.request.seed, budget)
+pub(super) fn new<'a>(problem: &'a Problem, budget: &Budget) -> Result<RestartingSearch<'a>, Halt> {
+    RestartingSearch::new(problem.flat(), &[], problem.request.seed, budget)
 }
 
-impl Member for Seeker<'_> {
+impl Member for RestartingSearch<'_> {
     fn run(&mut self, turn: &mut Turn) -> Result<Standing, Halt> {
         turn.news().for_each(|clause| self.add_clause(clause));
         if let Some((solution, objective)) = turn.incumbent() {
             self.beat(objective, solution);
         }
-        let until = self.steps() + turn.work.div_ceil(Seeker::NANOSECONDS_PER_STEP);
+        let until = self.steps() + turn.work.div_ceil(RestartingSearch::NANOSECONDS_PER_STEP);
         loop {
             match self.search(until.saturating_sub(self.steps()), &mut turn.meter)? {
-                Step::Solution => turn.offer(self.solution())?,
-                Step::Exhausted => return Ok(Standing::Exhausted),
-                Step::Paused => break,
+                Reached::Solution => turn.offer(self.solution())?,
+                Reached::End => return Ok(Standing::Exhausted),
+                Reached::WorkLimit => break,
             }
             if turn.is_optimising() {
                 self.beat_latest();
@@ -34,6 +34,6 @@ impl Member for Seeker<'_> {
     }
 
     fn work(&self) -> u64 {
-        self.steps() * Seeker::NANOSECONDS_PER_STEP
+        self.steps() * RestartingSearch::NANOSECONDS_PER_STEP
     }
 }

@@ -1,7 +1,7 @@
 //! Lazy clause generation, to list solutions or by branch and bound.
 
-use crate::engine::Halt;
-use crate::engine::learn::{Lister, NANOSECONDS_PER_STEP, Optimiser, Outcome, Sharing};
+use crate::engine::learn::{Lister, NANOSECONDS_PER_STEP, Optimiser, Sharing};
+use crate::engine::{Halt, Reached};
 use crate::search::portfolio::member::{Member, Standing, Turn};
 use crate::search::portfolio::{Aim, Problem};
 
@@ -19,7 +19,7 @@ impl Member for Lister<'_> {
         let until = self.steps() + turn.work.div_ceil(NANOSECONDS_PER_STEP);
         loop {
             match self.next(until, &mut turn.meter)? {
-                Outcome::Solved => turn.offer(self.assignment())?,
+                Reached::Solution => turn.offer(self.assignment())?,
                 outcome => return Ok(standing(outcome, self.sharing(), turn)),
             }
         }
@@ -39,7 +39,7 @@ impl Member for Optimiser<'_> {
         let until = self.steps() + turn.work.div_ceil(NANOSECONDS_PER_STEP);
         loop {
             match self.improve(until, &mut turn.meter)? {
-                Outcome::Solved => turn.offer(self.assignment())?,
+                Reached::Solution => turn.offer(self.assignment())?,
                 outcome => return Ok(standing(outcome, self.sharing(), turn)),
             }
         }
@@ -50,8 +50,8 @@ impl Member for Optimiser<'_> {
     }
 }
 
-fn standing(outcome: Outcome, mut sharing: Sharing, turn: &mut Turn) -> Standing {
-    if outcome == Outcome::Refuted {
+fn standing(outcome: Reached, mut sharing: Sharing, turn: &mut Turn) -> Standing {
+    if outcome == Reached::End {
         return Standing::Exhausted;
     }
     turn.share(sharing.export());

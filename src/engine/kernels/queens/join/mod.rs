@@ -22,7 +22,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use self::disjoint::Matcher;
-use self::plan::{Plan, Split};
+use self::plan::{JoinPlan, Split};
 use self::quadrant::{EAST, MOST_LINES_KEPT, NORTH, Quadrants, SOUTH, WEST};
 use self::word::{Word, Words};
 use crate::engine::{Count, Halt, Meter};
@@ -46,7 +46,7 @@ pub fn overhead(open: &[u64]) -> f64 {
 }
 
 pub struct Join {
-    plan: Plan,
+    plan: JoinPlan,
     quadrants: AnyQuadrants,
     level: Level,
 }
@@ -64,7 +64,7 @@ impl Join {
         } else {
             AnyQuadrants::Wide(Quadrants::new(open))
         };
-        Self { plan: Plan::new(open), quadrants, level: Level::new() }
+        Self { plan: JoinPlan::new(open), quadrants, level: Level::new() }
     }
 
     pub fn tasks(&self) -> usize {
@@ -99,7 +99,7 @@ struct Halves<W> {
 
 fn count<S: Simd, W: Word>(
     simd: S,
-    plan: &Plan,
+    plan: &JoinPlan,
     quadrants: &Quadrants<W>,
     task: usize,
     meter: &mut Meter,

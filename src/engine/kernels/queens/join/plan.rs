@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use super::quadrant::{EAST, Lines, NORTH, SOUTH, WEST, on_board};
 use super::symmetry::Symmetry;
 
-pub struct Plan {
+pub struct JoinPlan {
     lines: usize,
     symmetries: Vec<Symmetry>,
     /// By end and side, the rows that have an open square there.
@@ -71,7 +71,7 @@ fn rank(set: Lines, every_line: Lines) -> Lines {
     set.min(set ^ every_line)
 }
 
-impl Plan {
+impl JoinPlan {
     pub fn new(open: &[u64]) -> Self {
         let (n, lines) = (open.len(), open.len() / 2);
         let usable = [NORTH, SOUTH].map(|end| {

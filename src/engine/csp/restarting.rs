@@ -1,20 +1,20 @@
 //! The search for a first or a best solution.
 //!
-//! One descent explores: it weights variables by their failures, and restarts. When optimising, the
-//! tree under the best bound so far is sampled now and then, and a second descent sets out to walk
+//! One depth-first search explores: it weights variables by their failures, and restarts. When optimising, the
+//! tree under the best bound so far is sampled now and then, and a second depth-first search sets out to walk
 //! all of it in the way that looks quickest.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::branching::{Brancher, Order};
-use super::descent::{Descent, Step};
+use super::branching::{Brancher, Heuristic};
+use super::depth_first::DepthFirst;
 use super::propagated;
 use super::shape::Shape;
 use super::space::{Space, Strength};
 use super::strategy::Strategy;
 use crate::analyse::fuse::fused;
-use crate::engine::{Budget, Halt, Meter};
+use crate::engine::{Budget, Halt, Meter, Reached};
 use crate::model::{Fact, Flat, Snapshot};
 
 /// The first run may fail this often, and each later one half as often again.
@@ -26,8 +26,8 @@ const STEPS_BETWEEN_REBUILDS: u64 = 1000;
 /// A whole tree is affordable at this many times the work done so far.
 const AFFORDABLE: f64 = 100.0;
 
-/// Reports each solution once, in no useful order. After [`Seeker::beat`] it reports only better ones.
-pub struct Seeker<'a> {
+/// Reports each solution once, in no useful order. After [`RestartingSearch::beat`] it reports only better ones.
+pub struct RestartingSearch<'a> {
     /// The model, with the clauses that it has been given.
     flat: Cow<'a, Flat>,
     /// The work at which the explorer was built, and whether `flat` has grown since.
@@ -38,11 +38,11 @@ pub struct Seeker<'a> {
     /// What the explorer searches, if not `flat`.
     fused: Option<Flat>,
     assumptions: Vec<Fact>,
-    explorer: Descent,
+    explorer: DepthFirst,
     prover: Option<Prover>,
     is_provers_turn: bool,
     work: u64,
-    /// The work at which to decide anew which descent runs.
+    /// The work at which to decide anew which depth-first search runs.
     review_at: u64,
     seed: u64,
     /// How often this run may fail, and the total at which it ends.
@@ -53,7 +53,7 @@ pub struct Seeker<'a> {
 
 struct Prover {
     strategy: Strategy,
-    descent: Descent,
+    depth_first: DepthFirst,
     /// The work that its whole tree was estimated to take, under this bound.
     estimate: f64,
     bound: Fact,
@@ -62,11 +62,11 @@ struct Prover {
 
 impl Prover {
     fn done(&self) -> f64 {
-        (self.descent.space.work - self.start) as f64
+        (self.depth_first.space.work - self.start) as f64
     }
 }
 
-impl<'a> Seeker<'a> {
+impl<'a> RestartingSearch<'a> {
     pub const NANOSECONDS_PER_STEP: u64 = 4;
 
     pub fn new(
@@ -115,37 +115,39 @@ impl<'a> Seeker<'a> {
     }
 
     /// Searches on for about this much work.
-    pub fn search(&mut self, work: u64, meter: &mut Meter) -> Result<Step, Halt> {
+    pub fn search(&mut self, work: u64, meter: &mut Meter) -> Result<Reached, Halt> {
         let end = self.work.saturating_add(work);
         loop {
             if self.work >= self.review_at {
                 self.review(meter.budget())?;
             }
-            let (flat, descent, failures) = match &mut self.prover {
+            let (flat, depth_first, failures) = match &mut self.prover {
                 Some(prover) if self.is_provers_turn => {
-                    (&*prover.strategy.flat, &mut prover.descent, u64::MAX)
+                    (&*prover.strategy.flat, &mut prover.depth_first, u64::MAX)
                 }
                 _ => {
                     (self.fused.as_ref().unwrap_or(&self.flat), &mut self.explorer, self.restart_at)
                 }
             };
-            let before = descent.space.work;
-            let step = descent.run(
+            let before = depth_first.space.work;
+            let step = depth_first.run(
                 flat,
                 meter,
                 before.saturating_add(end.min(self.review_at).saturating_sub(self.work)),
                 failures,
             )?;
-            self.work += descent.space.work - before;
+            self.work += depth_first.space.work - before;
             match step {
-                Step::Solution => {
-                    descent.read(flat.variables.len(), &mut self.solution);
+                Reached::Solution => {
+                    depth_first.read(flat.variables.len(), &mut self.solution);
                     // A restart would find it again.
                     self.restart_at = u64::MAX;
                     return Ok(step);
                 }
-                Step::Paused if descent.failures >= failures => self.restart(meter.budget())?,
-                Step::Paused if self.work < end => {}
+                Reached::WorkLimit if depth_first.failures >= failures => {
+                    self.restart(meter.budget())?
+                }
+                Reached::WorkLimit if self.work < end => {}
                 step => return Ok(step),
             }
         }
@@ -188,7 +190,7 @@ impl<'a> Seeker<'a> {
         nogoods
     }
 
-    /// The two descents alternate. The prover has the longer turns if its tree looks affordable.
+    /// The two searches alternate. The prover has the longer turns if its tree looks affordable.
     fn review(&mut self, budget: &Budget) -> Result<(), Halt> {
         self.is_provers_turn = !self.is_provers_turn;
         let bound = self.explorer.bound;
@@ -197,8 +199,8 @@ impl<'a> Seeker<'a> {
             let mut tuned = Strategy::first(propagated(&self.flat, &facts, budget)?, false)
                 .tuned(self.work / 4, budget)?;
             self.work += tuned.spent;
-            tuned.descent.tries_completions = true;
-            let (estimate, start) = (tuned.estimate(), tuned.descent.space.work);
+            tuned.depth_first.tries_completions = true;
+            let (estimate, start) = (tuned.estimate(), tuned.depth_first.space.work);
             match &mut self.prover {
                 // Starting again under the better bound would lose more than it gains.
                 Some(old) if old.strategy.is_like(&tuned.strategy) => {
@@ -210,7 +212,7 @@ impl<'a> Seeker<'a> {
                 slot => {
                     *slot = Some(Prover {
                         strategy: tuned.strategy,
-                        descent: tuned.descent,
+                        depth_first: tuned.depth_first,
                         bound,
                         estimate,
                         start,
@@ -254,7 +256,7 @@ impl<'a> Seeker<'a> {
         if std::mem::replace(&mut self.explorer.bound, bound) == bound {
             return;
         }
-        self.prover.iter_mut().for_each(|prover| prover.descent.bound = bound);
+        self.prover.iter_mut().for_each(|prover| prover.depth_first.bound = bound);
         (self.explorer.tries_completions, self.explorer.brancher.is_hopeful) = (true, false);
         self.explorer.brancher.guide = solution.to_vec();
         self.restart_at = self.explorer.failures + self.run_length;
@@ -264,12 +266,12 @@ impl<'a> Seeker<'a> {
     }
 }
 
-/// A descent that restarts, and the model that it searches if that is not `flat`.
+/// A depth-first search that restarts, and the model that it searches if that is not `flat`.
 fn explorer(
     flat: &Flat,
     assumptions: &[Fact],
     budget: &Budget,
-) -> Result<(Descent, Option<Flat>), Halt> {
+) -> Result<(DepthFirst, Option<Flat>), Halt> {
     let mut shape = Shape::new(flat, false);
     let places_values = shape.places_defined_values();
     let fused = (!places_values && assumptions.iter().all(|fact| fact.var.index() < flat.written))
@@ -280,9 +282,9 @@ fn explorer(
     }
     let mut brancher = Brancher::new(
         Arc::new(shape),
-        if places_values { Order::WeightedOrValue } else { Order::Weighted },
+        if places_values { Heuristic::DomWdegOrValue } else { Heuristic::DomWdeg },
     );
     (brancher.increment, brancher.is_hopeful) = (1.0, true);
     let space = Space::new(fused.as_ref().unwrap_or(flat), Strength::Thorough, budget)?;
-    Ok((Descent::new(space, brancher, assumptions, budget)?, fused))
+    Ok((DepthFirst::new(space, brancher, assumptions, budget)?, fused))
 }

@@ -7,14 +7,14 @@ use rand::Rng;
 use crate::engine::Count;
 use crate::engine::cover::probe::spread;
 
-pub type State<const K: usize> = [u64; K];
+pub type Packed<const K: usize> = [u64; K];
 
 /// A count with this bit is the place of a large number in the pool.
 const LARGE: u64 = 1 << 63;
 
 #[derive(Clone, Copy)]
 pub struct Partial<const K: usize> {
-    pub state: State<K>,
+    pub state: Packed<K>,
     /// In how many ways the state was reached.
     pub count: u64,
 }

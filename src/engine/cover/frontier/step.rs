@@ -5,8 +5,8 @@
 
 use std::ops::Add;
 
-use super::frontier::{Frontier, Partial, Pool, State};
 use super::layer::{Block, Exit, Layer, overlap};
+use super::partials::{Frontier, Packed, Partial, Pool};
 use crate::engine::{Halt, Meter};
 
 /// States are expanded this many at a time.
@@ -164,7 +164,7 @@ fn expand<const K: usize>(
 }
 
 #[inline(always)]
-fn hash<const K: usize>(state: State<K>) -> u64 {
+fn hash<const K: usize>(state: Packed<K>) -> u64 {
     let mix = |hash: u64, word: u64| {
         (hash ^ word ^ (hash ^ word) >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     };

@@ -12,7 +12,7 @@ use fearless_simd_macros::simd;
 use super::lanes::{Across, LaneSet, corner};
 use super::{ANY_DIGIT, CELLS, LANES};
 
-/// What a sweep found. The other lanes are still making progress.
+/// What a pass found. The other lanes are still making progress.
 #[derive(Default)]
 pub struct Verdicts {
     /// Solved or refuted.
@@ -31,18 +31,18 @@ type Triads<V> = [[V; 3]; 2];
 
 /// Prunes the `busy` lanes, and sets `cuts` for those that are stuck.
 #[inline(always)]
-pub fn sweep<S: Simd>(
+pub fn propagate<S: Simd>(
     simd: S,
     cells: &mut [Across; CELLS],
     cuts: &mut Across,
     busy: LaneSet,
 ) -> Verdicts {
-    sweep_by::<S, S::u16s>(simd, cells, cuts, busy)
+    propagate_by::<S, S::u16s>(simd, cells, cuts, busy)
 }
 
 /// The same with vectors of a given width, so that any processor can test every width.
 #[simd]
-pub fn sweep_by<S: Simd, V: Digits<S>>(
+pub fn propagate_by<S: Simd, V: Digits<S>>(
     simd: S,
     cells: &mut [Across; CELLS],
     cuts: &mut Across,
@@ -147,7 +147,7 @@ struct Pruned {
     /// it is refuted this is a solution: the last box of each band and stack was pruned by the
     /// other two as they now stand.
     settled: u32,
-    /// So little has changed that a guess is a better use of the next sweep.
+    /// So little has changed that a guess is a better use of the next pass.
     idle: u32,
 }
 

@@ -5,21 +5,12 @@ use std::ops::Range;
 use super::branching::{Brancher, Decision};
 use super::shape::Stage;
 use super::space::Space;
-use crate::engine::{Budget, Halt, Meter};
+use crate::engine::{Budget, Halt, Meter, Reached};
 use crate::model::{Fact, Fail, Flat, Mark, Snapshot, Var};
 
 /// With this many entries to spare on the trail, the way back is forgotten, and recomputed if need be.
 const MOST_SPARE_ENTRIES: usize = 1 << 22;
 const FAILURES_PER_SAMPLE: u64 = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    Solution,
-    /// There are no more solutions.
-    Exhausted,
-    /// The work allowed is used up.
-    Paused,
-}
 
 /// A node whose second branch is still to come.
 struct Frame {
@@ -31,7 +22,7 @@ struct Frame {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+enum NodeStatus {
     /// Nothing is left to propagate, and nothing has failed.
     Open,
     /// Propagation has outlasted a turn.
@@ -41,7 +32,7 @@ enum State {
     Failed,
 }
 
-pub(super) struct Descent {
+pub(super) struct DepthFirst {
     pub space: Space,
     pub brancher: Brancher,
     /// Whether free answers are left open.
@@ -64,12 +55,12 @@ pub(super) struct Descent {
     pub spare_entries: usize,
     /// Every variable before this place in the shape's order is fixed.
     first_open: usize,
-    state: State,
+    state: NodeStatus,
     /// `None` if propagation fails at once.
     root: Option<Mark>,
 }
 
-impl Descent {
+impl DepthFirst {
     pub(super) fn new(
         mut space: Space,
         brancher: Brancher,
@@ -93,7 +84,7 @@ impl Descent {
             seconds: Vec::new(),
             forgotten: 0,
             first_open: 0,
-            state: if is_open { State::Open } else { State::Failed },
+            state: if is_open { NodeStatus::Open } else { NodeStatus::Failed },
         })
     }
 
@@ -101,10 +92,10 @@ impl Descent {
     pub(super) fn go_to(&mut self, path: &[Decision], budget: &Budget) -> Result<bool, Halt> {
         self.frames.clear();
         self.seconds.clear();
-        if self.state == State::Propagating {
+        if self.state == NodeStatus::Propagating {
             self.space.abandon();
         }
-        (self.first_open, self.forgotten, self.state) = (0, 0, State::Failed);
+        (self.first_open, self.forgotten, self.state) = (0, 0, NodeStatus::Failed);
         let Some(root) = self.root else { return Ok(false) };
         self.space.undo(root);
         for decision in [Decision::Fact(self.bound)].iter().chain(path) {
@@ -112,7 +103,7 @@ impl Descent {
                 return Ok(false);
             }
         }
-        (self.state, self.top) = (State::Open, self.space.store.mark());
+        (self.state, self.top) = (NodeStatus::Open, self.space.store.mark());
         Ok(true)
     }
 
@@ -128,9 +119,9 @@ impl Descent {
     fn enter(&mut self, decision: Decision, work: u64, budget: &Budget) -> Result<(), Halt> {
         let change = decision.apply(&mut self.space.store);
         self.state = match self.space.propagate_until(change, work, budget)? {
-            Some(true) => State::Open,
-            Some(false) => State::Failed,
-            None => State::Propagating,
+            Some(true) => NodeStatus::Open,
+            Some(false) => NodeStatus::Failed,
+            None => NodeStatus::Propagating,
         };
         Ok(())
     }
@@ -192,24 +183,24 @@ impl Descent {
         meter: &mut Meter,
         work: u64,
         failures: u64,
-    ) -> Result<Step, Halt> {
-        if self.state == State::Solved {
+    ) -> Result<Reached, Halt> {
+        if self.state == NodeStatus::Solved {
             let completion = self.brancher.shape.ends[1];
             while !self.tries_completions
                 && self.frames.pop_if(|frame| frame.first_open >= completion).is_some()
             {
             }
-            self.state = State::Failed;
+            self.state = NodeStatus::Failed;
             self.forgotten = self.forgotten.min(self.frames.len());
-        } else if self.state != State::Failed {
+        } else if self.state != NodeStatus::Failed {
             self.enter(Decision::Fact(self.bound), work, meter.budget())?;
         }
         // Propagation pauses only once the work is used up, so here a node is open or has failed.
         while self.space.work < work && self.failures < failures {
-            let decision = if self.state == State::Open {
+            let decision = if self.state == NodeStatus::Open {
                 let Some((decision, _)) = self.choose() else {
-                    self.state = State::Solved;
-                    return Ok(Step::Solution);
+                    self.state = NodeStatus::Solved;
+                    return Ok(Reached::Solution);
                 };
                 if self.make_room() {
                     self.forgotten = self.frames.len();
@@ -222,7 +213,7 @@ impl Descent {
                 });
                 decision
             } else {
-                let Some(frame) = self.frames.pop() else { return Ok(Step::Exhausted) };
+                let Some(frame) = self.frames.pop() else { return Ok(Reached::End) };
                 self.seconds.truncate(frame.seconds);
                 if self.frames.len() >= self.forgotten {
                     self.space.undo(frame.mark);
@@ -239,7 +230,7 @@ impl Descent {
             meter.tick(1)?;
             self.space.work += 4;
             self.enter(decision, work, meter.budget())?;
-            if self.state == State::Failed {
+            if self.state == NodeStatus::Failed {
                 meter.failures += 1;
                 self.failures += 1;
                 if self.brancher.increment > 0.0 {
@@ -250,15 +241,15 @@ impl Descent {
                 }
             }
         }
-        Ok(if self.state == State::Failed && self.frames.is_empty() {
-            Step::Exhausted
+        Ok(if self.state == NodeStatus::Failed && self.frames.is_empty() {
+            Reached::End
         } else {
-            Step::Paused
+            Reached::WorkLimit
         })
     }
 
-    /// Goes on in `fresh`, a descent of the same variables, with all that it has found out.
-    pub(super) fn move_to(&mut self, fresh: Descent) {
+    /// Goes on in `fresh`, a depth-first search of the same variables, with all that it has found out.
+    pub(super) fn move_to(&mut self, fresh: DepthFirst) {
         let old = std::mem::replace(self, fresh);
         self.brancher = Brancher {
             shape: self.brancher.shape.clone(),

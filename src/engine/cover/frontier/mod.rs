@@ -1,4 +1,4 @@
-//! Counting by a sweep over the items in a fixed order.
+//! Counting by a frontier search over the items in a fixed order.
 //!
 //! Each option belongs to the layer of its first item. All that a partial solution leaves for the
 //! later layers is the state of the items that both sides touch, and a good order keeps that to a
@@ -6,13 +6,13 @@
 //! next to no branches. Two with the same state have the same future: they merge into one, with
 //! the sum of their counts. That is the memo, and it holds only the current layer.
 //!
-//! A trial sweeps a sample of bounded width. It estimates the cost of the whole, and its hit rates
+//! A trial searches a sample of bounded width. It estimates the cost of the whole, and its hit rates
 //! say at which layers merging pays. If it never had to sample, it is the count itself.
 
-mod frontier;
 mod layer;
 mod layout;
 mod order;
+mod partials;
 mod step;
 
 use rand_pcg::Pcg32;
@@ -20,10 +20,10 @@ use rand_pcg::Pcg32;
 use super::explore::Branch;
 use crate::data::matrix::Matrix;
 use crate::engine::{Count, Halt, Meter};
-use frontier::Frontier;
 use layer::Layer;
 use layout::Layout;
-pub use order::{Order, orders};
+pub use order::{ItemOrder, orders};
+use partials::Frontier;
 use step::{Stepper, Tally};
 
 /// The most partial solutions of one word that one thread sets aside.
@@ -32,7 +32,7 @@ const MOST_WAITING: usize = 1 << 22;
 const LEAST_WIDTH: usize = 1 << 11;
 const WIDEST_TASK: usize = 1 << 18;
 
-/// What a sweep of bounded width found.
+/// What a frontier search of bounded width found.
 #[derive(Clone, Debug)]
 pub struct Trial {
     pub width: usize,
@@ -41,7 +41,7 @@ pub struct Trial {
     /// The estimated work of the whole count in batches of this width, and the number of batches.
     pub estimate: f64,
     pub batches: f64,
-    /// By what factor merging shrank the sweep, over all layers.
+    /// By what factor merging shrank the frontier search, over all layers.
     pub shrinkage: f64,
     pub spent: u64,
     merges: Vec<bool>,
@@ -53,8 +53,8 @@ impl Trial {
     }
 }
 
-/// A sweep, whatever the size of its states.
-pub trait Sweep: Sync {
+/// A frontier search, whatever the size of its states.
+pub trait FrontierSearch: Sync {
     /// The widest trial that fits in memory.
     fn widest(&self) -> usize;
 
@@ -69,8 +69,12 @@ pub trait Sweep: Sync {
 /// Adds the solutions of one task to a total.
 pub type Counter<'a> = dyn FnMut(usize, &mut Meter, &mut Count) -> Result<(), Halt> + 'a;
 
-/// The sweep below `roots`, which may only take options; `None` if its states would be too large.
-pub fn new(matrix: &Matrix, order: &Order, roots: &[Branch]) -> Option<Box<dyn Sweep>> {
+/// The frontier search below `roots`, which may only take options; `None` if its states would be too large.
+pub fn new(
+    matrix: &Matrix,
+    order: &ItemOrder,
+    roots: &[Branch],
+) -> Option<Box<dyn FrontierSearch>> {
     let layout = Layout::new(matrix, order, roots)?;
     Some(match layout.words {
         1 => Box::new(Layers::<1>::new(&layout)),
@@ -131,7 +135,7 @@ impl<const K: usize> Layers<K> {
     }
 }
 
-impl<const K: usize> Sweep for Layers<K> {
+impl<const K: usize> FrontierSearch for Layers<K> {
     fn widest(&self) -> usize {
         MOST_WAITING / (K + 1)
     }
@@ -140,7 +144,7 @@ impl<const K: usize> Sweep for Layers<K> {
         let (mut stepper, mut frontier) = (Stepper::default(), self.start.clone());
         let mut random = Pcg32::new(width as u64, 0);
         let (mut scale, mut batches) = (1.0, 1.0_f64);
-        let mut tallies: Vec<(f64, Tally)> = Vec::new();
+        let mut counters: Vec<(f64, Tally)> = Vec::new();
         for layer in &self.layers {
             let mut before = Tally::default();
             if frontier.len() > width {
@@ -152,7 +156,7 @@ impl<const K: usize> Sweep for Layers<K> {
                 scale *= tally.expanded as f64 / (tally.expanded - rest.len() as u64) as f64;
             }
             batches = batches.max(scale * frontier.len().min(width) as f64 / width as f64);
-            tallies.push((scale, tally + before));
+            counters.push((scale, tally + before));
             if frontier.len() == 0 {
                 break;
             }
@@ -160,7 +164,7 @@ impl<const K: usize> Sweep for Layers<K> {
 
         // A hit saves all the work that lies ahead of one partial solution.
         let (mut estimate, mut shrinkage, mut merges) = (0.0, 1.0, vec![true; self.layers.len()]);
-        for (at, &(scale, tally)) in tallies.iter().enumerate().rev() {
+        for (at, &(scale, tally)) in counters.iter().enumerate().rev() {
             let ahead = estimate + scale * tally.work as f64;
             let saved = ahead * tally.hits as f64 / tally.entered.max(1) as f64;
             let merging = scale * tally.merge_work as f64;
@@ -168,7 +172,7 @@ impl<const K: usize> Sweep for Layers<K> {
             estimate = ahead + merging.min(saved);
             shrinkage *= 1.0 + tally.hits as f64 / tally.entered.max(1) as f64;
         }
-        let spent: u64 = tallies.iter().map(|(_, tally)| tally.work + tally.merge_work).sum();
+        let spent: u64 = counters.iter().map(|(_, tally)| tally.work + tally.merge_work).sum();
         let count = (scale == 1.0).then(|| frontier.sum());
         Ok(Trial { width, count, estimate, batches, shrinkage, spent, merges })
     }

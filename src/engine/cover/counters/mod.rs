@@ -1,7 +1,7 @@
-//! Backtracking on tallies, for sparse matrices of middling size.
+//! Backtracking on counters, for sparse matrices of middling size.
 //!
 //! A state is the set of live options, and a byte for each primary item that counts its own. A move
-//! lowers the tallies of the few options that it removes, and queues the items that fall to one.
+//! lowers the counters of the few options that it removes, and queues the items that fall to one.
 //! Each branch copies the state, so nothing is undone.
 
 mod lists;
@@ -28,55 +28,55 @@ struct Fork {
     is_noted: bool,
 }
 
-pub struct Tallies {
+pub struct Counters {
     mover: Mover,
     memo: Memo,
     root: Snapshot,
     /// The state at each depth, the current node's first until a search begins.
     live: Vec<u64>,
-    tallies: Vec<u8>,
+    counters: Vec<u8>,
 }
 
-impl Tallies {
+impl Counters {
     pub fn new(matrix: &Matrix) -> Self {
         let tables = Tables::new(matrix);
-        let (mut live, mut tallies) =
+        let (mut live, mut counters) =
             (vec![0; matrix.option_count().div_ceil(64)], vec![0; tables.items.len()]);
         for option in matrix.usable_options() {
             live[option / 64] |= 1 << (option % 64);
-            tables.covered[option].iter().for_each(|&item| tallies[usize::from(item)] += 1);
+            tables.covered[option].iter().for_each(|&item| counters[usize::from(item)] += 1);
         }
         let mover = Mover::new(tables, matrix.option_count());
-        let root = Snapshot { sets: live, counters: tallies };
+        let root = Snapshot { sets: live, counters: counters };
         let mut new =
-            Self { mover, memo: Memo::default(), root, live: Vec::new(), tallies: Vec::new() };
+            Self { mover, memo: Memo::default(), root, live: Vec::new(), counters: Vec::new() };
         new.restart();
         new
     }
 }
 
-impl Explorer for Tallies {
+impl Explorer for Counters {
     fn name(&self) -> &'static str {
-        "tallies"
+        "counters"
     }
 
     fn restart(&mut self) {
         self.live.clone_from(&self.root.sets);
-        self.tallies.clone_from(&self.root.counters);
-        self.mover.reset(&self.tallies);
+        self.counters.clone_from(&self.root.counters);
+        self.mover.reset(&self.counters);
     }
 
     fn step(&mut self, step: &Step) {
-        let Self { mover, live, tallies, .. } = self;
+        let Self { mover, live, counters, .. } = self;
         match *step {
             Step::Take(option) if contains(live, option as usize) => {
-                mover.take(live, tallies, option as usize)
+                mover.take(live, counters, option as usize)
             }
             Step::Take(_) => mover.is_dead = true,
             Step::Skip(ref options) => {
                 for &option in options.iter() {
                     if contains(live, option as usize) {
-                        mover.skip(live, tallies, option as usize);
+                        mover.skip(live, counters, option as usize);
                     }
                 }
             }
@@ -84,9 +84,9 @@ impl Explorer for Tallies {
     }
 
     fn look(&mut self) -> Look {
-        let Self { mover, live, tallies, .. } = self;
+        let Self { mover, live, counters, .. } = self;
         let (chosen, work) = (mover.chosen.len(), mover.work);
-        let node = match mover.settle(live, tallies).then(|| best_item(tallies)) {
+        let node = match mover.settle(live, counters).then(|| best_item(counters)) {
             None => Node::Dead,
             Some(None) => Node::Solved,
             Some(Some(item)) => {
@@ -109,17 +109,17 @@ impl Explorer for Tallies {
     }
 
     fn snapshot(&self) -> Option<Snapshot> {
-        Some(Snapshot { sets: self.live.clone(), counters: self.tallies.clone() })
+        Some(Snapshot { sets: self.live.clone(), counters: self.counters.clone() })
     }
 
     fn restore(&mut self, snapshot: &Snapshot) {
         self.live.clone_from(&snapshot.sets);
-        self.tallies.clone_from(&snapshot.counters);
-        self.mover.reset(&self.tallies);
+        self.counters.clone_from(&snapshot.counters);
+        self.mover.reset(&self.counters);
     }
 
     fn search(&mut self, run: &mut Run) -> Result<(), Halt> {
-        let Self { mover, memo, root, live, tallies } = self;
+        let Self { mover, memo, root, live, counters } = self;
         let (words, items) = (root.sets.len(), root.counters.len());
         let (mut forks, mut counted, mut work) =
             (Vec::<Fork>::new(), mover.chosen.len(), mover.work);
@@ -127,7 +127,7 @@ impl Explorer for Tallies {
         run.spend(1, 0)?;
         loop {
             let here = &mut live[forks.len() * words..][..words];
-            let counts = &mut tallies[forks.len() * items..][..items];
+            let counts = &mut counters[forks.len() * items..][..items];
             let (settled, chosen) =
                 (mover.settle(here, counts).then(|| best_item(counts)), mover.chosen.len());
             run.spend(
@@ -155,14 +155,14 @@ impl Explorer for Tallies {
             let Some(fork) = forks.last_mut() else { return Ok(()) };
             live.truncate(depth * words);
             live.extend_from_within((depth - 1) * words..);
-            tallies.truncate(depth * items);
-            tallies.extend_from_within((depth - 1) * items..);
+            counters.truncate(depth * items);
+            counters.extend_from_within((depth - 1) * items..);
             let here = &mut live[depth * words..];
             (fork.untried, counted, mover.is_dead) = (fork.untried - 1, fork.chosen, false);
             mover.chosen.truncate(counted);
             if let Some(option) = mover.next_option(here, fork.item, fork.from) {
                 fork.from = option + 1;
-                mover.take(here, &mut tallies[depth * items..], option);
+                mover.take(here, &mut counters[depth * items..], option);
             }
         }
     }

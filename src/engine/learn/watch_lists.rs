@@ -12,15 +12,15 @@ struct Extent {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Lists<T> {
+pub struct WatchLists<T> {
     extents: Vec<Extent>,
     /// A list that outgrows its place moves to the end.
     pub items: Vec<T>,
 }
 
-impl<T: Copy + Default> Lists<T> {
-    pub fn grow(&mut self, switches: usize) {
-        self.extents.resize(2 * switches, Extent::default());
+impl<T: Copy + Default> WatchLists<T> {
+    pub fn grow(&mut self, booleans: usize) {
+        self.extents.resize(2 * booleans, Extent::default());
     }
 
     /// Where the list of `lit` is in `items`. Pushing to other lists does not move it.

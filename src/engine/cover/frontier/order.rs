@@ -8,11 +8,11 @@ use crate::data::matrix::{Item, Matrix};
 /// A greedy order is given up if it would compare more items, or pairs of entries, than this.
 const MOST_STEPS: usize = 1 << 25;
 
-/// Each primary item's place in a sweep.
+/// Each primary item's place in a frontier search.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Order(Vec<u32>);
+pub struct ItemOrder(Vec<u32>);
 
-impl Order {
+impl ItemOrder {
     /// The item in whose layer an option belongs, after its place. An item that is covered exactly
     /// once is preferred, since it makes one layer for all its options.
     pub fn pivot(&self, matrix: &Matrix, option: usize) -> (u32, u32) {
@@ -64,13 +64,13 @@ struct Graph<'a> {
 }
 
 /// The candidates, the cheapest to make first. Every option must hold a primary item.
-pub fn orders(matrix: &Matrix) -> impl Iterator<Item = Order> {
+pub fn orders(matrix: &Matrix) -> impl Iterator<Item = ItemOrder> {
     let items = matrix.items().len();
     let pairs: usize = matrix.options().map(|option| option.len().pow(2)).sum();
     let greedy = if pairs <= MOST_STEPS { PREFERENCES } else { &[] };
     let mut graph = None;
     let grown = move |&prefers| graph.get_or_insert_with(|| Graph::new(matrix)).grown(prefers);
-    [Order((0..items as u32).collect())].into_iter().chain(greedy.iter().map_while(grown))
+    [ItemOrder((0..items as u32).collect())].into_iter().chain(greedy.iter().map_while(grown))
 }
 
 impl<'a> Graph<'a> {
@@ -97,7 +97,7 @@ impl<'a> Graph<'a> {
         Self { matrix, options, reaches, reached_by }
     }
 
-    fn grown(&self, prefers: Preference) -> Option<Order> {
+    fn grown(&self, prefers: Preference) -> Option<ItemOrder> {
         let prospect = |item: usize| {
             let (growth, options) =
                 (self.reaches[item].len() as u32, self.options[item].len() as u32);
@@ -141,6 +141,6 @@ impl<'a> Graph<'a> {
                 }
             }
         }
-        Some(Order(places))
+        Some(ItemOrder(places))
     }
 }

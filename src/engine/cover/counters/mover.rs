@@ -35,20 +35,20 @@ impl Mover {
         }
     }
 
-    /// Forgets the moves so far, and looks for forced ones among these tallies.
-    pub fn reset(&mut self, tallies: &[u8]) {
+    /// Forgets the moves so far, and looks for forced ones among these counters.
+    pub fn reset(&mut self, counters: &[u8]) {
         self.chosen.clear();
-        (self.queued, self.is_dead) = (0, tallies.contains(&0));
-        for item in memchr::memchr_iter(1, tallies) {
+        (self.queued, self.is_dead) = (0, counters.contains(&0));
+        for item in memchr::memchr_iter(1, counters) {
             self.queue[self.queued] = item as u16;
             self.queued += 1;
         }
-        self.work += 100 + tallies.len() as u64 / 16;
+        self.work += 100 + counters.len() as u64 / 16;
     }
 
-    /// Lowers the tallies of the options in the first `parts` of `removed`.
+    /// Lowers the counters of the options in the first `parts` of `removed`.
     #[inline(always)]
-    fn lower(&mut self, tallies: &mut [u8], mut parts: usize) {
+    fn lower(&mut self, counters: &mut [u8], mut parts: usize) {
         let (queue, removed) = (&mut self.queue[..], &mut self.removed[..]);
         let (mut queued, mut fewest, mut options) = (self.queued, COVERED, 0);
         while let Some(Part { word, bits }) = removed.get_mut(parts.wrapping_sub(1)) {
@@ -56,7 +56,7 @@ impl Mover {
             *bits &= *bits - 1;
             parts -= usize::from(*bits == 0);
             for &item in &self.tables.covered[option] {
-                let tally = &mut tallies[usize::from(item)];
+                let tally = &mut counters[usize::from(item)];
                 *tally -= 1;
                 queue[queued] = item;
                 queued += usize::from(*tally <= 1);
@@ -69,16 +69,16 @@ impl Mover {
         self.work += 30 + 10 * options;
     }
 
-    pub fn skip(&mut self, live: &mut [u64], tallies: &mut [u8], option: usize) {
+    pub fn skip(&mut self, live: &mut [u64], counters: &mut [u8], option: usize) {
         self.removed[0] = Part { word: option as u32 / 64, bits: 1 << (option % 64) };
         live[option / 64] ^= self.removed[0].bits;
-        self.lower(tallies, 1);
+        self.lower(counters, 1);
     }
 
     #[inline(always)]
-    pub fn take(&mut self, live: &mut [u64], tallies: &mut [u8], option: usize) {
+    pub fn take(&mut self, live: &mut [u64], counters: &mut [u8], option: usize) {
         self.chosen.push(option as u32);
-        self.tables.covered[option].iter().for_each(|&item| tallies[usize::from(item)] = COVERED);
+        self.tables.covered[option].iter().for_each(|&item| counters[usize::from(item)] = COVERED);
         live[option / 64] &= !(1 << (option % 64));
         let (removed, mut parts) = (&mut self.removed[..], 0);
         for &Part { word, bits } in self.rows.get(&self.tables, option) {
@@ -87,7 +87,7 @@ impl Mover {
             removed[parts] = Part { word, bits };
             parts += usize::from(bits != 0);
         }
-        self.lower(tallies, parts);
+        self.lower(counters, parts);
     }
 
     /// An item's first live option that is not before `from`.
@@ -105,27 +105,27 @@ impl Mover {
 
     /// Makes every forced move. Returns whether every item still has an option.
     #[inline(always)]
-    pub fn settle(&mut self, live: &mut [u64], tallies: &mut [u8]) -> bool {
+    pub fn settle(&mut self, live: &mut [u64], counters: &mut [u8]) -> bool {
         let mut next = 0;
         while next < self.queued && !self.is_dead {
             let item = usize::from(self.queue[next]);
             next += 1;
-            if tallies[item] == 1
+            if counters[item] == 1
                 && let Some(only) = self.next_option(live, item, 0)
             {
-                self.take(live, tallies, only);
+                self.take(live, counters, only);
             }
         }
         self.queued = 0;
-        self.work += 20 + tallies.len() as u64 / 32;
+        self.work += 20 + counters.len() as u64 / 32;
         !self.is_dead
     }
 }
 
 /// The item with the fewest options in a settled state, or `None` at a solution.
-pub fn best_item(tallies: &[u8]) -> Option<usize> {
-    memchr::memchr(2, tallies).or_else(|| {
-        let fewest = tallies.iter().fold(COVERED, |fewest, &tally| fewest.min(tally));
-        memchr::memchr(fewest, tallies).filter(|_| usize::from(fewest) <= LONGEST_COLUMN)
+pub fn best_item(counters: &[u8]) -> Option<usize> {
+    memchr::memchr(2, counters).or_else(|| {
+        let fewest = counters.iter().fold(COVERED, |fewest, &tally| fewest.min(tally));
+        memchr::memchr(fewest, counters).filter(|_| usize::from(fewest) <= LONGEST_COLUMN)
     })
 }

@@ -1,25 +1,25 @@
-//! One layer of a sweep: options of which a solution takes at most one.
+//! One layer of a frontier search: options of which a solution takes at most one.
 
 use std::array::from_fn;
 use std::sync::OnceLock;
 
-use super::frontier::State;
+use super::partials::Packed;
 
 /// What an option does to a state.
 #[derive(Clone, Copy)]
 pub struct Move<const K: usize> {
     /// It fits a state that has none of these bits.
-    pub conflicts: State<K>,
+    pub conflicts: Packed<K>,
     /// Its colours, and its covers.
-    pub set: State<K>,
-    pub add: State<K>,
+    pub set: Packed<K>,
+    pub add: Packed<K>,
 }
 
 impl<const K: usize> Move<K> {
     pub const NONE: Self = Self { conflicts: [0; K], set: [0; K], add: [0; K] };
 
     #[inline(always)]
-    pub fn made(&self, state: State<K>) -> State<K> {
+    pub fn made(&self, state: Packed<K>) -> Packed<K> {
         from_fn(|word| (state[word] | self.set[word]).wrapping_add(self.add[word]))
     }
 }
@@ -28,27 +28,27 @@ impl<const K: usize> Move<K> {
 #[derive(Clone, Copy)]
 pub struct Exit<const K: usize> {
     /// With `slack` added, a state must have the `required` bits, or some item will fall short.
-    pub slack: State<K>,
-    pub required: State<K>,
+    pub slack: Packed<K>,
+    pub required: Packed<K>,
     /// The fields that later layers read, and the first values of the next layer's new fields.
-    pub kept: State<K>,
-    pub fresh: State<K>,
+    pub kept: Packed<K>,
+    pub fresh: Packed<K>,
 }
 
 impl<const K: usize> Exit<K> {
     #[inline(always)]
-    pub fn allows(&self, state: State<K>) -> bool {
+    pub fn allows(&self, state: Packed<K>) -> bool {
         !overlap(from_fn(|word| !state[word].wrapping_add(self.slack[word])), self.required)
     }
 
     #[inline(always)]
-    pub fn passed(&self, state: State<K>) -> State<K> {
+    pub fn passed(&self, state: Packed<K>) -> Packed<K> {
         from_fn(|word| state[word] & self.kept[word] | self.fresh[word])
     }
 }
 
 #[inline(always)]
-pub fn overlap<const K: usize>(a: State<K>, b: State<K>) -> bool {
+pub fn overlap<const K: usize>(a: Packed<K>, b: Packed<K>) -> bool {
     (0..K).fold(0, |any, word| any | a[word] & b[word]) != 0
 }
 
@@ -69,7 +69,8 @@ pub struct Block<const K: usize> {
 
 impl<const K: usize> Block<K> {
     pub fn new(moves: Vec<Move<K>>) -> Self {
-        let read: State<K> = from_fn(|word| moves.iter().fold(0, |all, m| all | m.conflicts[word]));
+        let read: Packed<K> =
+            from_fn(|word| moves.iter().fold(0, |all, m| all | m.conflicts[word]));
         let mut bytes = Vec::new();
         for (word, mut rest) in read.into_iter().enumerate() {
             while rest != 0 {
@@ -111,14 +112,14 @@ impl<const K: usize> Block<K> {
 
     /// The options that fit a state, by testing each.
     #[inline(always)]
-    pub fn fitting(&self, state: State<K>) -> u64 {
+    pub fn fitting(&self, state: Packed<K>) -> u64 {
         self.moves.iter().rev().fold(0, |all, m| all << 1 | u64::from(!overlap(state, m.conflicts)))
     }
 }
 
 pub struct Layer<const K: usize> {
     /// A state with this bit has covered the layer's item, and goes straight to the exit.
-    pub covered: State<K>,
+    pub covered: Packed<K>,
     pub blocks: Vec<Block<K>>,
     pub exit: Exit<K>,
 }

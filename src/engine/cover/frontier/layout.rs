@@ -8,9 +8,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::frontier::{Frontier, Partial, Pool, State};
 use super::layer::{Block, Exit, Layer, Move};
-use super::order::Order;
+use super::order::ItemOrder;
+use super::partials::{Frontier, Packed, Partial, Pool};
 use crate::data::matrix::{Entry, Item, Matrix};
 use crate::engine::cover::explore::Branch;
 
@@ -62,7 +62,7 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(matrix: &'a Matrix, order: &Order, roots: &'a [Branch]) -> Option<Self> {
+    pub fn new(matrix: &'a Matrix, order: &ItemOrder, roots: &'a [Branch]) -> Option<Self> {
         let pivots: Vec<(u32, u32)> =
             (0..matrix.option_count()).map(|o| order.pivot(matrix, o)).collect();
         let mut options: Vec<u32> = (0..matrix.option_count() as u32).collect();
@@ -185,7 +185,7 @@ impl<'a> Layout<'a> {
         }
         let mut sets = FxHashMap::default();
         let root = |root: &Branch| {
-            let make = |state: State<K>, option| self.move_of(option, &mut sets).made(state);
+            let make = |state: Packed<K>, option| self.move_of(option, &mut sets).made(state);
             Partial { state: exits[0].passed(root.taken().fold(start, make)), count: root.weight }
         };
         let roots = Frontier::new(self.roots.iter().map(root).collect(), &Pool::default());

@@ -10,7 +10,7 @@ use crate::model::{Lit, Trail};
 /// Exact messages leave out all of a literal's own weight. On the short cycles of a grid they then
 /// run to certainties that are often wrong, so a little is left in.
 const OWN_WEIGHT_LEFT_OUT: f32 = 0.85;
-const FIRST_SWEEPS: usize = 10;
+const FIRST_ITERATIONS: usize = 10;
 
 #[derive(Clone, Copy, Debug)]
 struct Edge {
@@ -20,7 +20,7 @@ struct Edge {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Beliefs {
+pub struct BeliefPropagation {
     /// The literals of each choice.
     members: Lists<Lit>,
     /// The same for those that were open at the last reset.
@@ -31,7 +31,7 @@ pub struct Beliefs {
     open: Vec<(u32, f32)>,
 }
 
-impl Beliefs {
+impl BeliefPropagation {
     pub fn add_choice(&mut self, lits: &[Lit]) {
         self.members.push(lits.iter().copied());
     }
@@ -44,19 +44,19 @@ impl Beliefs {
     /// Starts again from even odds.
     pub fn reset(&mut self, trail: &Trail, work: &mut u64) {
         self.odds.clear();
-        self.odds.resize(2 * trail.switches(), 1.0);
+        self.odds.resize(2 * trail.booleans(), 1.0);
         let is_open = |lit: &&Lit| trail.is_open(**lit);
         let choices = self.members.iter().filter(|choice| choice.iter().any(|lit| is_open(&lit)));
         let edges =
             choices.map(|lits| lits.iter().filter(is_open).map(|&lit| Edge { lit, doubt: 1.0 }));
         self.edges = edges.collect();
-        for _ in 0..FIRST_SWEEPS {
-            self.sweep(trail, work);
+        for _ in 0..FIRST_ITERATIONS {
+            self.iterate(trail, work);
         }
     }
 
     /// Renews each message once, and returns the likeliest open literal.
-    pub fn sweep(&mut self, trail: &Trail, work: &mut u64) -> Option<Lit> {
+    pub fn iterate(&mut self, trail: &Trail, work: &mut u64) -> Option<Lit> {
         *work += self.edges.items().len() as u64 / 2;
         let mut best = (0.0, None);
         for choice in 0..self.edges.len() {

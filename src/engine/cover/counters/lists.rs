@@ -1,4 +1,4 @@
-//! The matrix as tallies read it.
+//! The matrix as counters read it.
 
 use rustc_hash::FxHashMap;
 
