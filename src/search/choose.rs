@@ -19,10 +19,11 @@ use crate::engine::learn::{self, Learn, Lister};
 use crate::engine::{Budget, Halt, Meter, Reached, Tree};
 use crate::model::{Flat, Goal, Model};
 
-/// The portfolio seeks at most this many solutions. Where all are wanted, it settles a puzzle with fewer.
+/// The portfolio seeks at most this many solutions. Where all are wanted, it settles a puzzle with
+/// fewer.
 const MOST_SOUGHT: u64 = 32;
 /// Where exact cover has ways to count that no member has, the portfolio gets this many nanoseconds.
-const BRIEF_PORTFOLIO: u64 = 4_000_000;
+const BRIEF_PORTFOLIO: u64 = 6_000_000;
 /// How many solutions tell which engine lists them faster.
 const SAMPLED_SOLUTIONS: u64 = 256;
 /// How many solutions may be expected, if they are to be sorted in memory.
@@ -50,7 +51,8 @@ impl From<Halt> for Refusal {
     }
 }
 
-/// Calls `run` with a plan for the model's solutions: only those that reach `objective`, if it is given.
+/// Calls `run` with a plan for the model's solutions: only those that reach `objective`, if it is
+/// given.
 pub(super) fn with_plan(
     model: &Model,
     request: &Request,

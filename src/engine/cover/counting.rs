@@ -19,7 +19,8 @@ const SHORT_SEARCH: f64 = 3e8;
 const PROBE_SHORTFALL: f64 = 1.5;
 /// Merging by this factor may save more than symmetry, whose roots seldom merge with one another.
 const STRONG_SHRINKAGE: f64 = 4.0;
-/// The work of laying out a frontier search, and of finding the symmetries, for each entry of the matrix.
+/// The work of laying out a frontier search, and of finding the symmetries, for each entry of the
+/// matrix.
 const LAYOUT_WORK: f64 = 20.0;
 const SYMMETRY_WORK: f64 = 60.0;
 

@@ -1,10 +1,10 @@
 //! Exact cover, with colours and multiplicities.
 //!
 //! Three structures run the same backtracking search. Dancing links (`links`) take any matrix; bit
-//! columns (`bits`) are several times faster on small or dense ones, and `counters` on sparse ones of
-//! middling size. A `frontier` search only counts, and wins wherever a fixed order of the items keeps partial
-//! solutions small. `plan` chooses by sampling, after `presolve`, and `symmetry` lets one branch
-//! count for many.
+//! columns (`bits`) are several times faster on small or dense ones, and `counters` on sparse ones
+//! of middling size. A `frontier` search only counts, and wins wherever a fixed order of the items
+//! keeps partial solutions small. `plan` chooses by sampling, after `presolve`, and `symmetry` lets
+//! one branch count for many.
 
 mod bits;
 mod counters;

@@ -113,7 +113,8 @@ impl Brancher {
         self.random.get_or_insert_with(|| Pcg64Mcg::seed_from_u64(seed));
     }
 
-    /// A decision on one of the variables at these places in the shape's order, of which the first is open.
+    /// A decision on one of the variables at these places in the shape's order, of which the first
+    /// is open.
     #[inline]
     pub(super) fn decide(&mut self, store: &BacktrackStore, places: Range<usize>) -> Decision {
         let is_answer = places.start < self.shape.ends[0];

@@ -4,8 +4,8 @@
 //! handles itself. A [`depth_first`] search walks the tree of decisions: the answers are decided
 //! first, and then one completion of the helpers is sought.
 //!
-//! For all solutions, a [`strategy`] fixes the tree, which is cut into [`tasks`]. For a first or a best solution, a
-//! [`restarting`] search weights variables by their failures, and restarts.
+//! For all solutions, a [`strategy`] fixes the tree, which is cut into [`tasks`]. For a first or a
+//! best solution, a [`restarting`] search weights variables by their failures, and restarts.
 
 mod branching;
 mod depth_first;

@@ -1,8 +1,8 @@
 //! The search for a first or a best solution.
 //!
-//! One depth-first search explores: it weights variables by their failures, and restarts. When optimising, the
-//! tree under the best bound so far is sampled now and then, and a second depth-first search sets out to walk
-//! all of it in the way that looks quickest.
+//! One depth-first search explores: it weights variables by their failures, and restarts. When
+//! optimising, the tree under the best bound so far is sampled now and then, and a second
+//! depth-first search sets out to walk all of it in the way that looks quickest.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -26,7 +26,8 @@ const STEPS_BETWEEN_REBUILDS: u64 = 1000;
 /// A whole tree is affordable at this many times the work done so far.
 const AFFORDABLE: f64 = 100.0;
 
-/// Reports each solution once, in no useful order. After [`RestartingSearch::beat`] it reports only better ones.
+/// Reports each solution once, in no useful order. After [`RestartingSearch::beat`] it reports only
+/// better ones.
 pub struct RestartingSearch<'a> {
     /// The model, with the clauses that it has been given.
     flat: Cow<'a, Flat>,

@@ -203,7 +203,8 @@ impl Solver<'_> {
     /// Replaces literals of `level` by their antecedents until one is left, the first UIP, and takes
     /// that out.
     ///
-    /// Throughout, `nogood` and the `open` marked literals of `level` before `position` cannot all hold.
+    /// Throughout, `nogood` and the `open` marked literals of `level` before `position` cannot all
+    /// hold.
     fn resolve(&mut self, nogood: &mut Vec<Lit>, level: u32) -> Lit {
         let mut open = 0;
         let meet = |solver: &mut Self, lit: Lit, open: &mut u32| {

@@ -2,8 +2,8 @@
 //!
 //! The search alternates between two modes. The focused one restarts as soon as its clauses get
 //! worse, which suits proofs. The stable one restarts seldom and steers towards the longest trail
-//! that it has seen, which suits finding solutions. Now and then it may also dive: follow belief propagation
-//! instead of activities, for a few conflicts.
+//! that it has seen, which suits finding solutions. Now and then it may also dive: follow belief
+//! propagation instead of activities, for a few conflicts.
 
 // These are all counts of conflicts.
 const FIRST_FOCUSED: u64 = 2000;

@@ -153,7 +153,8 @@ impl Solver<'_> {
         Some(lit)
     }
 
-    /// With every boolean set, an order encoding may still have a segment of several codes to cut in two.
+    /// With every boolean set, an order encoding may still have a segment of several codes to cut
+    /// in two.
     fn halve(&mut self) -> Option<Lit> {
         let is_fixed = |&&var: &&Var| self.store.value(var).is_some();
         self.fixed_ordered +=

@@ -83,7 +83,8 @@ impl Schedule {
         }
     }
 
-    /// Counts a move, taken or not. `keeps_the_rules` is also true while there is no objective to weigh.
+    /// Counts a move, taken or not. `keeps_the_rules` is also true while there is no objective to
+    /// weigh.
     pub fn advance(&mut self, keeps_the_rules: bool) {
         self.moves += 1;
         self.stage.kept_the_rules |= keeps_the_rules;

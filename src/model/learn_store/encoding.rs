@@ -7,7 +7,8 @@ use crate::model::{Fact, Flat, FlatVariable, Relation, Snapshot, Var};
 const NARROW: u64 = 1024;
 /// The most codes that all narrow variables may span together. Later variables count as wide.
 const NARROW_CODES: u64 = 4 << 20;
-/// An order encoding that is compared for order and has fewer codes than this gets all its segments at the start.
+/// A variable that is compared for order and has fewer codes than this gets all its segments at the
+/// start.
 const EAGER_SEGMENTS: u64 = 128;
 /// The reasons on one branch may take this many facts.
 const MOST_FACTS: usize = 1 << 22;

@@ -119,7 +119,8 @@ impl LearnStore {
         new
     }
 
-    /// The literal of a segment of one code. At either end of the order encoding, a bound says the same.
+    /// The literal of a segment of one code. At either end of the order encoding, a bound says the
+    /// same.
     fn equal_lit(&mut self, var: Var, segment: u32) -> Lit {
         let Segment { at_least, equal, next, .. } = *self.segment(segment);
         let lit = equal.unwrap_or_else(|| match (at_least, self.segment(next).at_least) {
@@ -150,8 +151,8 @@ impl LearnStore {
         if matches!(relation, Relation::Equal | Relation::AtLeast) { lit } else { !lit }
     }
 
-    /// At the root, moves a wide order encoding's bound along its segment, which spends no literal on it.
-    /// Says whether the open fact was such a bound.
+    /// At the root, moves a wide order encoding's bound along its segment, which spends no literal
+    /// on it. Says whether the open fact was such a bound.
     pub(super) fn slide(&mut self, fact: Fact) -> bool {
         let Fact { var, relation, value } = fact;
         let mut state = self.encodings[var.index()].state;
@@ -193,8 +194,9 @@ impl LearnStore {
 
     /// The literal at the foot of `segment` is true.
     ///
-    /// Afterwards, as before, `state.low` is the highest segment whose literal is true, those of all below
-    /// it are true too, and its least code is not ruled out. `lower` keeps the same from above.
+    /// Afterwards, as before, `state.low` is the highest segment whose literal is true, those of
+    /// all below it are true too, and its least code is not ruled out. `lower` keeps the same from
+    /// above.
     pub(super) fn raise(&mut self, var: Var, mut segment: u32) -> Narrowed {
         let state = self.encodings[var.index()].state;
         let Segment { first, at_least, .. } = *self.segment(segment);

@@ -6,7 +6,8 @@
 //! depends on neither the clock nor the number of threads.
 //!
 //! A member's part of a round follows the progress that it reports, starting from a prior: see
-//! [`shares`] and [`measures`]. A new method joins by implementing [`member::Member`], and taking a seat in [`members`].
+//! [`shares`] and [`measures`]. A new method joins by implementing [`member::Member`], and taking a
+//! seat in [`members`].
 
 mod measures;
 mod member;
@@ -70,7 +71,7 @@ pub(super) struct Findings {
 }
 
 impl<'a> Portfolio<'a> {
-    /// A portfolio of those of `engines` that suit the problem.
+    /// An engine that cannot take the problem retires at its first turn.
     pub fn new(problem: &'a Problem<'a>, engines: &[Engine], aim: Aim) -> Self {
         Self {
             problem,
@@ -85,7 +86,7 @@ impl<'a> Portfolio<'a> {
         self.pool.improve(solution.to_vec(), objective);
     }
 
-    /// Searches until the aim is met or shown to be out of reach, unless the rounds pass `most_work`.
+    /// Searches until the aim is met or shown to be out of reach, or the rounds would pass `most_work`.
     pub fn run(
         mut self,
         most_work: u64,
@@ -116,10 +117,10 @@ impl<'a> Portfolio<'a> {
         }
         let mut length = shares::first_round(self.problem);
         let (longest, mut total) = (LONGEST_ROUND.max(length), 0_u64);
-        while total < most_work {
+        while length <= most_work - total {
             shares::deal(&mut self.seats, self.problem, self.pool.aim, length);
             self.round(budget, referee)?;
-            total = total.saturating_add(length);
+            total += length;
             length = longest.min(length + length / 2);
         }
         ControlFlow::Continue(())
@@ -160,7 +161,10 @@ impl<'a> Portfolio<'a> {
             match pool.merge(&mut report, referee) {
                 Ok(true) => findings.engine = report.engine,
                 Ok(false) => {}
-                Err(halt) => return ControlFlow::Break(Some(halt)),
+                Err(halt) => {
+                    findings.engine = report.engine;
+                    return ControlFlow::Break(Some(halt));
+                }
             }
             findings.is_exhausted = matches!(report.end, Ok(Standing::Exhausted));
             if findings.is_exhausted || pool.has_enough() {

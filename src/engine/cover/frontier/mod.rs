@@ -69,7 +69,8 @@ pub trait FrontierSearch: Sync {
 /// Adds the solutions of one task to a total.
 pub type Counter<'a> = dyn FnMut(usize, &mut Meter, &mut Count) -> Result<(), Halt> + 'a;
 
-/// The frontier search below `roots`, which may only take options; `None` if its states would be too large.
+/// The frontier search below `roots`, which may only take options; `None` if its states would be
+/// too large.
 pub fn new(
     matrix: &Matrix,
     order: &ItemOrder,
