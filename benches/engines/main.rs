@@ -109,14 +109,16 @@ fn run(file: &Path, options: &str, engine: &str, limit: Duration) -> Option<Sett
         .stderr(Stdio::null())
         .spawn()
         .expect("`solve` starts");
-    let (mut stdout, (sender, receiver)) = (child.stdout.take()?, std::sync::mpsc::channel());
+    let (mut stdout, (sender, receiver)) =
+        (child.stdout.take().expect("a pipe"), std::sync::mpsc::channel());
     std::thread::spawn(move || {
         let mut text = String::new();
         let _ = stdout.read_to_string(&mut text);
         sender.send((text, start.elapsed()))
     });
     let output = receiver.recv_timeout(limit);
-    let _ = child.kill().and_then(|()| child.wait());
+    let _ = child.kill();
+    child.wait().expect("`solve` ends");
     let (text, time) = output.ok()?;
     let closing: Value = serde_json::from_str(text.lines().last()?).ok()?;
     let verdict = ["status", "objective", "solutions"].map(|key| closing[key].clone());

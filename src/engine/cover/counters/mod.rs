@@ -47,7 +47,7 @@ impl Counters {
             tables.covered[option].iter().for_each(|&item| counters[usize::from(item)] += 1);
         }
         let mover = Mover::new(tables, matrix.option_count());
-        let root = Snapshot { sets: live, counters: counters };
+        let root = Snapshot { sets: live, counters };
         let mut new =
             Self { mover, memo: Memo::default(), root, live: Vec::new(), counters: Vec::new() };
         new.restart();

@@ -3,27 +3,36 @@
 use std::ops::{BitOr, Deref};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x8, u64x4};
+use fearless_simd::{SimdIntElement, u32x8, u64x4};
 
 /// A list may be read and written this far past its end.
 pub const SLACK: usize = 8;
 
 /// A set of diagonals.
-pub trait Word: Copy + Default + Send + Sync + BitOr<Output = Self> + Into<u64> {
-    const BITS: usize;
+pub trait Word: SimdIntElement + Default + Send + Sync + BitOr<Output = Self> + Into<u64> {
+    /// The words that fill 256 bits.
+    type Vector<S: Simd>: SimdInt<S, Element = Self>;
 
     /// The low bits of `bits`.
     fn truncate(bits: u64) -> Self;
+}
 
-    /// See [`Words::push_unions`]. Returns how many it wrote.
-    fn write_unions<S: Simd>(
-        simd: S,
-        first: Run<Self>,
-        second: Run<Self>,
-        extra: Self,
-        taken: Self,
-        out: &mut [Self],
-    ) -> usize;
+impl Word for u32 {
+    type Vector<S: Simd> = u32x8<S>;
+
+    #[inline(always)]
+    fn truncate(bits: u64) -> Self {
+        bits as u32
+    }
+}
+
+impl Word for u64 {
+    type Vector<S: Simd> = u64x4<S>;
+
+    #[inline(always)]
+    fn truncate(bits: u64) -> Self {
+        bits
+    }
 }
 
 /// The first `len` of `words`, which has [`SLACK`] more.
@@ -33,48 +42,32 @@ pub struct Run<'a, W> {
     pub len: usize,
 }
 
-macro_rules! word {
-    ($word:ident, $vector:ident) => {
-        impl Word for $word {
-            const BITS: usize = $word::BITS as usize;
-
-            #[inline(always)]
-            fn truncate(bits: u64) -> Self {
-                bits as Self
-            }
-
-            #[inline(always)]
-            fn write_unions<S: Simd>(
-                simd: S,
-                first: Run<Self>,
-                second: Run<Self>,
-                extra: Self,
-                taken: Self,
-                out: &mut [Self],
-            ) -> usize {
-                let lanes = $vector::<S>::LEN;
-                let lane_numbers = $vector::from_fn(simd, |lane| lane as Self);
-                let mut written = 0;
-                for start in (0..second.len).step_by(lanes) {
-                    let seconds = $vector::from_slice(simd, &second.words[start..][..lanes]);
-                    let usable = lane_numbers.simd_lt((second.len - start) as Self)
-                        & (seconds & (extra | taken)).simd_eq(0);
-                    let seconds = seconds | extra;
-                    let avoided = seconds | taken;
-                    for &first in &first.words[..first.len] {
-                        let fits = (avoided & first).simd_eq(0) & usable;
-                        (seconds | first).compress(fits).store_slice(&mut out[written..][..lanes]);
-                        written += fits.to_bitmask().count_ones() as usize;
-                    }
-                }
-                written
-            }
+/// See [`Words::push_unions`]. Returns how many it wrote.
+#[inline(always)]
+fn write_unions<S: Simd, W: Word, V: SimdInt<S, Element = W>>(
+    simd: S,
+    [first, second]: [Run<W>; 2],
+    extra: W,
+    taken: W,
+    out: &mut [W],
+) -> usize {
+    let (lanes, none) = (V::LEN, W::default());
+    let lane_numbers = V::from_fn(simd, |lane| W::truncate(lane as u64));
+    let mut written = 0;
+    for start in (0..second.len).step_by(lanes) {
+        let seconds = V::from_slice(simd, &second.words[start..][..lanes]);
+        let usable = lane_numbers.simd_lt(W::truncate((second.len - start) as u64))
+            & (seconds & (extra | taken)).simd_eq(none);
+        let seconds = seconds | extra;
+        let avoided = seconds | taken;
+        for &first in &first.words[..first.len] {
+            let fits = (avoided & first).simd_eq(none) & usable;
+            (seconds | first).compress(fits).store_slice(&mut out[written..][..lanes]);
+            written += fits.to_bitmask().count_ones() as usize;
         }
-    };
+    }
+    written
 }
-
-word!(u32, u32x8);
-word!(u64, u64x4);
 
 /// A list that keeps spare room, so that a whole vector can be stored at its end.
 #[derive(Default)]
@@ -97,8 +90,9 @@ impl<W: Word> Words<W> {
     /// each other, nor `extra`, nor `taken`.
     #[inline(always)]
     pub fn push_unions<S: Simd>(&mut self, simd: S, a: Run<W>, b: Run<W>, extra: W, taken: W) {
-        let (short, long) = if a.len <= b.len { (a, b) } else { (b, a) };
-        self.len += W::write_unions(simd, short, long, extra, taken, self.spare(a.len * b.len));
+        let runs = if a.len <= b.len { [a, b] } else { [b, a] };
+        self.len +=
+            write_unions::<S, W, W::Vector<S>>(simd, runs, extra, taken, self.spare(a.len * b.len));
     }
 
     #[inline(always)]
