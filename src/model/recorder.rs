@@ -31,9 +31,13 @@ impl Recorder {
         Self { domains, cells, inferences: Vec::new(), premise: None }
     }
 
-    fn infer(&mut self, fact: Fact, because: impl FnOnce(&Self) -> Because) -> Narrowed {
-        if !self.is_true(fact) {
-            let because = because(self);
+    /// A fact that is true already has no reason.
+    #[inline(never)]
+    fn infer(&mut self, fact: Fact, because: Option<Because>) -> Narrowed {
+        if let Some(mut because) = because {
+            if let Because::Facts(reason) = &mut because {
+                reason.extend(self.premise);
+            }
             self.inferences.push(Inference { fact, because, before: self.domains.clone() });
             self.domains.cut(fact);
         }
@@ -41,15 +45,29 @@ impl Recorder {
     }
 }
 
+/// Every propagator is compiled for this store too, so nothing here is inlined into them.
 impl Snapshot for Recorder {
+    #[inline(never)]
+    fn is_true(&self, fact: Fact) -> bool {
+        self.domains.is_true(fact)
+    }
+
+    #[inline(never)]
+    fn word(&self, var: Var, first: i64) -> u64 {
+        self.domains.word(var, first)
+    }
+
+    #[inline(never)]
     fn min(&self, var: Var) -> i64 {
         self.domains.min(var)
     }
 
+    #[inline(never)]
     fn max(&self, var: Var) -> i64 {
         self.domains.max(var)
     }
 
+    #[inline(never)]
     fn contains(&self, var: Var, code: i64) -> bool {
         self.domains.contains(var, code)
     }
@@ -64,16 +82,16 @@ impl Domains for Recorder {
     type Past<'a> = Flat;
 
     fn post(&mut self, fact: Fact, why: impl FnOnce(&Self, &mut Reason)) -> Narrowed {
-        self.infer(fact, |d| {
+        let because = (!self.is_true(fact)).then(|| {
             let mut reason = Reason::default();
-            why(d, &mut reason);
-            reason.extend(d.premise);
+            why(self, &mut reason);
             Because::Facts(reason)
-        })
+        });
+        self.infer(fact, because)
     }
 
     fn post_lazily(&mut self, fact: Fact, token: u32) -> Narrowed {
-        self.infer(fact, |_| Because::Token(token))
+        self.infer(fact, (!self.is_true(fact)).then_some(Because::Token(token)))
     }
 
     fn fail(&mut self, why: impl FnOnce(&Self, &mut Reason)) -> Fail {

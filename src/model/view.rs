@@ -143,6 +143,7 @@ impl View {
         }
     }
 
+    #[inline(never)]
     fn table_bounds(&self, d: &impl Snapshot, var: Var) -> (i64, i64) {
         let (mut min, mut max, mut first, last) = (i64::MAX, i64::MIN, d.min(var), d.max(var));
         loop {
@@ -190,8 +191,21 @@ impl View {
     ) -> Narrowed {
         match self.fact(relation, value) {
             Some(fact) => d.post(fact, why),
-            None => self.retain(d, |own| relation.holds(own, value), |d, _, reason| why(d, reason)),
+            None if D::EXPLAINS => self.post_on_table(d, relation, value, &mut why),
+            None => self.post_on_table(d, relation, value, &mut |_, _| {}),
         }
+    }
+
+    /// There is one copy of this for each store, not one for each place that posts.
+    #[inline(never)]
+    fn post_on_table<D: Domains>(
+        &self,
+        d: &mut D,
+        relation: Relation,
+        value: i64,
+        why: &mut dyn FnMut(&D, &mut Reason),
+    ) -> Narrowed {
+        self.retain(d, |own| relation.holds(own, value), |d, _, reason| why(d, reason))
     }
 
     /// As `post`, with the reason left to `Propagator::explain`.

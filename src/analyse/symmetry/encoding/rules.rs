@@ -84,7 +84,10 @@ impl Encoder<'_> {
                     let cases = self.term(operand)?;
                     gates.extend(cases.iter().filter(|it| (it.0 != 0) == truth).map(|it| it.1));
                 }
-                self.require_clause(gates);
+                let is_sure = |&gate: &Gate| self.circuit.is_literal(gate) && self.literals.siblings(gate).len() == 1;
+                if !gates.iter().any(is_sure) {
+                    self.require_clause(gates);
+                }
                 Ok(true)
             }
             Node::Compare(_, a, b) if self.is_separable(a) && self.is_separable(b) => {
