@@ -1,30 +1,47 @@
 #![doc = include_str!("../docs/library.md")]
+// The tools and the pictures are reached only through the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-pub mod analyse;
-pub mod base;
+mod analyse;
+mod base;
+#[cfg(feature = "cli")]
 pub mod cli;
 pub mod compile;
 pub mod constraints;
 pub mod data;
-pub mod engine;
+mod engine;
+#[cfg(any(test, fuzzing))]
+#[path = "../fuzz/targets.rs"]
+pub mod fuzzing;
 pub mod model;
 pub mod puzzle;
-pub mod render;
+mod render;
 pub mod search;
-pub mod syntax;
-pub mod tools;
+mod syntax;
+mod tools;
 
-pub use base::{Diagnostic, Value};
+pub use base::{Cancel, Diagnostic, Value};
 pub use model::Goal;
 pub use puzzle::{Puzzle, Recipe, Solution};
 pub use search::{Engine, Request, Status};
 
 /// All that a new constraint needs, for `use puzlang::extend::*`.
 pub mod extend {
-    pub use crate::constraints::check::{Strength, check, strength};
+    pub use crate::constraints::check::{Counterexample, Fault, Strength, check, strength};
     pub use crate::constraints::{Call, Reading, Word};
     pub use crate::model::{
-        Atom, Automaton, Boxed, Constraint, Domains, Draft, Event, Expr, Fact, Form, Inequality,
-        Narrowed, Propagator, Reason, Setup, Snapshot, State, Symmetry, View,
+        Atom, Automaton, Boxed, Cell, Comparison, Constraint, Domains, Draft, Event, Expr, Fact,
+        Fail, Form, Inequality, Narrowed, Propagator, Reason, Relation, Setup, SharedConstraint,
+        Snapshot, State, Symmetry, View,
     };
+}
+
+/// The insides that the tests in `tests/` look at. No part of the interface.
+#[doc(hidden)]
+pub mod insides {
+    pub use crate::analyse::queens::QueensBoard;
+    pub use crate::base::{limits, text::with_commas};
+    pub use crate::engine::{Budget, Meter, local::Local};
+    pub use crate::model::evaluate::Evaluation;
+    pub use crate::tools::reference::markdown;
 }

@@ -213,7 +213,7 @@ fn a_trace_that_a_limit_cuts_is_stopped() {
 
 #[test]
 fn a_method_is_named_as_its_options_are_spelt() {
-    use puzlang::engine::textbook::{Propagation, ValueOrder, VarOrder};
+    use puzlang::search::{Propagation, ValueOrder, VarOrder};
     for at in 0..4 {
         let [a, b, c] =
             [Propagation::ALL[at % 3].name(), VarOrder::ALL[at].name(), ValueOrder::ALL[at].name()];

@@ -105,7 +105,7 @@ fn every_example_runs_as_shown() {
 
 #[test]
 fn the_reference_is_that_of_the_source() {
-    let (page, made) = (project().join("docs/reference.md"), puzlang::tools::reference::markdown());
+    let (page, made) = (project().join("docs/reference.md"), puzlang::insides::markdown());
     if std::env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
         std::fs::write(&page, &made).unwrap();
     }
@@ -119,11 +119,11 @@ fn the_reference_is_that_of_the_source() {
 fn every_limit_and_option_is_documented() {
     let read = |page: &str| std::fs::read_to_string(project().join(page)).unwrap();
     let limits = read("docs/limits.md");
-    for limit in puzlang::base::limits::ALL {
+    for limit in puzlang::insides::limits::ALL {
         let row = format!(
             "| {} | {} {} |",
             limit.name,
-            puzlang::base::text::with_commas(limit.most),
+            puzlang::insides::with_commas(limit.most),
             limit.unit
         );
         assert!(limits.contains(&row), "{row}");

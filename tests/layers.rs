@@ -1,5 +1,6 @@
-//! Each folder of `src` imports only those before it.
+//! The shape of the source: which part of `src` may use what.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 const LAYERS: [&str; 13] = [
@@ -18,32 +19,67 @@ const LAYERS: [&str; 13] = [
     "cli",
 ];
 
-fn check(path: &Path, later: &[&str]) {
-    if path.is_dir() {
-        return std::fs::read_dir(path)
-            .unwrap()
-            .for_each(|entry| check(&entry.unwrap().path(), later));
+/// Each line of code outside the tests, with its file's path from `src`.
+fn lines() -> Vec<(String, String)> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let (mut waiting, mut lines) = (vec![source.clone()], Vec::new());
+    while let Some(path) = waiting.pop() {
+        if path.is_dir() {
+            waiting.extend(std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let name = path.strip_prefix(&source).unwrap().to_str().unwrap().replace('\\', "/");
+        if name.ends_with(".rs") && !name.contains("/tests") {
+            let text = std::fs::read_to_string(&path).unwrap();
+            let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            let code = code.split("\n#[test]").next().unwrap();
+            let code = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+            lines.extend(code.map(|line| (name.clone(), line.to_owned())));
+        }
     }
-    // Tests may use anything.
-    let text = std::fs::read_to_string(path).unwrap();
-    let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-    let is_test = path.iter().rev().take(2).any(|part| part == "tests" || part == "tests.rs");
-    for line in code.lines().filter(|line| !is_test && !line.trim_start().starts_with("//")) {
+    lines
+}
+
+/// The files that have any of these words.
+fn files_with(words: &[&str]) -> BTreeSet<String> {
+    let has = |(_, line): &(String, String)| words.iter().any(|word| line.contains(word));
+    lines().into_iter().filter(has).map(|(file, _)| file).collect()
+}
+
+#[test]
+fn no_layer_imports_a_later_one() {
+    for (file, line) in lines() {
+        let Some((folder, _)) = file.split_once('/') else { continue };
+        let later = &LAYERS[LAYERS.iter().position(|layer| *layer == folder).unwrap() + 1..];
         assert!(
             !later.iter().any(|layer| line.contains(&format!("crate::{layer}"))),
-            "{}: {line}",
-            path.display()
+            "{file}: {line}"
         );
     }
 }
 
 #[test]
-fn no_layer_imports_a_later_one() {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for (index, layer) in LAYERS.iter().enumerate() {
-        check(&source.join(layer), &LAYERS[index + 1..]);
-    }
-    let folders =
-        std::fs::read_dir(source).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir());
-    assert_eq!(folders.count(), LAYERS.len());
+fn nothing_knows_a_constraint_by_its_type() {
+    // One picks the store for a propagator, and the other remembers the results of built-ins.
+    let users = files_with(&["downcast", "dyn Any", "type_id", "TypeId"]);
+    assert_eq!(Vec::from_iter(users), ["compile/compiler.rs", "model/constraint.rs"]);
+}
+
+#[test]
+fn the_core_meets_the_operating_system_in_few_places() {
+    let core = |words| {
+        Vec::from_iter(files_with(words).into_iter().filter(|file| !file.starts_with("cli/")))
+    };
+    assert_eq!(
+        core(&["std::fs", "stdin()", ".is_file()", ".exists()", "canonicalize"]),
+        ["data/files.rs"]
+    );
+    assert_eq!(
+        core(&["thread::"]),
+        ["puzzle/solving.rs", "search/ordered.rs", "search/request.rs"]
+    );
+    assert_eq!(
+        core(&["std::time::Instant", "Duration, Instant", "std::env", "std::process", "clap::"]),
+        [""; 0]
+    );
 }

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use puzlang::engine::local::Local;
-use puzlang::engine::{Budget, Halt, Meter};
+use puzlang::insides::{Budget, Local, Meter};
 use puzlang::model::Goal;
 use puzlang::puzzle::Puzzle;
+use puzlang::search::Halt;
 use puzlang::search::{Engine, Outcome, Request, Status};
 
 fn search(text: &str, request: Request) -> Result<Outcome, String> {
@@ -27,7 +27,7 @@ fn turns_do_not_change_the_course() {
     let puzzle = Puzzle::from_text(LADDER).unwrap();
     let after_turns_of = |work| {
         let (budget, mut local) = (
-            Budget::new(None, Some(3_000)),
+            Budget::default().with_max_nodes(Some(3_000)),
             Local::new(puzzle.model(), 5, &Budget::default()).unwrap(),
         );
         let mut meter = Meter::new(&budget);

@@ -4,7 +4,7 @@ mod common;
 
 use common::{files, project, solve, solve_with_files, solve_with_input};
 use puzlang::Puzzle;
-use puzlang::model::Evaluation;
+use puzlang::insides::Evaluation;
 
 const GENRES: &str = "akari battleships fillomino futoshiki hashi heyawake hitori jigsaw_sudoku \
     kakuro kenken killer_sudoku masyu nonogram nurikabe shikaku skyscrapers slitherlink \

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use puzlang::analyse::queens::QueensBoard;
+use puzlang::insides::QueensBoard;
 use puzlang::model::Goal;
 use puzlang::puzzle::Puzzle;
 use puzlang::search::{Engine, Request};

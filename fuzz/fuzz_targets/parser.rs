@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| puzlang_fuzz::parser(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| puzlang::fuzzing::parser(bytes));

@@ -10,7 +10,7 @@ pub mod sudoku;
 pub mod symmetry;
 
 pub use flatten::{Flattening, flatten};
-pub use symmetry::breaking as representatives;
+pub use probe::Probe;
 
 /// Runs a step of a recursion that is as deep as an expression.
 fn deeper<T>(step: impl FnOnce() -> T) -> T {

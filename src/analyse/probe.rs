@@ -2,7 +2,7 @@
 
 use crate::model::{Evaluation, Expr, Model, Node, Var};
 
-pub(super) struct Probe<'a> {
+pub struct Probe<'a> {
     pub model: &'a Model,
     assignment: Vec<i64>,
     evaluation: Evaluation,
@@ -17,18 +17,22 @@ impl<'a> Probe<'a> {
         Self { model, assignment, evaluation, tried, order }
     }
 
-    /// The value of an expression, given a code for each of its variables.
+    /// The value of an expression, given codes for some of its variables. The others have their least.
     pub fn value(&mut self, expr: Expr, codes: &[(Var, i64)]) -> i64 {
         let exprs = &self.model.exprs;
-        if let (Node::Var(_), &[(_, code)]) = (exprs.node(expr), codes) {
+        if let (&Node::Var(own), &[(var, code)]) = (exprs.node(expr), codes)
+            && own == var
+        {
             return code;
         }
         if self.tried.replace(expr) != Some(expr) {
             self.order = exprs.under([expr]);
         }
-        self.assignment.resize(self.model.variables.len(), 0);
+        let least = |index: usize| self.model.variables[index].domain.bounds().0;
+        self.assignment.extend((self.assignment.len()..self.model.variables.len()).map(least));
         codes.iter().for_each(|&(var, code)| self.assignment[var.index()] = code);
         self.evaluation.run_only(exprs, &self.order, &self.assignment);
+        codes.iter().for_each(|&(var, _)| self.assignment[var.index()] = least(var.index()));
         self.evaluation.value(expr)
     }
 }

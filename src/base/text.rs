@@ -2,11 +2,6 @@
 
 use std::borrow::Cow;
 
-/// Reads bytes as UTF-8, or as UTF-16 if they start with its byte-order mark.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
-
 /// Spells out control characters other than newline and tab, so that text cannot drive a terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_control = |c: char| c.is_control() && c != '\n' && c != '\t';

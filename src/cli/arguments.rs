@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use clap::{Args, ValueEnum, ValueHint};
 
 use super::exit::Failure;
-use super::terminal;
+use super::{interrupt, terminal};
 use crate::base::Diagnostic;
 use crate::compile::CompileOptions;
 use crate::constraints::Word;
@@ -211,6 +211,7 @@ impl Options {
             sorted,
             threads,
             deadline,
+            cancel: interrupt::CANCEL.clone(),
             max_nodes,
             shard,
             seed,
@@ -238,8 +239,11 @@ impl Options {
 
     /// Compiles the one puzzle that a tool works on, and reports its warnings.
     pub fn compile(&self, deadline: Option<Instant>) -> Result<Puzzle, Failure> {
-        let puzzle =
-            self.recipe()?.load()?.one()?.compile(CompileOptions { deadline, slot: None })?;
+        let puzzle = self
+            .recipe()?
+            .load()?
+            .one()?
+            .compile(CompileOptions { stop: interrupt::or_at(deadline), slot: None })?;
         puzzle.warnings().iter().for_each(terminal::report);
         Ok(puzzle)
     }

@@ -6,12 +6,12 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::arguments::{Format, Options};
-use super::{terminal, watchdog};
+use super::{interrupt, terminal, watchdog};
 use crate::base::Diagnostic;
 use crate::base::text::with_commas;
 use crate::engine::{Count, Halt};
 use crate::model::Goal;
-use crate::search::{Outcome, Request, Status};
+use crate::search::{Outcome, Request, Status, SymmetryGroup};
 use crate::tools::shards::Run;
 
 pub struct Closing<'a> {
@@ -74,9 +74,9 @@ impl Closing<'_> {
             write!(out, r#","complete":false"#)?;
         }
         objective.iter().try_for_each(|objective| write!(out, r#","objective":{objective}"#))?;
-        symmetries
-            .iter()
-            .try_for_each(|symmetries| write!(out, r#","symmetries":{symmetries}"#))?;
+        if let Some(SymmetryGroup { order, words }) = symmetries {
+            write!(out, r#","symmetries":{order},"symmetry_words":{}"#, json!(words))?;
+        }
         self.id.iter().try_for_each(|id| write!(out, r#","id":{id}"#))?;
         if with_stats {
             let depths = &stats.depths;
@@ -132,11 +132,12 @@ impl Closing<'_> {
                     + if halt.is_some() { " so far" } else { "" },
             );
         }
-        parts.extend(
-            symmetries
-                .as_ref()
-                .map(|count| format!("distinct under {}", plural(count, "symmetry", "symmetries"))),
-        );
+        if let Some(SymmetryGroup { order, words }) = symmetries {
+            let words =
+                if words.is_empty() { String::new() } else { format!(" ({})", words.join("; ")) };
+            parts
+                .push(format!("distinct under {}{words}", plural(order, "symmetry", "symmetries")));
+        }
         parts.join("; ")
     }
 
@@ -185,7 +186,7 @@ pub fn write_error(error: &Diagnostic, id: Option<&str>, out: &mut dyn Write) ->
 
 /// Why a compilation or a tool was stopped.
 pub fn halt_now() -> Halt {
-    if crate::base::interrupt::requested() { Halt::Interrupted } else { Halt::Timeout }
+    if interrupt::requested() { Halt::Interrupted } else { Halt::Timeout }
 }
 
 /// What a shard adds to its closing line, so that `solve merge` can check and order it.

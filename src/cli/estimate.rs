@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
-use super::{matrix, terminal, tool};
+use super::{interrupt, matrix, terminal, tool};
+use crate::base::Diagnostic;
 use crate::base::text::with_commas;
-use crate::base::{Diagnostic, interrupt};
 use crate::model::Goal;
 use crate::search::{self, Engine, Estimate, Request};
 

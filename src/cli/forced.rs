@@ -59,7 +59,7 @@ impl Forced {
         let options = &options;
         options.format.among(tool::FORMATS, "solve forced")?;
         let mut effort = tool::effort(options);
-        let puzzle = options.compile(effort.deadline)?;
+        let puzzle = options.compile(effort.stop.deadline)?;
         let model = puzzle.model();
         let found = match options.propagate.is_some() {
             true => by_propagation(model, &effort),

@@ -30,7 +30,7 @@ impl Hint {
         let options = &self.options;
         options.format.among(tool::FORMATS, "solve hint")?;
         let mut effort = tool::effort(options);
-        let puzzle = options.compile(effort.deadline)?;
+        let puzzle = options.compile(effort.stop.deadline)?;
         let walked = best_only(puzzle.model(), &mut effort)
             .and_then(|model| Ok((path(&model, &mut effort, |_| self.steps)?, model)));
         let (Walkthrough { steps, known, ending }, model) = match walked {

@@ -12,7 +12,7 @@ use crate::base::Diagnostic;
 use crate::base::limits::FILE_SIZE;
 use crate::base::text::printable;
 use crate::data::matrix::Matrix;
-use crate::data::{dlx, read_source};
+use crate::data::{Disk, dlx, read_source};
 use crate::model::Goal;
 use crate::search;
 use crate::tools::shards::Run;
@@ -28,7 +28,7 @@ pub fn read(options: &Options) -> Result<Matrix, Diagnostic> {
         return Err(Diagnostic::error("a `.dlx` matrix has no picture")
             .help("use `--format text` or `--format json`"));
     }
-    let (matrix, warnings) = dlx::read(&read_source(options.puzzle(), FILE_SIZE)?)?;
+    let (matrix, warnings) = dlx::read(&read_source(&Disk, options.puzzle(), FILE_SIZE)?)?;
     warnings.iter().for_each(terminal::report);
     Ok(matrix)
 }

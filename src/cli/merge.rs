@@ -9,8 +9,7 @@ use clap::{Args, ValueHint};
 use super::arguments::Format;
 use super::closing::Closing;
 use super::exit::{Exit, Failure};
-use super::terminal;
-use crate::base::interrupt;
+use super::{interrupt, terminal};
 use crate::base::text::printable;
 use crate::tools::shards::Shards;
 

@@ -14,6 +14,7 @@ mod export;
 mod forced;
 mod generate;
 mod hint;
+mod interrupt;
 mod manual;
 mod matrix;
 mod merge;

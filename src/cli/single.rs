@@ -7,7 +7,7 @@ use super::arguments::{Format, Options};
 use super::closing::{Closing, halt_now, of_nothing, shard_stamp};
 use super::exit::{Exit, Failure};
 use super::printer::{Printer, Stream};
-use super::{progress, terminal, watchdog};
+use super::{interrupt, progress, terminal, watchdog};
 use crate::analyse::clash::Clash;
 use crate::compile::{CompileError, CompileOptions};
 use crate::model::Goal;
@@ -21,16 +21,17 @@ pub fn solve(
     options: &Options,
     out: &mut dyn Write,
 ) -> Result<Exit, Failure> {
-    let puzzle = match inputs.compile(CompileOptions { deadline, slot: None }) {
-        Ok(puzzle) => puzzle,
-        Err(CompileError::Invalid(error)) => return Err(error.into()),
-        Err(CompileError::Stopped) => {
-            let (outcome, goal) = (&Outcome::stopped(halt_now()), options.goal(Goal::One));
-            Closing { outcome, goal, compile_time: Duration::ZERO, id: None, extra: "" }
-                .print(options, out)?;
-            return Ok(Exit::Stopped);
-        }
-    };
+    let puzzle =
+        match inputs.compile(CompileOptions { stop: interrupt::or_at(deadline), slot: None }) {
+            Ok(puzzle) => puzzle,
+            Err(CompileError::Invalid(error)) => return Err(error.into()),
+            Err(CompileError::Stopped) => {
+                let (outcome, goal) = (&Outcome::stopped(halt_now()), options.goal(Goal::One));
+                Closing { outcome, goal, compile_time: Duration::ZERO, id: None, extra: "" }
+                    .print(options, out)?;
+                return Ok(Exit::Stopped);
+            }
+        };
     puzzle.warnings().iter().for_each(terminal::report);
 
     watchdog::set_last_words(of_nothing(options, puzzle.model().goal));

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
-use super::{terminal, watchdog};
+use super::{interrupt, terminal, watchdog};
 use crate::base::Value;
 use crate::base::text::with_commas;
 use crate::puzzle::Loaded;
@@ -29,7 +29,7 @@ pub fn effort(options: &Options) -> Effort {
 }
 
 pub fn effort_until(options: &Options, deadline: Option<Instant>) -> Effort {
-    Effort { deadline, max_nodes: options.max_nodes, nodes: 0 }
+    Effort { stop: interrupt::or_at(deadline), max_nodes: options.max_nodes, nodes: 0 }
 }
 
 /// The data files, those of `-D NAME=@FILE` too.

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
-use super::matrix;
+use super::{interrupt, matrix};
 use crate::analyse::lower::{Lowering, flatten_for_cover, lower};
 
 use crate::base::Diagnostic;
@@ -37,7 +37,7 @@ impl Trace {
             .into());
         }
         let (deadline, for_page) = (super::tool::deadline(options), options.format == Format::Html);
-        let budget = Budget::new(deadline, options.max_nodes);
+        let budget = Budget::new(interrupt::or_at(deadline), options.max_nodes);
         let extent = |goal: Goal| Extent {
             steps: self.max_steps as usize,
             solutions: options.request(goal, None).wanted(),

@@ -12,8 +12,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::exit::{Exit, Failure};
-use super::terminal;
-use crate::base::interrupt;
+use super::{interrupt, terminal};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 /// How long a run has to stop by itself; and after a signal, how long to print results that it has.
@@ -76,7 +75,7 @@ fn keep_watch() {
     loop {
         thread::sleep(BETWEEN_LOOKS);
         if stopped() != Exit::Stopped {
-            interrupt::request();
+            interrupt::CANCEL.cancel();
             signalled.get_or_insert_with(Instant::now);
         }
         let watch = watch();

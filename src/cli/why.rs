@@ -27,7 +27,7 @@ impl Why {
         let options = &self.options;
         options.format.among(tool::FORMATS, "solve why")?;
         let mut effort = tool::effort(options);
-        let puzzle = options.compile(effort.deadline)?;
+        let puzzle = options.compile(effort.stop.deadline)?;
         let model = puzzle.model();
         let conflict = match conflict(model, &mut effort) {
             Ok(Some(conflict)) => conflict,

@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::sync::Arc;
-use std::time::Instant;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -15,7 +14,7 @@ use super::program::Program;
 use super::supply::{CompileOptions, Supply};
 use super::term::Term;
 use crate::base::limits::{EXPRESSION_DEPTH, LIST_SIZE, LOOP_WORK, MODEL_SIZE, NESTING};
-use crate::base::{Array, Diagnostic, Span, Value, interrupt};
+use crate::base::{Array, Diagnostic, Span, Value};
 use crate::model::{Context, Evaluation, Expr, Model, Step};
 use crate::syntax::ast::Expression;
 
@@ -182,8 +181,7 @@ impl<'a> Compiler<'a> {
             return Err(if work > size { LOOP_WORK } else { MODEL_SIZE }.message().into());
         }
         EXPRESSION_DEPTH.check(self.model.exprs.deepest())?;
-        let is_late = self.options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if is_late || interrupt::requested() { Err(Fault::Stopped) } else { Ok(()) }
+        if self.options.stop.has_come() { Err(Fault::Stopped) } else { Ok(()) }
     }
 
     /// Lets loops filter a param's value many times over.

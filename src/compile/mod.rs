@@ -9,7 +9,7 @@
 
 mod arguments;
 mod arithmetic;
-pub mod builtins;
+pub(crate) mod builtins;
 mod call;
 mod cases;
 mod codes;
@@ -46,9 +46,10 @@ use crate::model::Model;
 use compiler::Compiler;
 pub use fault::CompileError;
 use program::SlotKind;
-pub use program::{Param, Program, RULE_SETS, rule_set};
-pub use show::{Shown, Shows};
-pub use supply::{CompileOptions, Supply};
+pub(crate) use program::{Program, RULE_SETS, rule_set};
+pub(crate) use show::{Shown, Shows};
+pub use supply::CompileOptions;
+pub(crate) use supply::Supply;
 
 #[derive(Debug, Default)]
 pub struct Compiled {

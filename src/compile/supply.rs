@@ -1,8 +1,6 @@
 //! What a compilation takes from its caller.
 
-use std::time::Instant;
-
-use crate::base::{Location, Value};
+use crate::base::{Location, Stop, Value};
 use crate::data::{DataError, ParamType};
 
 /// Where the values of params come from, when they come from data.
@@ -16,9 +14,9 @@ pub trait Supply {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct CompileOptions<'a> {
-    pub deadline: Option<Instant>,
+    pub stop: Stop,
     /// A grid param to leave as the model's [`ClueSlot`](crate::model::ClueSlot), if only one `given` reads it.
     pub slot: Option<&'a str>,
 }

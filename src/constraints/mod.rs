@@ -1,35 +1,35 @@
 //! The vocabulary: one file to a constraint, and one line in [`BUNDLED`].
 
-pub mod abs;
+pub(crate) mod abs;
 pub mod all_different;
 mod arithmetic;
-pub mod check;
-pub mod circuit;
-pub mod count;
-pub mod differences;
-pub mod element;
-pub mod equal;
-pub mod exact_cover;
-pub mod extreme;
-pub mod graph;
-pub mod lex_less;
-pub mod linear;
-pub mod negation;
-pub mod ordered;
-pub mod pairs;
-pub mod palette;
-pub mod permutation;
+pub(crate) mod check;
+pub(crate) mod circuit;
+pub(crate) mod count;
+pub(crate) mod differences;
+pub(crate) mod element;
+pub(crate) mod equal;
+pub(crate) mod exact_cover;
+pub(crate) mod extreme;
+pub(crate) mod graph;
+pub(crate) mod lex_less;
+pub(crate) mod linear;
+pub(crate) mod negation;
+pub(crate) mod ordered;
+pub(crate) mod pairs;
+pub(crate) mod palette;
+pub(crate) mod permutation;
 mod scorers;
-pub mod sequence;
+pub(crate) mod sequence;
 mod standard;
-pub mod table;
+pub(crate) mod table;
 mod word;
 
-pub use standard::{completed, spelled_out};
+pub(crate) use standard::{completed, spelled_out};
 pub use word::{Call, Reading, Word};
 
 /// The constraints that every `.puz` file may call.
-pub const BUNDLED: &[Word] = &[
+pub(crate) const BUNDLED: &[Word] = &[
     all_different::WORD,
     ordered::ALL_EQUAL,
     ordered::INCREASING,

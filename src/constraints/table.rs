@@ -14,6 +14,7 @@ const MOST_SEARCHED: usize = 256;
 
 #[derive(Debug)]
 pub struct Table {
+    /// In increasing order, without repeats. Some may lie outside the domains.
     rows: Vec<Vec<i64>>,
 }
 
@@ -22,11 +23,6 @@ impl Table {
         rows.sort_unstable();
         rows.dedup();
         Self { rows }
-    }
-
-    /// In increasing order, without repeats. Some may lie outside the domains.
-    pub fn rows(&self) -> &[Vec<i64>] {
-        &self.rows
     }
 }
 

@@ -1,10 +1,10 @@
 //! Data files: from text to values, or to a matrix.
 
 mod brackets;
-pub mod dlx;
+pub(crate) mod dlx;
 mod error;
 mod fields;
-mod file;
+mod files;
 mod format;
 mod graph;
 mod grid;
@@ -18,14 +18,16 @@ mod quoting;
 mod slips;
 #[cfg(test)]
 mod tests;
+mod text;
 
-pub use error::DataError;
-pub use file::{Lines, read_source};
+pub(crate) use error::DataError;
+pub use files::{Disk, Files, Memory};
 pub use format::FileFormat;
 pub(crate) use graph::loop_warning;
-pub use graph::read_graph;
-pub use grid::{GridBlock, GridEntry, GridReader, GridSpec, read_drawing, read_drawn_entry};
-pub use json::{JsonField, JsonLines, JsonObject};
-pub use list::read_list;
-pub use nonogram::read_nonogram;
-pub use param::{ParamType, conform};
+pub(crate) use graph::read_graph;
+pub(crate) use grid::{GridBlock, GridEntry, GridReader, GridSpec, read_drawing, read_drawn_entry};
+pub(crate) use json::{JsonField, JsonLines, JsonObject};
+pub(crate) use list::read_list;
+pub(crate) use nonogram::read_nonogram;
+pub(crate) use param::{ParamType, conform};
+pub(crate) use text::{Lines, read_source};

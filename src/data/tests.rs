@@ -142,11 +142,11 @@ fn rows_conform_to_a_grid_of_loose_cells() {
 fn a_file_that_cannot_be_read_says_why() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("f");
-    let error = |path, limit| read_source(path, limit).unwrap_err().message.clone();
+    let error = |path, limit| read_source(&Disk, path, limit).unwrap_err().message.clone();
     assert!(error(&path, FILE_SIZE).ends_with("there is no such file"));
     assert!(error(folder.path(), FILE_SIZE).ends_with("is a folder, not a file"));
     std::fs::write(&path, "\u{feff}a\r\nb\r").unwrap();
-    assert_eq!(read_source(&path, FILE_SIZE).unwrap().text, "a\nb\n");
+    assert_eq!(read_source(&Disk, &path, FILE_SIZE).unwrap().text, "a\nb\n");
     assert!(error(&path, Limit { most: 3, ..FILE_SIZE }).contains("too large"));
     std::fs::write(&path, "a\0").unwrap();
     assert!(error(&path, FILE_SIZE).ends_with("is a binary file, not text"));

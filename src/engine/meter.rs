@@ -1,9 +1,8 @@
 //! Counts a search's work, and stops it at its limits.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
-use crate::base::interrupt;
+use crate::base::Stop;
 
 /// The clock and the flags are read once in this many nodes, by an engine whose nodes are cheap.
 const NODES_BETWEEN_POLLS: u64 = 1024;
@@ -27,19 +26,19 @@ pub enum Halt {
 /// The limits of one search, shared by its threads.
 #[derive(Debug, Default)]
 pub struct Budget {
-    pub deadline: Option<Instant>,
+    stop: Stop,
     pub max_nodes: Option<u64>,
     cancelled: AtomicBool,
 }
 
 impl Budget {
-    pub fn new(deadline: Option<Instant>, max_nodes: Option<u64>) -> Self {
-        Self { deadline, max_nodes, cancelled: AtomicBool::new(false) }
+    pub fn new(stop: Stop, max_nodes: Option<u64>) -> Self {
+        Self { stop, max_nodes, cancelled: AtomicBool::new(false) }
     }
 
     /// The same clock, for work that has a limit on nodes of its own. Cancelling it stops nothing else.
     pub fn with_max_nodes(&self, max_nodes: Option<u64>) -> Self {
-        Self::new(self.deadline, max_nodes)
+        Self::new(self.stop.clone(), max_nodes)
     }
 
     /// For a long loop that makes no nodes: call it with the steps taken, and now and then it checks.
@@ -62,11 +61,11 @@ impl Budget {
 
     /// Whether time is up or the search was called off. Cheap enough for every few microseconds.
     pub fn check(&self) -> Result<(), Halt> {
-        if interrupt::requested() {
+        if self.stop.cancel.is_cancelled() {
             Err(Halt::Interrupted)
         } else if self.cancelled.load(Ordering::Relaxed) {
             Err(Halt::Enough)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.stop.is_late() {
             Err(Halt::Timeout)
         } else {
             Ok(())

@@ -143,10 +143,6 @@ impl SharedConstraint {
         type_of(self) == type_of(other)
     }
 
-    pub fn downcast<C: Constraint>(&self) -> Option<&C> {
-        (&*self.constraint as &dyn Any).downcast_ref()
-    }
-
     pub(crate) fn propagator_for<D: Domains>(
         &self,
         scope: &[View],

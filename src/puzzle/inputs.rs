@@ -3,12 +3,11 @@
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::{Batch, Entries, Loaded, Puzzle, Recipe};
 use crate::base::limits::FILE_SIZE;
 use crate::base::text::counted;
-use crate::base::{Diagnostic, Location, Source, Value};
+use crate::base::{Diagnostic, Instant, Location, Source, Stop, Value};
 use crate::compile::{CompileError, CompileOptions, Program, Supply};
 use crate::data::{
     DataError, FileFormat, GridEntry, GridReader, JsonField, JsonLines, JsonObject, ParamType,
@@ -36,6 +35,7 @@ pub struct Inputs {
 
 impl Inputs {
     pub(super) fn gather(program: Arc<Program>, recipe: &Recipe) -> Result<Loaded, CompileError> {
+        let files = &*recipe.store;
         let mut inputs = Inputs {
             data: vec![None; program.params().len()],
             program: program.clone(),
@@ -49,16 +49,16 @@ impl Inputs {
             match (param, recipe.format_of(path)) {
                 (Some(name), _) => named.push((program.param_named(name)?, path, true)),
                 (None, FileFormat::Json) => {
-                    inputs.fill(JsonObject::parse(&read_source(path, FILE_SIZE)?)?)?
+                    inputs.fill(JsonObject::parse(&read_source(files, path, FILE_SIZE)?)?)?
                 }
                 (None, FileFormat::JsonLines) if entries.is_some() => {
                     return Err(second_batch(&path.to_string_lossy()).into());
                 }
                 (None, FileFormat::JsonLines) => {
-                    entries = Some(Entries::Objects(JsonLines::open(path)?))
+                    entries = Some(Entries::Objects(JsonLines::open(files, path)?))
                 }
                 (None, FileFormat::Nonogram) => {
-                    for (name, value) in read_nonogram(&read_source(path, FILE_SIZE)?)? {
+                    for (name, value) in read_nonogram(&read_source(files, path, FILE_SIZE)?)? {
                         let param = program
                             .param_named(name)
                             .map_err(|error| error.note("a `.non` file is for `solve nonogram`"))?;
@@ -78,7 +78,7 @@ impl Inputs {
         };
         let open: Vec<usize> = (0..inputs.data.len()).filter(is_open).collect();
         if let Some(spare) = unnamed.get(open.len()) {
-            return Err(no_param_left(spare, open.len()).into());
+            return Err(no_param_left(spare, files.resolve(spare).is_some(), open.len()).into());
         }
         named.extend(open.into_iter().zip(unnamed).map(|(param, path)| (param, path, false)));
         named.sort();
@@ -92,7 +92,7 @@ impl Inputs {
             let is_json = recipe.format_of(path) == FileFormat::Json;
             let datum = match program.param_type(param, &mut without_grids) {
                 Ok(ParamType::Grid(spec)) if entries.is_none() && !is_json => {
-                    let mut reader = GridReader::open(path, &spec)?;
+                    let mut reader = GridReader::open(files, path, &spec)?;
                     if reader.is_batch() {
                         entries = Some(match reader.has_candidates() {
                             true => Entries::Candidates { param, reader: reader.into() },
@@ -105,13 +105,15 @@ impl Inputs {
                         grid.map_err(|error| program.explain(error, &program.params()[param]))?,
                     ))
                 }
-                _ if is_json => Datum::Json(JsonField::of_file(&read_source(path, FILE_SIZE)?)?),
+                _ if is_json => {
+                    Datum::Json(JsonField::of_file(&read_source(files, path, FILE_SIZE)?)?)
+                }
                 Ok(ParamType::Graph) => {
-                    let (graph, warnings) = read_graph(&read_source(path, FILE_SIZE)?)?;
+                    let (graph, warnings) = read_graph(&read_source(files, path, FILE_SIZE)?)?;
                     inputs.warnings.extend(warnings);
                     Datum::Value(graph)
                 }
-                _ => Datum::Text(read_source(path, FILE_SIZE)?),
+                _ => Datum::Text(read_source(files, path, FILE_SIZE)?),
             };
             inputs.data[param] = Some((datum, is_outright));
         }
@@ -155,7 +157,7 @@ impl Inputs {
 
     pub fn compile(&self, options: CompileOptions) -> Result<Puzzle, CompileError> {
         let started = Instant::now();
-        self.check_candidates(options)?;
+        self.check_candidates(&options.stop)?;
         let mut supply = self.clone();
         let mut compiled = self.program.compile(&mut supply, options)?;
         compiled.warnings.splice(0..0, supply.warnings);
@@ -163,14 +165,14 @@ impl Inputs {
     }
 
     /// Only `given` knows what a cell's list of candidates means, so nothing else may read one.
-    fn check_candidates(&self, options: CompileOptions) -> Result<(), CompileError> {
+    fn check_candidates(&self, stop: &Stop) -> Result<(), CompileError> {
         for (param, datum) in self.data.iter().enumerate() {
             let Some((Datum::Grid(grid), _)) = datum else { continue };
             let slot = Some(self.program.params()[param].name());
             if grid.has_candidates()
                 && self
                     .program
-                    .compile(&mut self.clone(), CompileOptions { slot, ..options })?
+                    .compile(&mut self.clone(), CompileOptions { slot, stop: stop.clone() })?
                     .model
                     .slot
                     .is_none()
@@ -267,7 +269,7 @@ fn second_batch(name: &str) -> Diagnostic {
         .help("put each puzzle's params on one line of a `.jsonl` file")
 }
 
-fn no_param_left(path: &Path, open: usize) -> Diagnostic {
+fn no_param_left(path: &Path, is_file: bool, open: usize) -> Diagnostic {
     let error = Diagnostic::error(format!(
         "no param is left for the data file `{}`",
         path.display()
@@ -277,10 +279,10 @@ fn no_param_left(path: &Path, open: usize) -> Diagnostic {
         counted(open, "param")
     ));
     match path.to_string_lossy() {
-        written if written.contains('=') && !path.exists() => {
+        written if written.contains('=') && !is_file => {
             error.help(format!("to set a param, write `-D {written}`"))
         }
-        written if written.parse::<i64>().is_ok() && !path.exists() => {
+        written if written.parse::<i64>().is_ok() && !is_file => {
             error.help(format!("to set a param, write `-D NAME={written}`"))
         }
         _ if open == 1 => error.help("to solve several puzzles, put them in one file"),

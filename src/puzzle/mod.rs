@@ -6,11 +6,12 @@ mod recipe;
 mod solving;
 mod template;
 
-pub use batch::{Batch, Entries, Entry};
+pub(crate) use batch::Entries;
+pub use batch::{Batch, Entry};
 pub use inputs::Inputs;
 pub use recipe::{Loaded, Recipe};
 pub use solving::{Solution, Solutions};
-pub use template::{Block, Template};
+pub(crate) use template::{Block, Template};
 
 use std::path::Path;
 use std::sync::Arc;

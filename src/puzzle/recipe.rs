@@ -9,7 +9,7 @@ use crate::base::limits::SOURCE_SIZE;
 use crate::base::{Diagnostic, Source, Value};
 use crate::compile::{CompileError, CompileOptions, Program, RULE_SETS, rule_set};
 use crate::constraints::{BUNDLED, Word};
-use crate::data::{FileFormat, read_source};
+use crate::data::{Disk, FileFormat, Files, read_source};
 
 #[derive(Clone, Debug)]
 enum Rules {
@@ -27,6 +27,7 @@ pub struct Recipe {
     /// Each file, and the param that it is for if that was said.
     pub(super) files: Vec<(Option<String>, PathBuf)>,
     data_format: Option<FileFormat>,
+    pub(super) store: Arc<dyn Files>,
 }
 
 /// A recipe whose files have been opened.
@@ -58,6 +59,7 @@ impl Recipe {
             values: Vec::new(),
             files: Vec::new(),
             data_format: None,
+            store: Arc::new(Disk),
         }
     }
 
@@ -99,6 +101,12 @@ impl Recipe {
             .unwrap_or(FileFormat::Text)
     }
 
+    /// Takes the rules, the files that they use and the data from here, and not from the disk.
+    pub fn files(mut self, files: impl Files + 'static) -> Self {
+        self.store = Arc::new(files);
+        self
+    }
+
     /// Lets the rules call these constraints too.
     pub fn words(mut self, words: &[Word]) -> Self {
         self.words.extend_from_slice(words);
@@ -124,9 +132,12 @@ impl Recipe {
         }
         let source = match &self.rules {
             Rules::Text(source) => source.clone(),
-            Rules::File(path) => read_rules(path)?,
+            Rules::File(path) => read_rules(&*self.store, path)?,
         };
-        Inputs::gather(Arc::new(Program::load(source, &self.defines, self.words.clone())?), self)
+        Inputs::gather(
+            Arc::new(Program::load(&*self.store, source, &self.defines, self.words.clone())?),
+            self,
+        )
     }
 
     /// Compiles one puzzle. For data that holds several, use [`Self::load`].
@@ -146,14 +157,14 @@ impl Loaded {
 }
 
 /// A file comes before a rule set of the same name, but a folder does not.
-fn read_rules(path: &Path) -> Result<Arc<Source>, Diagnostic> {
-    let name = path.to_string_lossy();
-    if let Some(bundled) = rule_set(&name).filter(|_| !path.is_file()) {
+fn read_rules(files: &dyn Files, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+    let (name, is_file) = (path.to_string_lossy(), |path: &Path| files.resolve(path).is_some());
+    if let Some(bundled) = rule_set(&name).filter(|_| !is_file(path)) {
         return Ok(bundled);
     }
-    read_source(path, SOURCE_SIZE).map_err(|error| match path.with_extension("puz") {
-        _ if path.exists() => error,
-        file if file.is_file() => error.help(format!("did you mean `{}`?", file.display())),
+    read_source(files, path, SOURCE_SIZE).map_err(|error| match path.with_extension("puz") {
+        _ if is_file(path) => error,
+        file if is_file(&file) => error.help(format!("did you mean `{}`?", file.display())),
         _ if path.extension().is_some() => error,
         _ => error
             .suggest(&name, RULE_SETS.iter().map(|(name, _)| *name))

@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, sync_channel};
 
 use super::Puzzle;
-use crate::base::{Diagnostic, Value};
+use crate::base::{Cancel, Diagnostic, Value};
 use crate::engine::Count;
 use crate::model::Goal;
+use crate::search::ordered::THREAD_STACK;
 use crate::search::{self, Found, Outcome, Request};
 
 /// How many solutions an iterator's search may be ahead of its reader.
@@ -46,14 +47,23 @@ impl Solution {
     }
 }
 
-/// Solutions as they are found, by a search on another thread.
-pub struct Solutions(Receiver<Result<Solution, Diagnostic>>);
+/// Solutions as they are found, by a search on another thread. Dropping it stops the search.
+pub struct Solutions {
+    found: Receiver<Result<Solution, Diagnostic>>,
+    cancel: Cancel,
+}
 
 impl Iterator for Solutions {
     type Item = Result<Solution, Diagnostic>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.recv().ok()
+        self.found.recv().ok()
+    }
+}
+
+impl Drop for Solutions {
+    fn drop(&mut self) {
+        self.cancel.cancel();
     }
 }
 
@@ -77,23 +87,23 @@ impl Puzzle {
         Ok(self.search(&on_all_cores(Goal::Count), |_| ControlFlow::Continue(()))?.solutions)
     }
 
-    /// Every solution, one at a time. Dropping the iterator ends the search at its next solution.
+    /// Every solution, one at a time. Where there are no threads, use [`Self::search`].
     pub fn solutions(&self) -> Solutions {
-        let (puzzle, (sender, receiver)) = (self.clone(), sync_channel(READ_AHEAD));
-        std::thread::spawn(move || {
-            let send = |solution| {
-                if sender.send(Ok(solution)).is_ok() {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                }
+        let (puzzle, request) = (self.clone(), on_all_cores(Goal::All));
+        let (sender, found) = sync_channel(READ_AHEAD);
+        let (solutions, refusal) =
+            (Solutions { found, cancel: request.cancel.clone() }, sender.clone());
+        let search = move || {
+            let send = |solution| match sender.send(Ok(solution)) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
             };
-            puzzle
-                .search(&on_all_cores(Goal::All), send)
-                .err()
-                .map(|error| sender.send(Err(error)));
-        });
-        Solutions(receiver)
+            puzzle.search(&request, send).err().map(|error| sender.send(Err(error)));
+        };
+        if let Err(error) = std::thread::Builder::new().stack_size(THREAD_STACK).spawn(search) {
+            _ = refusal.send(Err(format!("cannot start a thread to search on: {error}").into()));
+        }
+        solutions
     }
 
     /// Searches with full control of the goal, the engine and the limits.
@@ -107,4 +117,18 @@ impl Puzzle {
         };
         search::solve(self.model(), request, &|_, _| (), &mut observer)
     }
+}
+
+#[test]
+fn dropping_the_iterator_ends_a_search_that_finds_nothing() {
+    let endless =
+        "var x[40] in 1..40; all_different(x); sum(a * b for (a, b) in pairs(x)) % 7 == 1";
+    let puzzle = Puzzle::from_text(endless).unwrap();
+    drop(puzzle.solutions());
+    // The search holds a clone of the puzzle until it ends. The bound only catches a hang.
+    let has_ended = (0..6_000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        std::sync::Arc::strong_count(&puzzle.compiled) == 1
+    });
+    assert!(has_ended);
 }

@@ -1,11 +1,9 @@
 //! A batch whose entries differ only in their clues, so that it is compiled once.
 
-use std::time::Instant;
-
 use rustc_hash::FxHashSet;
 
 use super::{Batch, Entries, Puzzle};
-use crate::base::{Diagnostic, Value};
+use crate::base::{Diagnostic, Stop, Value};
 use crate::compile::CompileOptions;
 use crate::data::GridBlock;
 use crate::model::{Clue, ClueSlot, Comparison, Model, Origin, Rule};
@@ -31,7 +29,7 @@ pub struct Block {
 
 impl Batch {
     /// Compiles the rules without clues, if the entries are grids of numbers that only a `given` reads.
-    pub fn template(&self, deadline: Option<Instant>) -> Option<Template> {
+    pub fn template(&self, stop: Stop) -> Option<Template> {
         let Entries::Grids { param, spec, reader } = &self.entries else { return None };
         let (size, values) = spec.size.zip(spec.values.as_ref()).filter(|_| spec.has_codes())?;
         let clues = values.items()?.iter().map(|value| value.as_int()).collect::<Option<_>>()?;
@@ -39,7 +37,7 @@ impl Batch {
         inputs.set(*param, spec.grid_of(&vec![0; size.area()]));
         let slot = Some(self.shared.program.params()[*param].name());
         // If this fails, compiling each entry will say why.
-        let puzzle = inputs.compile(CompileOptions { deadline, slot }).ok()?;
+        let puzzle = inputs.compile(CompileOptions { stop, slot }).ok()?;
         // A template keeps one clue for each unknown, so no two cells may share one.
         let cells = &puzzle.model().slot.as_ref()?.cells;
         (FxHashSet::from_iter(cells).len() == cells.len()).then_some(())?;

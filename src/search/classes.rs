@@ -7,26 +7,17 @@ use super::choose::{Plan, Refusal};
 use super::goal::Search;
 use super::judge::Judge;
 use super::run::Sieve;
-use super::{Engine, Request, Shard, cover};
+use super::{Engine, Request, Shard, SymmetryGroup, cover};
 use crate::analyse::lower::{Lowering, lower};
 use crate::analyse::symmetry::{Symmetries, Unsettled};
 use crate::analyse::{Flattening, flatten};
 use crate::data::matrix::Matrix;
 use crate::engine::cover::{self as dlx, Distinct, Purpose, Settings};
-use crate::engine::{Budget, Count};
+use crate::engine::{Budget, Halt};
 use crate::model::{Comparison, FlatRole, Goal, Model, Origin, Rule};
 
 /// With no more symmetries than this, `--sorted` shows the least solution of each class on every engine.
 const MOST_SORTED: u32 = 1024;
-
-/// The symmetries that solutions were told apart under.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct SymmetryGroup {
-    /// How many there are, the identity among them.
-    pub order: Count,
-    /// Changes that, combined, give them all.
-    pub words: Vec<String>,
-}
 
 impl Search<'_> {
     /// Pursues the goal among the classes of the solutions that reach `objective`.
@@ -79,7 +70,7 @@ impl Search<'_> {
         self.solutions(model, &planned, &pursued, &budget, &sieve, judge)?;
         match defeat.into_inner() {
             Some(Err(why)) => return Err(refusal(why)),
-            Some(Ok(halt)) if halt != crate::engine::Halt::Enough => self.tally.halt = Some(halt),
+            Some(Ok(halt)) if halt != Halt::Enough => self.tally.halt = Some(halt),
             _ => {}
         }
         Ok(group)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::choose::{Plan, Refusal};
-use super::{Engine, Request, classes};
+use super::{Engine, Request, SymmetryGroup, classes};
 use crate::analyse::lower::{Lowered, Lowering, lower};
 use crate::base::Diagnostic;
 use crate::data::matrix::Matrix;
@@ -47,13 +47,13 @@ pub(super) fn purpose(request: &Request) -> Purpose {
     }
 }
 
-/// Calls `run` with a plan for the matrix. Under `distinct`, returns the number of symmetries.
+/// Calls `run` with a plan for the matrix. Under `distinct`, returns its symmetries.
 pub(super) fn with_matrix(
     matrix: &Matrix,
     request: &Request,
     budget: &Budget,
     run: &mut dyn FnMut(Plan),
-) -> Result<Option<Count>, Refusal> {
+) -> Result<Option<SymmetryGroup>, Refusal> {
     if !matches!(request.engine, Engine::Auto | Engine::Dlx) {
         let message =
             format!("the `{}` engine does not take a `.dlx` matrix", request.engine.name());
@@ -66,7 +66,7 @@ pub(super) fn with_matrix(
     if request.distinct {
         let (tree, group) = classes::of_matrix(matrix, request, budget)?;
         run(&tree, tree.method());
-        return Ok(Some(group.order));
+        return Ok(Some(group));
     }
     let tree = Cover::new(matrix, Settings::new(purpose(request), request.plain), budget)?;
     run(&tree, tree.method());

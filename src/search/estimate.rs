@@ -4,7 +4,7 @@
 //! long, random paths from the root stand in: each says that the tree has as many nodes at a depth
 //! as the product of the branches above it (Knuth, 1975).
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use num_traits::ToPrimitive;
 use rand::seq::SliceRandom;
@@ -14,7 +14,7 @@ use super::choose::{self, Plan, Refusal};
 use super::{Engine, Request, cover};
 use crate::analyse::lower::{Lowering, lower};
 
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Instant, Stop};
 use crate::data::matrix::Matrix;
 use crate::engine::cover::{Purpose, Settings, sampler};
 use crate::engine::learn::Session;
@@ -76,8 +76,8 @@ pub fn estimate_matrix(
     Ok(by_tasks.or_else(|| probe_matrix(matrix, request, time)))
 }
 
-fn budget_of(time: Duration) -> Budget {
-    Budget::new(Instant::now().checked_add(time), None)
+fn budget_of(request: &Request, time: Duration) -> Budget {
+    Budget::new(Stop { deadline: Instant::now().checked_add(time), ..request.stop() }, None)
 }
 
 fn from_tasks(
@@ -85,7 +85,8 @@ fn from_tasks(
     time: Duration,
     with_plan: impl FnOnce(&Budget, &mut dyn FnMut(Plan)) -> Result<(), Refusal>,
 ) -> Result<Option<Estimate>, Diagnostic> {
-    let (started, budget, mut estimate) = (Instant::now(), budget_of(time.mul_f64(0.75)), None);
+    let (started, budget, mut estimate) =
+        (Instant::now(), budget_of(request, time.mul_f64(0.75)), None);
     let planned = with_plan(&budget, &mut |plan| {
         let mut tasks: Vec<usize> = (0..plan.tree.tasks()).collect();
         tasks.shuffle(&mut Random::seed_from_u64(request.seed));
@@ -137,7 +138,7 @@ fn mean(
     tree: &str,
     mut probe: impl FnMut(&mut Random, &mut Meter) -> Result<[f64; 2], Halt>,
 ) -> Option<Estimate> {
-    let (budget, mut random) = (budget_of(time / 4), Random::seed_from_u64(request.seed));
+    let (budget, mut random) = (budget_of(request, time / 4), Random::seed_from_u64(request.seed));
     let (mut meter, mut sums, mut probes) = (Meter::new(&budget), [0.0; 2], 0_u32);
     while let Ok([nodes, solutions]) = budget.check().and_then(|()| probe(&mut random, &mut meter))
     {

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use super::choose::{self, Plan, Refusal};
 use super::judge::Judge;
 use super::run::{self, Sieve, Tally, Wrong};
 use super::textbook;
 use super::{
-    Engine, Format, Found, Observer, Outcome, Request, Stats, Status, cover, local, optimise,
+    Engine, Format, Found, Observer, Outcome, Request, Stats, Status, SymmetryGroup, cover, local,
+    optimise,
 };
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Instant};
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Count, Halt};
 use crate::model::{Goal, Model};
@@ -61,7 +61,7 @@ pub(super) struct Search<'a> {
     pub tally: Tally,
     pub stats: Stats,
     objective: Option<i64>,
-    symmetries: Option<Count>,
+    symmetries: Option<SymmetryGroup>,
 }
 
 impl<'a> Search<'a> {
@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
         }
 
         if request.distinct {
-            self.symmetries = Some(self.classes(model, self.objective, judge)?.order);
+            self.symmetries = Some(self.classes(model, self.objective, judge)?);
             return Ok(());
         }
         self.solutions(model, request, request, &self.budget(), &|| judge.sieve(), judge)
@@ -123,7 +123,7 @@ impl<'a> Search<'a> {
     /// What is left of the limits.
     pub fn budget(&self) -> Budget {
         Budget::new(
-            self.request.deadline,
+            self.request.stop(),
             self.request.max_nodes.map(|most| most.saturating_sub(self.tally.nodes)),
         )
     }

@@ -8,16 +8,21 @@ mod goal;
 mod judge;
 mod local;
 mod optimise;
-pub mod ordered;
+pub(crate) mod ordered;
 mod outcome;
 mod portfolio;
 mod request;
 mod run;
-pub mod shared_matrix;
-pub mod sudokus;
+pub(crate) mod shared_matrix;
+pub(crate) mod sudokus;
 mod textbook;
 
-pub use estimate::{Estimate, estimate, estimate_matrix};
-pub use goal::{solve, solve_matrix};
-pub use outcome::{Format, Found, Observer, Outcome, Stats, Status};
-pub use request::{Engine, Progress, Request, Shard, cores};
+pub(crate) use estimate::{Estimate, estimate, estimate_matrix};
+pub(crate) use goal::solve;
+pub use goal::solve_matrix;
+pub use outcome::{Format, Found, Observer, Outcome, Stats, Status, SymmetryGroup};
+pub(crate) use request::cores;
+pub use request::{Engine, Progress, Request, Shard};
+
+pub use crate::engine::textbook::{Method, Propagation, ValueOrder, VarOrder};
+pub use crate::engine::{Count, Halt};

@@ -46,6 +46,15 @@ impl Status {
     }
 }
 
+/// The symmetries that solutions were told apart under.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SymmetryGroup {
+    /// How many there are, the identity among them.
+    pub order: Count,
+    /// Changes that, combined, give them all.
+    pub words: Vec<String>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub status: Status,
@@ -55,8 +64,8 @@ pub struct Outcome {
     pub halt: Option<Halt>,
     /// The best value found.
     pub objective: Option<i64>,
-    /// Under `distinct`, how many symmetries were found.
-    pub symmetries: Option<Count>,
+    /// Under `distinct`, the puzzle's symmetries.
+    pub symmetries: Option<SymmetryGroup>,
     pub stats: Stats,
 }
 

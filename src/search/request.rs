@@ -4,10 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Instant;
 
 use crate::analyse::lower::flatten_for_cover;
 use crate::analyse::{Flattening, flatten};
+use crate::base::{Cancel, Instant, Stop};
 use crate::engine::textbook::Method;
 use crate::model::{Flat, Goal, Model};
 
@@ -116,6 +116,8 @@ pub struct Request {
     pub textbook: Option<Method>,
     pub threads: usize,
     pub deadline: Option<Instant>,
+    /// Stops the search as the deadline would.
+    pub cancel: Cancel,
     /// With this set the search runs on one thread, so that it always stops at the same place.
     pub max_nodes: Option<u64>,
     pub shard: Shard,
@@ -136,11 +138,16 @@ impl Request {
             textbook: None,
             threads: 1,
             deadline: None,
+            cancel: Cancel::default(),
             max_nodes: None,
             shard: Shard::WHOLE,
             seed: 0,
             progress: Arc::default(),
         }
+    }
+
+    pub(crate) fn stop(&self) -> Stop {
+        Stop { deadline: self.deadline, cancel: self.cancel.clone() }
     }
 
     /// The flat model that suits the engine.

@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::ordered::{Feed, in_order};
 use super::{Format, Found, Observer, Request};
+use crate::base::Instant;
 use crate::engine::{Budget, Count, Halt, Meter, Tree, Walker};
 
 /// Solutions are handed over in parcels of about this many bytes, or after this long.

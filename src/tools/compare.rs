@@ -1,9 +1,9 @@
 //! Runs engines and heuristics on one puzzle, side by side.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Instant};
 use crate::engine::textbook::{Method, Propagation, ValueOrder, VarOrder};
 use crate::model::{Goal, Model};
 use crate::search::{self, Engine, Found, Outcome, Request};

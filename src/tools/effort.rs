@@ -1,8 +1,8 @@
 //! The limits that all of a tool's questions share.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
+use crate::base::Stop;
 use crate::engine::learn::Session;
 use crate::engine::{Budget, Halt, Meter};
 use crate::model::{Fact, Goal, Model, Past};
@@ -21,7 +21,7 @@ pub enum Verdict {
 
 #[derive(Clone, Debug, Default)]
 pub struct Effort {
-    pub deadline: Option<Instant>,
+    pub stop: Stop,
     pub max_nodes: Option<u64>,
     /// How many have been spent.
     pub nodes: u64,
@@ -38,12 +38,13 @@ impl Effort {
     }
 
     pub fn budget(&self) -> Budget {
-        Budget::new(self.deadline, self.nodes_left())
+        Budget::new(self.stop.clone(), self.nodes_left())
     }
 
     /// A search of a whole model within what is left.
     pub fn request(&self, goal: Goal) -> Request {
-        Request { deadline: self.deadline, max_nodes: self.nodes_left(), ..Request::new(goal) }
+        let Stop { deadline, cancel } = self.stop.clone();
+        Request { deadline, cancel, max_nodes: self.nodes_left(), ..Request::new(goal) }
     }
 
     /// A solution in which the assumptions hold. Without one, the session has a core.
@@ -63,7 +64,7 @@ impl Effort {
         nodes: u64,
     ) -> Result<Verdict, Halt> {
         let left = self.nodes_left().unwrap_or(u64::MAX);
-        let budget = Budget::new(self.deadline, Some(nodes.min(left)));
+        let budget = Budget::new(self.stop.clone(), Some(nodes.min(left)));
         match self.solve_within(session, assumptions, nodes.saturating_mul(WORK_PER_NODE), &budget)
         {
             Ok(solution) => Ok(solution.map_or(Verdict::Refuted, Verdict::Solved)),

@@ -13,10 +13,10 @@ use super::models::json_of;
 use crate::base::limits::FILE_SIZE;
 use crate::base::{Diagnostic, Location, Source};
 use crate::data::matrix::{Item, Matrix};
-use crate::data::{Lines, read_source};
+use crate::data::{Disk, Files, Lines, read_source};
 use crate::engine::{Count, Halt};
 use crate::model::{Goal, Model, Sense};
-use crate::search::{Outcome, Request, Shard, Stats, Status};
+use crate::search::{Outcome, Request, Shard, Stats, Status, SymmetryGroup};
 
 /// Each release cuts a search into tasks in its own way.
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -86,7 +86,7 @@ enum Input {
 impl Input {
     fn lines(&self) -> Result<Lines, Diagnostic> {
         match self {
-            Input::File(path) => Lines::open(path),
+            Input::File(path) => Lines::open(&Disk, path),
             Input::Held(source) => Ok(Lines::new(&source.name, Cursor::new(source.text.clone()))),
         }
     }
@@ -103,7 +103,7 @@ struct Part {
     engine: String,
     solutions: Count,
     objective: Option<i64>,
-    symmetries: Option<Count>,
+    symmetries: Option<SymmetryGroup>,
     tasks: Vec<(u64, u64)>,
 }
 
@@ -138,7 +138,14 @@ impl Part {
                 engine: serde_json::from_str(raw("engine")?).ok()?,
                 solutions: raw("solutions")?.parse().ok()?,
                 objective: raw("objective").and_then(|number| number.parse().ok()),
-                symmetries: raw("symmetries").and_then(|number| number.parse().ok()),
+                symmetries: raw("symmetries").and_then(|order| {
+                    let words =
+                        raw("symmetry_words").and_then(|words| serde_json::from_str(words).ok());
+                    Some(SymmetryGroup {
+                        order: order.parse().ok()?,
+                        words: words.unwrap_or_default(),
+                    })
+                }),
                 tasks: serde_json::from_value(stamp["tasks"].clone()).ok()?,
                 stamp,
             })
@@ -206,10 +213,10 @@ impl Shards {
     }
 
     fn read_file(path: &Path, parts: &mut Vec<Part>) -> Result<(), Diagnostic> {
-        let input = if path.is_file() {
+        let input = if Disk.resolve(path).is_some() {
             Input::File(path.to_owned())
         } else {
-            Input::Held(read_source(path, FILE_SIZE)?)
+            Input::Held(read_source(&Disk, path, FILE_SIZE)?)
         };
         let (mut lines, mut solutions, before) = (input.lines()?, 0..0, parts.len());
         while let Some(line) = lines.next_line()? {

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
 use generate::{Sample, sample, structured};
-use puzlang::engine::textbook::{Method, Propagation, ValueOrder, VarOrder};
+use puzlang::search::{Method, Propagation, ValueOrder, VarOrder};
 use puzlang::{Engine, Goal, Puzzle, Request, Status};
 
 /// A solution as the place of each answer's value in its domain, which is also what `--sorted` goes by.

@@ -13,13 +13,14 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::base::Diagnostic;
+use crate::base::limits::MATRIX_SIZE;
 use crate::data::matrix::{Entry, Item, Matrix};
 use crate::model::{Flat, Model, Posted, Snapshot, Var, View};
 
 pub use tabulate::flatten_for_cover;
 
 /// The most entries that a lowering may have.
-const MOST_ENTRIES: u64 = 40_000_000;
+const MOST_ENTRIES: u64 = MATRIX_SIZE.most as u64;
 
 #[derive(Clone, Copy, Default)]
 pub struct Lowering<'a> {

@@ -170,7 +170,8 @@ fn random_puzzle(random: &mut Pcg64) -> String {
         "exact_cover([[[1], [2], [1, 2]][A - 1], [[], [2], [1]][B - 1]], [1, 2]) or C == 1",
         "single_loop({edge(1, 2): A > 1, edge(2, 3): B > 1, edge(1, 3): C > 1, edge(3, 4): D > 2})",
     ];
-    let turns: &[fn((usize, usize)) -> (usize, usize)] =
+    type Turn = fn((usize, usize)) -> (usize, usize);
+    let turns: &[Turn] =
         &[|p| p, |(r, c)| (1 - r, 2 - c), |(r, c)| (1 - r, c), |(r, c)| (r, 2 - c)];
     let turns = &turns[..*[1, 2, 4].choose(random).unwrap()];
     let mut text = "var x[2, 3] in 1..3\nhelper h in 0..1\n".to_string();

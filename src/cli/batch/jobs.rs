@@ -7,10 +7,9 @@ use std::time::Instant;
 use rustc_hash::FxHashSet;
 
 use super::writer::{Message, Piece, Totals, Writer};
-use crate::base::interrupt;
 use crate::cli::arguments::{Format, Options};
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::terminal;
+use crate::cli::{interrupt, terminal};
 use crate::search::ordered::{Feed, in_order};
 
 /// Has each thread `work` through the jobs, and prints what they write in the order of the jobs.

@@ -14,6 +14,7 @@ use super::closing::halt_now;
 use super::exit::{Exit, Failure};
 use super::printer::Printer;
 use crate::base::Diagnostic;
+use crate::cli::interrupt;
 use crate::compile::{CompileError, CompileOptions};
 use crate::model::Goal;
 use crate::puzzle::{Batch, Entry};
@@ -25,7 +26,7 @@ pub fn solve(batch: Batch, options: &Options, out: &mut dyn Write) -> Result<Exi
         let message = format!("`{option}` takes one puzzle, but the data holds several");
         return Err(Diagnostic::error(message).into());
     }
-    match batch.template(options.deadline()) {
+    match batch.template(interrupt::or_at(options.deadline())) {
         Some(template) => shared::solve(batch, &template, options, out),
         None => jobs::run(batch, options, out, |writer| {
             while let Some(entry) = writer.next_job() {
@@ -40,7 +41,9 @@ fn solve_entry<J>(entry: &Entry, writer: &mut Writer<J>) {
     let (options, id) = (writer.options, entry.id.as_deref());
     let deadline = options.deadline();
     let compiled = match &entry.inputs {
-        Ok(inputs) => inputs.compile(CompileOptions { deadline, slot: None }),
+        Ok(inputs) => {
+            inputs.compile(CompileOptions { stop: interrupt::or_at(deadline), slot: None })
+        }
         Err(error) => Err(error.clone().into()),
     };
     let solved = match compiled {

@@ -10,7 +10,7 @@ use crate::base::text::{counted, with_commas};
 use crate::cli::arguments::Options;
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::tool;
-use crate::data::read_source;
+use crate::data::{Disk, read_source};
 use crate::model::{Evaluation, Model, Var};
 use crate::render::{Known, Painter, Picture, json_line};
 use crate::tools::answer::{Answer, Judgement, filled, is_full, judge, read};
@@ -22,9 +22,9 @@ const MOST_VALUES: usize = 9;
 
 pub fn check(options: &Options, path: &Path, out: &mut dyn Write) -> Result<Exit, Failure> {
     let mut effort = tool::effort(options);
-    let puzzle = options.compile(effort.deadline)?;
+    let puzzle = options.compile(effort.stop.deadline)?;
     let model = puzzle.model();
-    let answer = read(model, &read_source(path, FILE_SIZE)?)?;
+    let answer = read(model, &read_source(&Disk, path, FILE_SIZE)?)?;
     let judgement = judge(model, &answer, &mut effort);
     let blanks = answer_vars(model).filter(|var| answer[var.index()].is_none()).count();
     let objective = objective(model, &answer);

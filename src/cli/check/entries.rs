@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
+use crate::base::Diagnostic;
 use crate::base::text::{counted, printable};
-use crate::base::{Diagnostic, interrupt};
 use crate::cli::arguments::Format;
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::{terminal, tool};
+use crate::cli::{interrupt, terminal, tool};
 use crate::puzzle::Entry;
 use crate::render::{Picture, json_line};
 

@@ -16,8 +16,9 @@ use self::entries::{Report, Sheet, diagnostic_json};
 use super::arguments::{Format, Options};
 use super::exit::{Exit, Failure};
 use super::{matrix, terminal, tool};
+use crate::base::Diagnostic;
 use crate::base::text::counted;
-use crate::base::{Diagnostic, interrupt};
+use crate::cli::interrupt;
 use crate::compile::CompileOptions;
 use crate::puzzle::{Batch, Entry, Inputs, Loaded, Puzzle};
 use crate::render::{Painter, Picture, json_line};
@@ -59,7 +60,7 @@ fn check_one(
     mut effort: Effort,
     out: &mut dyn Write,
 ) -> Result<Exit, Failure> {
-    let puzzle = inputs.compile(CompileOptions { deadline: effort.deadline, slot: None })?;
+    let puzzle = inputs.compile(CompileOptions { stop: effort.stop.clone(), slot: None })?;
     let warnings = warnings(&puzzle, Some(&mut effort));
     let is_cut = effort.is_spent();
     warnings.iter().for_each(terminal::report);
@@ -112,7 +113,7 @@ fn check_batch(options: &Options, batch: Batch, out: &mut dyn Write) -> Result<E
     let (mut sheet, mut reported) = (Sheet::new(options.format, out), FxHashSet::default());
     let mut check = |is_first: bool, entry: &Entry, sheet: &mut Sheet| {
         let mut effort = tool::effort_until(options, options.deadline());
-        let compile = CompileOptions { deadline: effort.deadline, slot: None };
+        let compile = CompileOptions { stop: effort.stop.clone(), slot: None };
         let puzzle = entry.inputs.as_ref().map_err(Diagnostic::clone)?.compile(compile)?;
         // The entries share their rules, so searching those of the first is enough.
         let warnings = warnings(&puzzle, is_first.then_some(&mut effort));

@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::entries::{Report, Sheet};
 use super::{answer, reference};
+use crate::base::Diagnostic;
 use crate::base::text::printable;
-use crate::base::{Diagnostic, interrupt};
 use crate::cli::arguments::Options;
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::{terminal, tool, watchdog};
+use crate::cli::{interrupt, terminal, tool, watchdog};
 use crate::compile::CompileOptions;
 use crate::model::{Model, Sense};
 use crate::puzzle::{Batch, Inputs, Loaded};
@@ -87,7 +87,7 @@ impl Marker {
         effort: &mut Effort,
     ) -> Result<(Report, &'static str), Failure> {
         let compared = (|| {
-            let compile = || CompileOptions { deadline: effort.deadline, slot: None };
+            let compile = || CompileOptions { stop: effort.stop.clone(), slot: None };
             let puzzles = [inputs[0].compile(compile())?, inputs[1].compile(compile())?];
             let warnings = puzzles.iter().flat_map(|puzzle| puzzle.warnings());
             warnings.filter(|it| self.warned.insert(it.to_string())).for_each(terminal::report);

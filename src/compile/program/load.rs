@@ -7,7 +7,7 @@ use super::{File, Program, resolve};
 use crate::base::limits::{NESTING, SOURCE_SIZE};
 use crate::base::{Diagnostic, Source, Span, Value};
 use crate::constraints::Word;
-use crate::data::read_source;
+use crate::data::{Files, read_source};
 use crate::syntax::Reader;
 use crate::syntax::ast::{Expression, ExpressionKind, ParamKind, Statement, StatementKind};
 
@@ -28,17 +28,17 @@ enum Identity {
 }
 
 impl Identity {
-    fn of(source: &Source) -> Self {
+    fn of(files: &dyn Files, source: &Source) -> Self {
         let bundled = source.name.strip_prefix('<').and_then(|name| name.strip_suffix('>'));
         match bundled.filter(|name| RULE_SETS.iter().any(|(bundled, _)| bundled == name)) {
             Some(name) => Identity::Bundled(name.to_owned()),
-            None => Identity::Path(Path::new(&source.name).canonicalize().unwrap_or_default()),
+            None => Identity::Path(files.resolve(Path::new(&source.name)).unwrap_or_default()),
         }
     }
 }
 
-#[derive(Default)]
-struct Loader {
+struct Loader<'a> {
+    files: &'a dyn Files,
     program: Program,
     reader: Reader,
     /// One for each finished file.
@@ -52,15 +52,17 @@ impl Program {
     ///
     /// `defines` are params and the expressions that set them; `words` are the constraints that it may call.
     pub fn load(
+        files: &dyn Files,
         source: Arc<Source>,
         defines: &[(String, String)],
         words: Vec<Word>,
     ) -> Result<Program, Diagnostic> {
         if is_named_puz(Path::new(&source.name)) {
-            check_target(Path::new(&source.name))?;
+            check_target(files, Path::new(&source.name))?;
         }
-        let mut loader = Loader::default();
-        loader.program.words = words;
+        let (reader, loaded, open) = Default::default();
+        let program = Program { words, ..Program::default() };
+        let mut loader = Loader { files, program, reader, loaded, open };
         loader.file(source)?;
         let Loader { mut program, mut reader, .. } = loader;
         for user in (0..program.files.len()).rev() {
@@ -70,9 +72,9 @@ impl Program {
             }
         }
         program.bindings.resize(reader.identifiers(), Default::default());
-        let files: Vec<Arc<[Statement]>> =
+        let bodies: Vec<Arc<[Statement]>> =
             program.files.iter().map(|file| file.statements.clone()).collect();
-        let exports = resolve::files(&mut program, &files)?;
+        let exports = resolve::files(&mut program, &bodies)?;
 
         for (name, written) in defines {
             let param = program.param_named(name)?;
@@ -90,7 +92,7 @@ impl Program {
                     span: Span::new(file, 0..written.len()),
                 },
                 Ok(expression) => expression,
-                Err(error) if Path::new(written).is_file() => {
+                Err(error) if files.resolve(Path::new(written)).is_some() => {
                     return Err(
                         error.help(format!("to read that file, write `-D {name}=@{written}`"))
                     );
@@ -102,16 +104,16 @@ impl Program {
     }
 }
 
-impl Loader {
+impl Loader<'_> {
     fn file(&mut self, source: Arc<Source>) -> Result<usize, Diagnostic> {
         SOURCE_SIZE.check(source.text.len())?;
-        let identity = Identity::of(&source);
+        let identity = Identity::of(self.files, &source);
         let id = self.program.sources.add(source.clone());
         let statements = self.reader.file(&source, id)?;
         self.open.push(identity.clone());
         let mut uses = Vec::new();
         for statement in &statements {
-            if let Some(used) = used_source(&source, statement)? {
+            if let Some(used) = used_source(self.files, &source, statement)? {
                 let used = self.used(used, &source, statement.span)?;
                 self.program.uses.insert(statement.span, used);
                 uses.push(used);
@@ -130,7 +132,7 @@ impl Loader {
         user: &Arc<Source>,
         span: Span,
     ) -> Result<usize, Diagnostic> {
-        let identity = Identity::of(&used);
+        let identity = Identity::of(self.files, &used);
         let here = |message: String| Diagnostic::error(message).at(user.at(span.bytes()));
         if self.open.contains(&identity) {
             return Err(here(format!("`{}` ends up using itself", used.name))
@@ -149,9 +151,8 @@ fn is_named_puz(path: &Path) -> bool {
 }
 
 /// Messages quote a puzzle's text, so a link named `.puz` must not bring in a file of another kind.
-fn check_target(path: &Path) -> Result<(), Diagnostic> {
-    let is_link = path.symlink_metadata().is_ok_and(|own| own.is_symlink());
-    if is_link && !path.canonicalize().is_ok_and(|target| is_named_puz(&target)) {
+fn check_target(files: &dyn Files, path: &Path) -> Result<(), Diagnostic> {
+    if files.resolve(path).is_some_and(|target| !is_named_puz(&target)) {
         return Err(format!("`{}` is a link, but not to a `.puz` file", path.display()).into());
     }
     Ok(())
@@ -159,6 +160,7 @@ fn check_target(path: &Path) -> Result<(), Diagnostic> {
 
 /// The text that a statement asks for, if it is a `use`.
 fn used_source(
+    files: &dyn Files,
     user: &Arc<Source>,
     statement: &Statement,
 ) -> Result<Option<Arc<Source>>, Diagnostic> {
@@ -169,7 +171,7 @@ fn used_source(
             let error = Diagnostic::error(format!("there is no bundled rule set `{}`", name.text))
                 .at(user.at(name.span.bytes()))
                 .suggest(&name.text, RULE_SETS.iter().map(|(name, _)| *name));
-            match folder.join(&file).is_file() {
+            match files.resolve(&folder.join(&file)).is_some() {
                 true => error.help(format!("for your own file, write `use \"{file}\"`")),
                 false => error.note("`solve doc` lists the rule sets"),
             }
@@ -177,21 +179,23 @@ fn used_source(
         StatementKind::UseFile(written, span) => {
             let path = folder.join(written.replace('\\', "/"));
             let checked = match is_named_puz(&path) {
-                true => check_target(&path),
+                true => check_target(files, &path),
                 false => Err(Diagnostic::error(
                     "`use` takes only a file whose name ends in `.puz`",
                 )
                 .note("data comes in through a `param`, from a file named on the command line")),
             };
-            checked.and_then(|()| read_source(&path, SOURCE_SIZE)).map(Some).map_err(|error| {
-                let error = error.at(user.at(span.bytes()));
-                match written.trim_end_matches(".puz") {
-                    name if rule_set(name).is_some() => {
-                        error.help(format!("for the bundled rule set, write `use {name}`"))
+            checked.and_then(|()| read_source(files, &path, SOURCE_SIZE)).map(Some).map_err(
+                |error| {
+                    let error = error.at(user.at(span.bytes()));
+                    match written.trim_end_matches(".puz") {
+                        name if rule_set(name).is_some() => {
+                            error.help(format!("for the bundled rule set, write `use {name}`"))
+                        }
+                        _ => error,
                     }
-                    _ => error,
-                }
-            })
+                },
+            )
         }
         _ => Ok(None),
     }

@@ -8,7 +8,7 @@ mod values;
 
 use smallvec::SmallVec;
 
-pub use self::members::MembersDiffer;
+pub(crate) use self::members::MembersDiffer;
 use self::{intervals::Intervals, sets::Sets, values::Values};
 use super::palette::Palette;
 use super::scorers::Crowding;
@@ -22,7 +22,7 @@ const MOST_PAIRED: usize = 32;
 /// Hall intervals take quadratic time, so they are sought up to this many terms.
 const MOST_SORTED: usize = 200;
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "all_different(xs)",
     doc: "No two of `xs` are equal.",
     build: |call| {

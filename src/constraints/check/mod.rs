@@ -1,7 +1,7 @@
 //! Holds a constraint's optional parts against its `holds`, by brute force.
 //!
 //! ```
-//! use puzlang::constraints::{all_different::AllDifferent, check::check};
+//! use puzlang::{constraints::all_different::AllDifferent, extend::check};
 //!
 //! check(AllDifferent, &[1..=3, 1..=3, 2..=4]).unwrap();
 //! ```
@@ -101,6 +101,7 @@ fn plain_scope(domains: &[RangeInclusive<i64>]) -> Vec<View> {
 }
 
 /// Tests the propagator and its reasons on any views of variables with these domains.
+#[cfg(test)]
 pub fn check_views(
     constraint: impl Into<SharedConstraint>,
     domains: &[RangeInclusive<i64>],

@@ -7,8 +7,8 @@ use std::path::Path;
 use super::wrapping::Unwrapped;
 use super::{Entry, GridSpec, Legend, free, sized, title};
 use crate::base::{Diagnostic, Location};
-use crate::data::file::check_text;
-use crate::data::{DataError, Lines};
+use crate::data::text::check_text;
+use crate::data::{DataError, Files, Lines};
 
 /// Streams the grids of a file. A bad grid costs only itself, and a file with none gives one error.
 pub struct GridReader {
@@ -30,8 +30,8 @@ enum Gatherer {
 
 impl GridReader {
     /// Reads a file, or standard input for `-`.
-    pub fn open(path: &Path, spec: &GridSpec) -> Result<Self, Diagnostic> {
-        Lines::open(path).map(|lines| Self::from_lines(lines, spec))
+    pub fn open(files: &dyn Files, path: &Path, spec: &GridSpec) -> Result<Self, Diagnostic> {
+        Lines::open(files, path).map(|lines| Self::from_lines(lines, spec))
     }
 
     pub fn new(name: &str, input: impl Read + Send + 'static, spec: &GridSpec) -> Self {

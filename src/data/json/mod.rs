@@ -12,6 +12,7 @@ use super::fields::{error_at, is_space, place, trim};
 use super::param::{Misfit, grid_from, grid_from_rows};
 use super::{GridSpec, Lines, ParamType, conform};
 use crate::base::{Array, Diagnostic, Location, Source, Value};
+use crate::data::Files;
 
 /// One object, from param names to values.
 #[derive(Clone, Debug)]
@@ -179,8 +180,8 @@ pub struct JsonLines {
 }
 
 impl JsonLines {
-    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        Lines::open(path).map(Self::from)
+    pub fn open(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
+        Lines::open(files, path).map(Self::from)
     }
 }
 

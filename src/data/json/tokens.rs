@@ -9,7 +9,7 @@ use crate::base::limits::{JSON_SIZE, NESTING};
 use crate::base::{Diagnostic, Location};
 use crate::data::error::excerpt;
 use crate::data::fields::{error_at, place, trim};
-use crate::data::file::check_text;
+use crate::data::text::check_text;
 
 const GAPS: [char; 6] = [' ', '\t', '\n', '\r', ',', ':'];
 

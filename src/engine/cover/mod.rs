@@ -135,6 +135,7 @@ pub fn sampler(matrix: &Matrix, settings: Settings) -> impl FnMut(&mut dyn Rng) 
 }
 
 /// Every level of vector instructions that this machine has, by name, from the plainest.
+#[cfg(test)]
 pub fn levels() -> Vec<(&'static str, Level)> {
     let (best, mut levels) = (Level::new(), vec![("baseline", Level::baseline())]);
     #[cfg(target_arch = "x86_64")]

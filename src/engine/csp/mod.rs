@@ -102,6 +102,7 @@ pub fn propagated(flat: &Flat, assumptions: &[Fact], budget: &Budget) -> Result<
 }
 
 impl<'a> Csp<'a> {
+    #[cfg(test)]
     pub fn new(
         flat: &'a Flat,
         assumptions: &[Fact],

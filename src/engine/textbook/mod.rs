@@ -16,7 +16,7 @@ use super::{Found, Halt, Meter, Tree, Walker};
 use crate::base::Diagnostic;
 use crate::model::Model;
 use network::Network;
-pub use search::{Backtracker, SearchNode};
+pub use search::Backtracker;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Propagation {

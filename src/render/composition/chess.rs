@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::rules::{self, Probe};
+use super::rules;
+use crate::analyse::Probe;
 use crate::base::{Position, Rectangle};
 use crate::model::{Declaration, Expr, Model, Node, Support, Var};
 use crate::render::scene::Token;
@@ -51,10 +52,10 @@ pub(super) fn queens(model: &Model, declaration: &Declaration) -> Option<(Rectan
         .then_some((Rectangle { height, width }, least))
 }
 
-/// What the rules ask of two variables, each expression listed after those under it.
+/// What the rules ask of two variables.
 struct Clashes {
-    conditions: Vec<Vec<Expr>>,
-    differing: Vec<[Vec<Expr>; 2]>,
+    conditions: Vec<Expr>,
+    differing: Vec<[Expr; 2]>,
 }
 
 impl Clashes {
@@ -67,17 +68,17 @@ impl Clashes {
                     .find(|it| rules::variable(model, **it) == Some(var))
             };
             if model.exprs.support(condition) == Support::Two(pair[0], pair[1]) {
-                clashes.conditions.push(model.exprs.under([condition]));
+                clashes.conditions.push(condition);
             } else if let [Some(a), Some(b)] = pair.map(term) {
-                clashes.differing.push([a, b].map(|it| model.exprs.under([*it])));
+                clashes.differing.push([*a, *b]);
             }
         }
         clashes
     }
 
     fn occur(&self, probe: &mut Probe, codes: &[(Var, i64)]) -> bool {
-        self.conditions.iter().any(|it| probe.value(it, codes) == 0)
-            || self.differing.iter().any(|[a, b]| probe.value(a, codes) == probe.value(b, codes))
+        self.conditions.iter().any(|&it| probe.value(it, codes) == 0)
+            || self.differing.iter().any(|&[a, b]| probe.value(a, codes) == probe.value(b, codes))
     }
 }
 
@@ -91,9 +92,8 @@ pub(super) fn token(model: &Model, declaration: &Declaration, cells: &[Position]
         {
             continue;
         }
-        let order = model.exprs.under([condition]);
         let mut allows = |on: &[Var]| {
-            probe.value(&order, &on.iter().map(|var| (*var, 1)).collect::<Vec<_>>()) != 0
+            probe.value(condition, &on.iter().map(|var| (*var, 1)).collect::<Vec<_>>()) != 0
         };
         for other in [scope[1], scope[scope.len() - 1]] {
             if allows(&[]) && allows(&[scope[0]]) && allows(&[other]) && !allows(&[scope[0], other])

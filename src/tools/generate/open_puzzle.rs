@@ -53,7 +53,7 @@ impl OpenPuzzle {
         }
         let given = if size.is_none() && (inputs.is_supplied(param) || params[param].is_written()) {
             let puzzle =
-                inputs.compile(CompileOptions { deadline: effort.deadline, slot: None })?;
+                inputs.compile(CompileOptions { stop: effort.stop.clone(), slot: None })?;
             puzzle.model().params[name].as_array().cloned()
         } else if inputs.is_supplied(param) {
             return Err(Diagnostic::error(format!("both `--size` and a file give `{name}`"))
@@ -93,12 +93,12 @@ impl OpenPuzzle {
     }
 
     pub fn compile(&self, clues: &Clues, effort: &Effort) -> Result<Puzzle, CompileError> {
-        self.compile_with(clues, CompileOptions { deadline: effort.deadline, slot: None })
+        self.compile_with(clues, CompileOptions { stop: effort.stop.clone(), slot: None })
     }
 
     /// The rules with a slot for the clues, if nothing but one `given` reads them.
     pub fn with_slot(&self, effort: &Effort) -> Option<Puzzle> {
-        let options = CompileOptions { deadline: effort.deadline, slot: Some(self.name()) };
+        let options = CompileOptions { stop: effort.stop.clone(), slot: Some(self.name()) };
         self.compile_with(&self.blank(), options).ok().filter(|it| it.model().slot.is_some())
     }
 

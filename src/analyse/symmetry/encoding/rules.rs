@@ -84,7 +84,9 @@ impl Encoder<'_> {
                     let cases = self.term(operand)?;
                     gates.extend(cases.iter().filter(|it| (it.0 != 0) == truth).map(|it| it.1));
                 }
-                let is_sure = |&gate: &Gate| self.circuit.is_literal(gate) && self.literals.siblings(gate).len() == 1;
+                let is_sure = |&gate: &Gate| {
+                    self.circuit.is_literal(gate) && self.literals.siblings(gate).len() == 1
+                };
                 if !gates.iter().any(is_sure) {
                     self.require_clause(gates);
                 }

@@ -209,7 +209,8 @@ impl<'a> Encoder<'a> {
             cases.extend(
                 apply(&values).map(|value| (value, self.circuit.and(gates.iter().copied()))),
             );
-            (values.clear(), gates.clear());
+            values.clear();
+            gates.clear();
             self.spend(0)?;
         }
         Ok(cases)

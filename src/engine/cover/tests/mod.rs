@@ -20,7 +20,7 @@ fn found(
     branches: &[Branch],
     most_nodes: u64,
 ) -> Option<Vec<Vec<u32>>> {
-    let (budget, mut solutions) = (Budget::new(None, Some(most_nodes)), Vec::new());
+    let (budget, mut solutions) = (Budget::default().with_max_nodes(Some(most_nodes)), Vec::new());
     let mut meter = Meter::new(&budget);
     for branch in branches {
         let mut keep = |chosen: &[u32]| {
@@ -123,7 +123,7 @@ fn counters_find_what_links_find() {
 #[test]
 fn the_memo_counts_what_no_search_could_list() {
     let count = |explorer: &mut dyn Explorer| {
-        let budget = Budget::new(None, Some(1_000_000));
+        let budget = Budget::default().with_max_nodes(Some(1_000_000));
         plan::pilot(explorer, Purpose::Count, u64::MAX, &budget).unwrap().unwrap().count
     };
     let matrix = matrices::dominoes(10, 10);

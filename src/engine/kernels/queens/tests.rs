@@ -115,7 +115,7 @@ fn a_first_solution_takes_few_nodes_at_every_size() {
 #[test]
 fn a_stopped_join_has_counted_no_more_than_there_are() {
     let join = Join::new(&empty_board(11));
-    let (budget, mut total) = (Budget::new(None, Some(1_000)), Count::default());
+    let (budget, mut total) = (Budget::default().with_max_nodes(Some(1_000)), Count::default());
     let mut meter = Meter::new(&budget);
     let outcome = (0..join.tasks()).try_for_each(|task| join.count(task, &mut meter, &mut total));
     assert_eq!(outcome, Err(Halt::NodeLimit));

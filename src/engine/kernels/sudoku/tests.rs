@@ -172,7 +172,7 @@ fn a_contradiction_hidden_in_a_sparse_grid_is_found_in_few_nodes() {
     let clues =
         b".....9.......................2..................9...1.......725..8193............";
     let puzzle = clues.map(|clue| if clue == b'.' { ANY_DIGIT } else { 1 << (clue - b'1') });
-    let budget = Budget::new(None, Some(10_000));
+    let budget = Budget::default().with_max_nodes(Some(10_000));
     let outcome =
         Wide::new(Level::new()).list(&puzzle, &mut Meter::new(&budget), |_| Err(Halt::Enough));
     assert_eq!(outcome, Ok(()));

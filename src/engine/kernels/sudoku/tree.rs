@@ -27,7 +27,7 @@ impl Sudoku {
 
     pub(super) fn on(level: Level, board: SudokuBoard, wants_all: bool) -> Self {
         let puzzle = board.candidates;
-        let trial = Budget::new(None, Some(SMALL_SEARCH));
+        let trial = Budget::default().with_max_nodes(Some(SMALL_SEARCH));
         let is_large = || Wide::new(level).count(&puzzle, &mut Meter::new(&trial), &mut 0).is_err();
         let mut tasks = Vec::new();
         if wants_all && is_large() {

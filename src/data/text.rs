@@ -1,12 +1,12 @@
 //! Files and standard input as text, whole or a line at a time.
 
-use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::Files;
 use crate::base::limits::{ENTRY_SIZE, Limit};
 use crate::base::{Diagnostic, Location, Source};
 
@@ -15,16 +15,10 @@ const BUFFER_SIZE: usize = 64 << 10;
 type Input = Box<dyn Read + Send>;
 
 /// The name by which messages call a file, and its bytes. `-` is standard input.
-fn open(path: &Path) -> Result<(String, Input), Diagnostic> {
-    if path == Path::new("-") {
-        return Ok(("<stdin>".into(), Box::new(io::stdin())));
-    }
-    let name = path.display().to_string();
-    if path.is_dir() {
-        return Err(Diagnostic::error(format!("`{name}` is a folder, not a file")));
-    }
-    let file = File::open(path).map_err(|error| unreadable(&name, &error))?;
-    Ok((name, Box::new(file)))
+fn open(files: &dyn Files, path: &Path) -> Result<(String, Input), Diagnostic> {
+    let name = if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() };
+    let input = files.open(path).map_err(|error| unreadable(&name, &error))?;
+    Ok((name, input))
 }
 
 fn decoded(input: impl Read + Send + 'static) -> Input {
@@ -34,6 +28,7 @@ fn decoded(input: impl Read + Send + 'static) -> Input {
 fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
     Diagnostic::error(match error.kind() {
         ErrorKind::NotFound => format!("cannot read `{name}`: there is no such file"),
+        ErrorKind::IsADirectory => format!("`{name}` is a folder, not a file"),
         _ => format!("cannot read `{name}`: {error}"),
     })
 }
@@ -57,8 +52,12 @@ pub(super) fn check_text(source: &Arc<Source>) -> Result<(), Diagnostic> {
 }
 
 /// Reads a whole file, or standard input for `-`. Every kind of line break becomes `\n`.
-pub fn read_source(path: &Path, limit: Limit) -> Result<Arc<Source>, Diagnostic> {
-    let (name, input) = open(path)?;
+pub fn read_source(
+    files: &dyn Files,
+    path: &Path,
+    limit: Limit,
+) -> Result<Arc<Source>, Diagnostic> {
+    let (name, input) = open(files, path)?;
     let mut bytes = Vec::new();
     let mut input = decoded(input).take(limit.most as u64 + 1);
     input.read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
@@ -94,8 +93,8 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        open(path).map(|(name, input)| Self::new(name, input))
+    pub fn open(files: &dyn Files, path: &Path) -> Result<Self, Diagnostic> {
+        open(files, path).map(|(name, input)| Self::new(name, input))
     }
 
     pub fn new(name: impl Into<String>, input: impl Read + Send + 'static) -> Self {

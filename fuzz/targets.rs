@@ -1,19 +1,23 @@
 //! What each fuzz target does with its bytes. An error is fine, so long as it prints; a panic is a finding.
+//!
+//! This is a module of the library when it is fuzzed or tested, so that it reaches the insides.
 
 use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use puzlang::base::{Diagnostic, Rectangle, Source, Sources, Value, text};
-use puzlang::compile::{CompileError, CompileOptions};
-use puzlang::data::{self, GridBlock, GridEntry, GridReader, GridSpec, JsonLines, JsonObject, ParamType};
-use puzlang::render::{JsonTemplate, Painter};
-use puzlang::search::{Found, solve_matrix};
-use puzlang::{Engine, Goal, Recipe, Request, Status};
+use crate::base::{Diagnostic, Rectangle, Source, Sources, Stop, Value};
+use crate::compile::{CompileError, CompileOptions};
+use crate::data::{
+    self, GridBlock, GridEntry, GridReader, GridSpec, JsonLines, JsonObject, ParamType,
+};
+use crate::render::{JsonTemplate, Painter};
+use crate::search::{Found, solve_matrix};
+use crate::{Engine, Goal, Recipe, Request, Status};
 
 fn source(bytes: &[u8]) -> Arc<Source> {
-    Source::new("fuzz", text::decode(bytes))
+    Source::new("fuzz", String::from_utf8_lossy(bytes))
 }
 
 fn printed<T>(result: Result<T, impl Into<Diagnostic>>) -> Option<T> {
@@ -26,24 +30,22 @@ fn soon() -> Option<Instant> {
 
 pub fn parser(bytes: &[u8]) {
     let source = source(bytes);
-    printed(
-        puzlang::syntax::Reader::default().file(&source, Sources::default().add(source.clone())),
-    );
+    printed(crate::syntax::Reader::default().file(&source, Sources::default().add(source.clone())));
 }
 
 /// Compiles, draws, and has two engines count: they must agree, and each solution must pass the check.
 pub fn compiler(bytes: &[u8]) {
-    let text = text::decode(bytes);
-    // `use "path"` would read whatever file the fuzzer names.
-    if text.match_indices("use").any(|(at, _)| {
-        text[at + 3..].chars().take_while(|c| !c.is_alphanumeric()).any(|c| c == '"')
+    let text = String::from_utf8_lossy(bytes);
+    let inputs = Recipe::text(&text)
+        .files(data::Memory::default())
+        .load()
+        .and_then(|loaded| Ok(loaded.one()?));
+    let puzzle = match inputs.and_then(|inputs| {
+        inputs.compile(CompileOptions {
+            stop: Stop { deadline: soon(), ..Stop::default() },
+            slot: None,
+        })
     }) {
-        return;
-    }
-    let inputs = Recipe::text(&text).load().and_then(|loaded| Ok(loaded.one()?));
-    let puzzle = match inputs
-        .and_then(|inputs| inputs.compile(CompileOptions { deadline: soon(), slot: None }))
-    {
         Ok(puzzle) if puzzle.model().exprs.size() < 2000 => puzzle,
         other => return drop(other.map_err(|error: CompileError| error.to_string())),
     };
@@ -140,4 +142,13 @@ pub fn dlx(bytes: &[u8]) {
         (outcome.status != Status::Stopped).then_some(outcome.solutions)
     });
     assert!(counts[0] == counts[1] || counts.contains(&None), "{counts:?}");
+}
+
+#[test]
+fn each_target_takes_each_kind_of_file() {
+    for text in ["var x in 1..3\nx > 1", "1.\n.2\n", "1 2\n2 3\n", "{\"a\": [1]}", "a b\na\nb\n"] {
+        for target in [parser, compiler, grid, readers, dlx] {
+            assert!(std::panic::catch_unwind(|| target(text.as_bytes())).is_ok(), "{text}");
+        }
+    }
 }
