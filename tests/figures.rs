@@ -55,7 +55,7 @@ fn bounds_are_those_of_the_source() {
         ("docs/command.md", "for at most # s", "cli", "LIMIT"),
         ("docs/extending.md", "at most # combinations", "analyse/lower", "MOST_TUPLES"),
         ("docs/limits.md", "up to # combinations unless", "analyse/lower", "MOST_TUPLES"),
-        ("docs/limits.md", "matrix size | # entries", "analyse/lower", "MOST_ENTRIES"),
+        ("docs/limits.md", "matrix size | # entries", "base", "MATRIX_SIZE"),
         ("docs/limits.md", "values, up to # combinations", "compile", "MOST_CASES"),
         ("docs/long-runs.md", "It samples for # s", "cli", "SAMPLING"),
         ("docs/pictures.md", "from 4 to # rows", "render", "MOST_RANKS"),

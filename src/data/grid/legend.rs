@@ -172,14 +172,14 @@ impl Legend {
         let mark =
             texts().find(|it| is_stand_in(it) && self.read(it, Notation::default()).is_err())?;
         let has_blanks = texts().any(|it| self.read(it, Notation::default()) == Ok(None));
-        // Among 24 letters or more, `X` is one of them. Among numbers, one alone is more likely a slip.
+        // Among 24 letters or more, `X` is one of them. One alone is as likely a slip as a blank.
         let is_letter = self.has_letters()
             && letter(mark).is_some()
-            && match texts().any(|it| it != mark && letter(it).is_some()) {
-                true => self.find(&24_i64.into()).is_some() && size.area() >= 24,
-                false => texts().filter(|it| *it == mark).nth(1).is_none(),
-            };
-        (!has_blanks && !is_letter).then_some(mark)
+            && texts().any(|it| it != mark && letter(it).is_some())
+            && self.find(&24_i64.into()).is_some()
+            && size.area() >= 24;
+        let is_repeated = texts().filter(|it| *it == mark).nth(1).is_some();
+        (is_repeated && !has_blanks && !is_letter).then_some(mark)
     }
 
     fn notation<'a>(
