@@ -1,4 +1,5 @@
 #![doc = include_str!("../docs/library.md")]
+#![warn(unreachable_pub)]
 // The tools and the pictures are reached only through the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 

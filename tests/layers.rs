@@ -68,7 +68,11 @@ fn nothing_knows_a_constraint_by_its_type() {
 #[test]
 fn the_core_meets_the_operating_system_in_few_places() {
     let core = |words| {
-        Vec::from_iter(files_with(words).into_iter().filter(|file| !file.starts_with("cli/") && file != "main.rs"))
+        Vec::from_iter(
+            files_with(words)
+                .into_iter()
+                .filter(|file| !file.starts_with("cli/") && file != "main.rs"),
+        )
     };
     assert_eq!(
         core(&["std::fs", "stdin()", ".is_file()", ".exists()", "canonicalize"]),

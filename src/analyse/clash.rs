@@ -12,7 +12,7 @@ const MOST_CODES_TRIED: u64 = 256;
 
 /// Two clues that break a rule.
 #[derive(Clone, Copy, Debug)]
-pub struct Clash<'a> {
+pub(crate) struct Clash<'a> {
     model: &'a Model,
     /// Each variable, and the code that it was given.
     pub clues: [(Var, i64); 2],
@@ -21,7 +21,7 @@ pub struct Clash<'a> {
 
 impl<'a> Clash<'a> {
     /// The first clash among the clues that a model's `given`s state.
-    pub fn find(model: &'a Model) -> Option<Self> {
+    pub(crate) fn find(model: &'a Model) -> Option<Self> {
         let mut probe = Probe::new(model);
         let givens = model.rules.iter().filter(|rule| rule.origin.clue.is_some());
         let mut givens = givens.filter_map(|rule| fixed_by(&mut probe, rule.condition)).peekable();
@@ -60,13 +60,13 @@ fn fixed_by(probe: &mut Probe, condition: Expr) -> Option<(Var, i64)> {
 }
 
 /// The rules of a model which say that terms differ: `all_different` and `!=`.
-pub struct Differences<'a> {
+pub(crate) struct Differences<'a> {
     model: &'a Model,
     groups: Vec<(&'a Rule, Vec<(Var, Expr)>)>,
 }
 
 impl<'a> Differences<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub(crate) fn new(model: &'a Model) -> Self {
         let exprs = &model.exprs;
         let with_variable = |&term: &Expr| match exprs.support(term) {
             Support::One(var) => Some((var, term)),
@@ -86,7 +86,7 @@ impl<'a> Differences<'a> {
     }
 
     /// The first clash among clues. `clues` has the code of each variable that was given one.
-    pub fn clash(&self, clues: &[Option<i64>]) -> Option<Clash<'a>> {
+    pub(crate) fn clash(&self, clues: &[Option<i64>]) -> Option<Clash<'a>> {
         let mut probe = Probe::new(self.model);
         let mut holders: FxHashMap<i64, (Var, i64)> = FxHashMap::default();
         for (rule, terms) in &self.groups {

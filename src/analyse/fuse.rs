@@ -11,7 +11,7 @@ use crate::model::{Flat, Form, Posted, Snapshot, Var, View};
 const LARGEST: u64 = 1 << 24;
 
 /// The same puzzle, if anything can be fused. A variable that is no longer needed becomes meaningless.
-pub fn fused(flat: &Flat) -> Option<Flat> {
+pub(crate) fn fused(flat: &Flat) -> Option<Flat> {
     let mut definitions = vec![None; flat.variables.len()];
     for (index, posted) in flat.constraints.iter().enumerate() {
         if let Some((var, _)) = definition(posted).filter(|(var, _)| var.index() >= flat.written) {

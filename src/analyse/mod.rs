@@ -1,16 +1,16 @@
 //! What can be learnt about a model before searching it.
 
-pub mod clash;
+pub(crate) mod clash;
 mod flatten;
-pub mod fuse;
-pub mod lower;
+pub(crate) mod fuse;
+pub(crate) mod lower;
 mod probe;
-pub mod queens;
-pub mod sudoku;
-pub mod symmetry;
+pub(crate) mod queens;
+pub(crate) mod sudoku;
+pub(crate) mod symmetry;
 
-pub use flatten::{Flattening, flatten};
-pub use probe::Probe;
+pub(crate) use flatten::{Flattening, flatten};
+pub(crate) use probe::Probe;
 
 /// Runs a step of a recursion that is as deep as an expression.
 fn deeper<T>(step: impl FnOnce() -> T) -> T {

@@ -2,7 +2,7 @@
 
 use crate::model::{Evaluation, Expr, Model, Node, Var};
 
-pub struct Probe<'a> {
+pub(crate) struct Probe<'a> {
     pub model: &'a Model,
     assignment: Vec<i64>,
     evaluation: Evaluation,
@@ -12,13 +12,13 @@ pub struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub(crate) fn new(model: &'a Model) -> Self {
         let (assignment, evaluation, tried, order) = Default::default();
         Self { model, assignment, evaluation, tried, order }
     }
 
     /// The value of an expression, given codes for some of its variables. The others have their least.
-    pub fn value(&mut self, expr: Expr, codes: &[(Var, i64)]) -> i64 {
+    pub(crate) fn value(&mut self, expr: Expr, codes: &[(Var, i64)]) -> i64 {
         let exprs = &self.model.exprs;
         if let (&Node::Var(own), &[(var, code)]) = (exprs.node(expr), codes)
             && own == var

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 /// Multiplies in pairs, so that a huge product takes little more than linear time.
-pub fn big_product(mut factors: Vec<BigUint>) -> BigUint {
+pub(crate) fn big_product(mut factors: Vec<BigUint>) -> BigUint {
     while factors.len() > 1 {
         factors = factors.chunks(2).map(|pair| pair.iter().product()).collect();
     }

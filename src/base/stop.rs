@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The standard library's, except in a browser, where it reads the page's clock.
-pub use web_time::Instant;
+pub(crate) use web_time::Instant;
 
 /// Calls off the work that was given it, or a clone of it, from any thread.
 #[derive(Clone, Debug, Default)]

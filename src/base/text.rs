@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 /// Spells out control characters other than newline and tab, so that text cannot drive a terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let is_control = |c: char| c.is_control() && c != '\n' && c != '\t';
     if !text.contains(is_control) {
         return Cow::Borrowed(text);
@@ -29,7 +29,7 @@ pub fn with_commas(number: impl ToString) -> String {
 }
 
 /// `1 cell`, `2 cells`.
-pub fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 

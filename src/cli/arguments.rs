@@ -20,7 +20,7 @@ use crate::search::{Engine, Request, Shard, cores};
 const MOST_THREADS: i64 = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub(super) enum Format {
     #[default]
     Text,
     Json,
@@ -31,7 +31,7 @@ pub enum Format {
 
 impl Format {
     /// An error unless it is one of those that `command` prints.
-    pub fn among(self, formats: &[Format], command: &str) -> Result<(), Diagnostic> {
+    pub(super) fn among(self, formats: &[Format], command: &str) -> Result<(), Diagnostic> {
         let name = |format: &Format| format!("{format:?}").to_lowercase();
         if formats.contains(&self) {
             return Ok(());
@@ -44,7 +44,7 @@ impl Format {
 
 /// A puzzle, and how to search it. Every tool takes these.
 #[derive(Clone, Debug, Args)]
-pub struct Options {
+pub(super) struct Options {
     /// A .puz file, a bundled rule set, a .dlx matrix, or - for standard input
     #[arg(required = true, value_hint = ValueHint::FilePath)]
     puzzle: Option<PathBuf>,
@@ -142,27 +142,27 @@ fn duration(written: &str) -> Result<Duration, String> {
 }
 
 impl Options {
-    pub fn puzzle(&self) -> &Path {
+    pub(super) fn puzzle(&self) -> &Path {
         self.puzzle.as_deref().unwrap_or(Path::new("-"))
     }
 
-    pub fn is_matrix(&self) -> bool {
+    pub(super) fn is_matrix(&self) -> bool {
         self.input_format == Some(FileFormat::Dlx)
             && FileFormat::of_ending(self.puzzle()) != Some(FileFormat::Puz)
             || FileFormat::of_ending(self.puzzle()) == Some(FileFormat::Dlx)
     }
 
-    pub fn threads(&self) -> usize {
+    pub(super) fn threads(&self) -> usize {
         self.threads.map_or_else(cores, usize::from)
     }
 
     /// When time is up for a puzzle that starts now.
-    pub fn deadline(&self) -> Option<Instant> {
+    pub(super) fn deadline(&self) -> Option<Instant> {
         Instant::now().checked_add(self.timeout?)
     }
 
     /// The goal, given the one that the puzzle's `find` asks for.
-    pub fn goal(&self, written: Goal) -> Goal {
+    pub(super) fn goal(&self, written: Goal) -> Goal {
         let asked = [
             (self.one, Goal::One),
             (self.unique, Goal::Unique),
@@ -173,7 +173,7 @@ impl Options {
     }
 
     /// The textbook algorithm, if any of its options is given.
-    pub fn textbook(&self) -> Option<Method> {
+    pub(super) fn textbook(&self) -> Option<Method> {
         (self.propagate.is_some() || self.var_order.is_some() || self.value_order.is_some()).then(
             || Method {
                 propagation: self.propagate.unwrap_or_default(),
@@ -184,7 +184,7 @@ impl Options {
     }
 
     /// Refuses options that cannot go together in a search.
-    pub fn check(&self) -> Result<(), Diagnostic> {
+    pub(super) fn check(&self) -> Result<(), Diagnostic> {
         self.format.among(&[Format::Text, Format::Json, Format::Svg], "solve")?;
         let is_csp = matches!(self.engine, Engine::Auto | Engine::Csp) && !self.is_matrix();
         match is_csp {
@@ -198,7 +198,7 @@ impl Options {
         }
     }
 
-    pub fn request(&self, written: Goal, deadline: Option<Instant>) -> Request {
+    pub(super) fn request(&self, written: Goal, deadline: Option<Instant>) -> Request {
         let Options { limit, engine, plain, distinct, sorted, max_nodes, seed, .. } = *self;
         // Sorted shards merge in order only if the tasks themselves are in order.
         let engine = if sorted && self.shard.is_some() { Engine::Csp } else { engine };
@@ -221,14 +221,14 @@ impl Options {
     }
 
     /// These options' params and data, for the rules at `path`.
-    pub fn recipe_for(&self, path: &Path) -> Recipe {
+    pub(super) fn recipe_for(&self, path: &Path) -> Recipe {
         let recipe = self.data.iter().fold(Recipe::file(path).words(extra_words()), Recipe::data);
         let recipe =
             self.input_format.filter(|it| it.is_data()).into_iter().fold(recipe, Recipe::data_as);
         self.defines.iter().fold(recipe, |recipe, (name, value)| recipe.define(name, value))
     }
 
-    pub fn recipe(&self) -> Result<Recipe, Diagnostic> {
+    pub(super) fn recipe(&self) -> Result<Recipe, Diagnostic> {
         if self.is_matrix() {
             return Err(Diagnostic::error(
                 "this tool takes a `.puz` file or a rule set, not a `.dlx` matrix",
@@ -238,7 +238,7 @@ impl Options {
     }
 
     /// Compiles the one puzzle that a tool works on, and reports its warnings.
-    pub fn compile(&self, deadline: Option<Instant>) -> Result<Puzzle, Failure> {
+    pub(super) fn compile(&self, deadline: Option<Instant>) -> Result<Puzzle, Failure> {
         let puzzle = self
             .recipe()?
             .load()?
@@ -252,6 +252,6 @@ impl Options {
 /// The constraints that the program around this library has added.
 pub(super) static EXTRA_WORDS: std::sync::OnceLock<Vec<Word>> = std::sync::OnceLock::new();
 
-pub fn extra_words() -> &'static [Word] {
+pub(super) fn extra_words() -> &'static [Word] {
     EXTRA_WORDS.get().map_or(&[], Vec::as_slice)
 }

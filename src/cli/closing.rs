@@ -14,7 +14,7 @@ use crate::model::Goal;
 use crate::search::{Outcome, Request, Status, SymmetryGroup};
 use crate::tools::shards::Run;
 
-pub struct Closing<'a> {
+pub(super) struct Closing<'a> {
     pub outcome: &'a Outcome,
     pub goal: Goal,
     pub compile_time: Duration,
@@ -26,11 +26,11 @@ pub struct Closing<'a> {
 
 impl Closing<'_> {
     /// Ends the output of a lone puzzle, on both streams.
-    pub fn print(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn print(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
         self.print_as(options.format, options.stats, out)
     }
 
-    pub fn print_as(
+    pub(super) fn print_as(
         &self,
         format: Format,
         with_stats: bool,
@@ -58,11 +58,11 @@ impl Closing<'_> {
     }
 
     /// The number of solutions, marked if there may be more.
-    pub fn count(&self) -> String {
+    pub(super) fn count(&self) -> String {
         format!("{}{}", if self.outcome.halt.is_some() { ">=" } else { "" }, self.outcome.solutions)
     }
 
-    pub fn write_json(&self, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn write_json(&self, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
         let Outcome { status, solutions, objective, symmetries, stats, .. } = self.outcome;
         write!(
             out,
@@ -141,7 +141,7 @@ impl Closing<'_> {
         parts.join("; ")
     }
 
-    pub fn print_stats(&self) {
+    pub(super) fn print_stats(&self) {
         let stats = &self.outcome.stats;
         terminal::status("engine", &format!("{} ({})", stats.engine, stats.reason));
         terminal::status("nodes", &stats.nodes.to_string());
@@ -160,12 +160,12 @@ impl Closing<'_> {
 }
 
 /// Whether all solutions were asked for, and there may be more than were found.
-pub fn is_cut(outcome: &Outcome, goal: Goal) -> bool {
+pub(super) fn is_cut(outcome: &Outcome, goal: Goal) -> bool {
     matches!(goal, Goal::All | Goal::Count) && outcome.halt.is_some()
 }
 
 /// The output of a run that is stopped before it finds anything.
-pub fn of_nothing(options: &Options, written: Goal) -> Vec<u8> {
+pub(super) fn of_nothing(options: &Options, written: Goal) -> Vec<u8> {
     let (outcome, goal) = (&Outcome::stopped(Halt::Timeout), options.goal(written));
     let mut text = Vec::new();
     let closing = Closing { outcome, goal, compile_time: Duration::ZERO, id: None, extra: "" };
@@ -174,7 +174,11 @@ pub fn of_nothing(options: &Options, written: Goal) -> Vec<u8> {
 }
 
 /// The closing line of a puzzle that could not be read.
-pub fn write_error(error: &Diagnostic, id: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_error(
+    error: &Diagnostic,
+    id: Option<&str>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let message = error
         .location
         .as_ref()
@@ -185,12 +189,12 @@ pub fn write_error(error: &Diagnostic, id: Option<&str>, out: &mut dyn Write) ->
 }
 
 /// Why a compilation or a tool was stopped.
-pub fn halt_now() -> Halt {
+pub(super) fn halt_now() -> Halt {
     if interrupt::requested() { Halt::Interrupted } else { Halt::Timeout }
 }
 
 /// What a shard adds to its closing line, so that `solve merge` can check and order it.
-pub fn shard_stamp(
+pub(super) fn shard_stamp(
     options: &Options,
     request: &Request,
     run: impl FnOnce() -> Run,

@@ -37,7 +37,7 @@ Exit codes: 0 the goal was reached, 1 no solution, 2 error, 3 stopped, 4 not uni
     subcommand_value_name = "TOOL",
     args_override_self = true
 )]
-pub struct Arguments {
+pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
@@ -45,7 +45,7 @@ pub struct Arguments {
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Command {
+pub(super) enum Command {
     /// Compile, warn of likely slips, and show the puzzle as it was read
     Check(Check),
     /// For a puzzle with no solution, name a minimal set of rules and clues that conflict

@@ -19,7 +19,7 @@ use crate::tools::compare;
 /// How long each run may take, unless `--timeout` says.
 const LIMIT: Duration = Duration::from_secs(2);
 
-pub fn run(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(super) fn run(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     options.format.among(&[Format::Text, Format::Json], "solve compare")?;
     let puzzle = options.compile(tool::deadline(options))?;
     let model = puzzle.model();

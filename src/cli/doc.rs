@@ -11,7 +11,7 @@ use crate::render::json_line;
 use crate::tools::reference::{self, Entry};
 
 #[derive(Debug, Args)]
-pub struct Doc {
+pub(super) struct Doc {
     /// A keyword, a function, a constraint or a rule set; without one, all are listed
     name: Option<String>,
     /// How to print it
@@ -20,7 +20,7 @@ pub struct Doc {
 }
 
 impl Doc {
-    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         self.format.among(&[Format::Text, Format::Json], "solve doc")?;
         let entries = match &self.name {
             Some(name) => reference::find(extra_words(), name)?,

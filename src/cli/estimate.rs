@@ -20,7 +20,7 @@ const SAMPLING: Duration = Duration::from_millis(700);
 /// The time is not written as a duration past this, about 30,000 years.
 const LONGEST_SECONDS: f64 = 1e12;
 
-pub fn run(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(super) fn run(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     options.format.among(&[Format::Text, Format::Json], "solve estimate")?;
     if options.engine == Engine::Local || options.distinct {
         return Err(Diagnostic::error(

@@ -8,7 +8,7 @@ use crate::compile::CompileError;
 use crate::search::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
+pub(super) enum Exit {
     /// The goal was reached.
     Reached = 0,
     /// There is no solution, or a check found a fault.
@@ -34,7 +34,7 @@ impl From<Status> for Exit {
 
 /// What cuts a run short.
 #[derive(Debug)]
-pub enum Failure {
+pub(super) enum Failure {
     Invalid(Diagnostic),
     /// A limit was reached before there was anything to print.
     Stopped,
@@ -42,7 +42,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    pub fn report(self) -> Exit {
+    pub(super) fn report(self) -> Exit {
         match self {
             Failure::Invalid(error) => {
                 terminal::report(&error);

@@ -22,7 +22,7 @@ enum Target {
 }
 
 #[derive(Debug, Args)]
-pub struct Export {
+pub(super) struct Export {
     /// What to print
     #[arg(long, value_enum, default_value_t)]
     to: Target,
@@ -31,7 +31,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         let (options, deadline) = (&self.options, tool::deadline(&self.options));
         match self.to {
             Target::Dlx if options.is_matrix() => dlx::write(&matrix::read(options)?, out)?,

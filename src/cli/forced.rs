@@ -28,7 +28,7 @@ const MOST_RUNS: usize = 24;
 
 #[derive(Debug, Args)]
 #[command(mut_arg("propagate", as_flag))]
-pub struct Forced {
+pub(super) struct Forced {
     #[command(flatten)]
     options: Options,
 }
@@ -41,7 +41,7 @@ fn as_flag(option: Arg) -> Arg {
 }
 
 impl Forced {
-    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         let mut options = self.options.clone();
         match options.propagate {
             // In `--propagate arc`, the word was read as the name of a data file.

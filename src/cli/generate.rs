@@ -17,7 +17,7 @@ use crate::tools::models::json_of;
 use crate::tools::{Effort, Trouble};
 
 #[derive(Debug, Args)]
-pub struct Generate {
+pub(super) struct Generate {
     /// The grid's height and width, such as 10x10, where the rules leave them open
     #[arg(long, value_name = "HxW", value_parser = size)]
     size: Option<Rectangle>,
@@ -40,7 +40,7 @@ fn size(written: &str) -> Result<Rectangle, String> {
 }
 
 impl Generate {
-    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         let Generate { size, symmetry, difficulty, ref options } = *self;
         options.format.among(tool::FORMATS, "solve generate")?;
         let effort = tool::effort(options);

@@ -17,7 +17,7 @@ use crate::tools::hint::{Deduction, Ending, Grade, Technique, Walkthrough, path}
 use crate::tools::models::best_only;
 
 #[derive(Debug, Args)]
-pub struct Hint {
+pub(super) struct Hint {
     /// Go on to the end, and grade the puzzle by its hardest steps
     #[arg(long)]
     steps: bool,
@@ -26,7 +26,7 @@ pub struct Hint {
 }
 
 impl Hint {
-    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         let options = &self.options;
         options.format.among(tool::FORMATS, "solve hint")?;
         let mut effort = tool::effort(options);

@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use crate::base::{Cancel, Stop};
 
-pub static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::default);
+pub(super) static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::default);
 
-pub fn requested() -> bool {
+pub(super) fn requested() -> bool {
     CANCEL.is_cancelled()
 }
 
 /// A stop at an interrupt, or at this time.
-pub fn or_at(deadline: Option<Instant>) -> Stop {
+pub(super) fn or_at(deadline: Option<Instant>) -> Stop {
     Stop { deadline, cancel: CANCEL.clone() }
 }

@@ -7,7 +7,10 @@ use clap::CommandFactory;
 use super::command::Arguments;
 use super::exit::{Exit, Failure};
 
-pub fn completions(shell: clap_complete::Shell, out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(super) fn completions(
+    shell: clap_complete::Shell,
+    out: &mut dyn Write,
+) -> Result<Exit, Failure> {
     // The generator panics if it cannot write, so it gets a buffer.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "solve", &mut script);
@@ -15,7 +18,7 @@ pub fn completions(shell: clap_complete::Shell, out: &mut dyn Write) -> Result<E
     Ok(Exit::Reached)
 }
 
-pub fn man_page(out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(super) fn man_page(out: &mut dyn Write) -> Result<Exit, Failure> {
     clap_mangen::Man::new(Arguments::command()).render(out)?;
     Ok(Exit::Reached)
 }

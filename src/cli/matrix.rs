@@ -18,7 +18,7 @@ use crate::search;
 use crate::tools::shards::Run;
 
 /// Reads the matrix, and reports its warnings.
-pub fn read(options: &Options) -> Result<Matrix, Diagnostic> {
+pub(super) fn read(options: &Options) -> Result<Matrix, Diagnostic> {
     if !options.data.is_empty() || !options.defines.is_empty() {
         return Err(Diagnostic::error(
             "a `.dlx` matrix has no params, so it takes no data and no `-D`",
@@ -33,7 +33,7 @@ pub fn read(options: &Options) -> Result<Matrix, Diagnostic> {
     Ok(matrix)
 }
 
-pub fn solve(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(super) fn solve(options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     let (started, request) = (Instant::now(), options.request(Goal::One, options.deadline()));
     let matrix = read(options)?;
     let compile_time = started.elapsed();

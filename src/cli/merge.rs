@@ -14,7 +14,7 @@ use crate::base::text::printable;
 use crate::tools::shards::Shards;
 
 #[derive(Debug, Args)]
-pub struct Merge {
+pub(super) struct Merge {
     /// The JSON output of every shard, in any order; a file may hold several
     #[arg(required = true, value_hint = ValueHint::FilePath)]
     files: Vec<PathBuf>,
@@ -24,7 +24,7 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         self.format.among(&[Format::Text, Format::Json], "solve merge")?;
         let shards = Shards::read(&self.files)?;
         let merged = shards.merge(|line| match interrupt::requested() {

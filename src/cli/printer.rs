@@ -18,7 +18,7 @@ use crate::search::{Found, Observer};
 const MOST_IN_SVG: usize = 1000;
 
 /// Writes one puzzle's solutions in the format that was asked for, on any thread.
-pub struct Printer<'a> {
+pub(super) struct Printer<'a> {
     puzzle: &'a Puzzle,
     format: Format,
     is_batch: bool,
@@ -33,7 +33,7 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(puzzle: &'a Puzzle, format: Format, goal: Goal) -> Result<Self, Diagnostic> {
+    pub(super) fn new(puzzle: &'a Puzzle, format: Format, goal: Goal) -> Result<Self, Diagnostic> {
         if format == Format::Svg && goal == Goal::Count {
             return Err(Diagnostic::error("a count has no picture")
                 .help("use `--format text` or `--format json`"));
@@ -46,7 +46,7 @@ impl<'a> Printer<'a> {
     }
 
     /// In text, it writes just the values, for one line.
-    pub fn for_batch(puzzle: &'a Puzzle, format: Format) -> Self {
+    pub(super) fn for_batch(puzzle: &'a Puzzle, format: Format) -> Self {
         let (painter, shown, template, line, fault) = Default::default();
         Self {
             puzzle,
@@ -62,7 +62,7 @@ impl<'a> Printer<'a> {
     }
 
     /// Appends a solution. In SVG it appends nothing: a document is written whole, at the end.
-    pub fn solution(&self, assignment: &[i64], text: &mut Vec<u8>) {
+    pub(super) fn solution(&self, assignment: &[i64], text: &mut Vec<u8>) {
         match self.format {
             Format::Json => {
                 text.extend_from_slice(br#"{"solution":"#);
@@ -119,7 +119,7 @@ impl<'a> Printer<'a> {
     }
 
     /// The output for solutions that a [`Stream`] held back. With `compare`, two are marked where they differ.
-    pub fn held_back(&self, solutions: &[Vec<i64>], compare: bool) -> String {
+    pub(super) fn held_back(&self, solutions: &[Vec<i64>], compare: bool) -> String {
         let mut picture = Picture::default();
         match solutions {
             [] => return String::new(),
@@ -134,13 +134,13 @@ impl<'a> Printer<'a> {
         if self.format == Format::Svg { picture.svg() } else { picture.text(self.coloured) }
     }
 
-    pub fn finish(self) -> Result<(), Failure> {
+    pub(super) fn finish(self) -> Result<(), Failure> {
         self.fault.into_inner().map_or(Ok(()), |fault| Err(fault.into()))
     }
 }
 
 /// Prints solutions as they come.
-pub struct Stream<'a> {
+pub(super) struct Stream<'a> {
     out: &'a mut dyn Write,
     format: Format,
     /// Keep solutions for the end, and print none now.
@@ -154,7 +154,7 @@ pub struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(out: &'a mut dyn Write, format: Format) -> Self {
+    pub(super) fn new(out: &'a mut dyn Write, format: Format) -> Self {
         Self {
             out,
             format,
@@ -167,7 +167,7 @@ impl<'a> Stream<'a> {
     }
 
     /// The solutions that were held back.
-    pub fn finish(self) -> io::Result<Vec<Vec<i64>>> {
+    pub(super) fn finish(self) -> io::Result<Vec<Vec<i64>>> {
         self.written.map(|()| self.held)
     }
 }

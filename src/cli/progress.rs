@@ -19,7 +19,7 @@ fn shown() -> std::sync::MutexGuard<'static, Option<ProgressBar>> {
 }
 
 /// Prints something with the bar lifted off the screen.
-pub fn out_of_the_way<T>(print: impl FnOnce() -> T) -> T {
+pub(super) fn out_of_the_way<T>(print: impl FnOnce() -> T) -> T {
     match shown().clone() {
         Some(bar) => bar.suspend(print),
         None => print(),
@@ -27,7 +27,7 @@ pub fn out_of_the_way<T>(print: impl FnOnce() -> T) -> T {
 }
 
 /// Runs a search, with a bar if it takes over a second and standard error is a terminal.
-pub fn watching<T>(progress: &Progress, search: impl FnOnce() -> T) -> T {
+pub(super) fn watching<T>(progress: &Progress, search: impl FnOnce() -> T) -> T {
     if !std::io::stderr().is_terminal() {
         return search();
     }

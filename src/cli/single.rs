@@ -15,7 +15,7 @@ use crate::puzzle::Inputs;
 use crate::search::{self, Outcome, Status};
 use crate::tools::shards::Run;
 
-pub fn solve(
+pub(super) fn solve(
     inputs: &Inputs,
     deadline: Option<Instant>,
     options: &Options,

@@ -20,7 +20,7 @@ static IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Whether the reader of standard output has gone. Writing still succeeds, so that a run reaches
 /// its verdict; one that could go on for ever asks this.
-pub fn is_closed() -> bool {
+pub(super) fn is_closed() -> bool {
     IS_CLOSED.load(Ordering::Relaxed)
 }
 
@@ -56,7 +56,7 @@ fn buffer() -> MutexGuard<'static, BufWriter<Pipe>> {
 }
 
 /// Standard output. What one call writes is never split by the end of the run.
-pub struct Stdout;
+pub(super) struct Stdout;
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -73,13 +73,13 @@ impl Write for Stdout {
 }
 
 /// Whether the run has begun to print its answer.
-pub fn has_printed() -> bool {
+pub(super) fn has_printed() -> bool {
     // The lock is held while a slow reader keeps a write waiting.
     BUFFER.try_lock().map_or(true, |out| out.get_ref().is_used || !out.buffer().is_empty())
 }
 
 /// Whether answers may be coloured: on a terminal, unless `NO_COLOR` is set.
-pub fn stdout_has_colour() -> bool {
+pub(super) fn stdout_has_colour() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
@@ -92,12 +92,12 @@ fn line(text: &str) {
     progress::out_of_the_way(|| drop(io::stderr().write_all(format!("{text}\n").as_bytes())));
 }
 
-pub fn report(diagnostic: &Diagnostic) {
+pub(super) fn report(diagnostic: &Diagnostic) {
     line(&diagnostic.render(stderr_has_colour()));
 }
 
 /// Prints `word: detail`, or just the word. After a closed pipe the run ends quietly.
-pub fn status(word: &str, detail: &str) {
+pub(super) fn status(word: &str, detail: &str) {
     if is_closed() {
         return;
     }

@@ -14,38 +14,38 @@ use crate::render::Picture;
 use crate::tools::{Effort, Trouble};
 
 /// The formats that each of these tools prints.
-pub const FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Svg];
+pub(super) const FORMATS: &[Format] = &[Format::Text, Format::Json, Format::Svg];
 
 /// Starts the clock of a run on one puzzle, and says when its time is up.
-pub fn deadline(options: &Options) -> Option<Instant> {
+pub(super) fn deadline(options: &Options) -> Option<Instant> {
     let deadline = options.deadline();
     watchdog::set_deadline(deadline);
     deadline
 }
 
 /// Starts the clock, and gives the limits of a tool.
-pub fn effort(options: &Options) -> Effort {
+pub(super) fn effort(options: &Options) -> Effort {
     effort_until(options, deadline(options))
 }
 
-pub fn effort_until(options: &Options, deadline: Option<Instant>) -> Effort {
+pub(super) fn effort_until(options: &Options, deadline: Option<Instant>) -> Effort {
     Effort { stop: interrupt::or_at(deadline), max_nodes: options.max_nodes, nodes: 0 }
 }
 
 /// The data files, those of `-D NAME=@FILE` too.
-pub fn data_files(options: &Options) -> impl Iterator<Item = &Path> {
+pub(super) fn data_files(options: &Options) -> impl Iterator<Item = &Path> {
     let named = options.defines.iter().filter_map(|(_, value)| value.strip_prefix('@'));
     options.data.iter().map(AsRef::as_ref).chain(named.map(Path::new))
 }
 
 /// Whether a path is standard input or a pipe.
-pub fn is_stream(path: &Path) -> bool {
+pub(super) fn is_stream(path: &Path) -> bool {
     path == Path::new("-") || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
 }
 
 /// Opens one puzzle and starts its clock, or opens a batch, whose entries have a clock each.
 /// Reading a file counts, but waiting for another program's output does not.
-pub fn load(options: &Options) -> Result<(Loaded, Option<Instant>), Failure> {
+pub(super) fn load(options: &Options) -> Result<(Loaded, Option<Instant>), Failure> {
     let waits = data_files(options).chain([options.puzzle()]).any(is_stream);
     let started = if waits { None } else { deadline(options) };
     let loaded = options.recipe()?.load()?;
@@ -58,7 +58,7 @@ pub fn load(options: &Options) -> Result<(Loaded, Option<Instant>), Failure> {
 }
 
 /// Ends a run that has nothing to print.
-pub fn give_up(trouble: Trouble) -> Result<Exit, Failure> {
+pub(super) fn give_up(trouble: Trouble) -> Result<Exit, Failure> {
     watchdog::has_results();
     match trouble {
         Trouble::Invalid(error) => Err(error.into()),
@@ -77,7 +77,7 @@ pub fn give_up(trouble: Trouble) -> Result<Exit, Failure> {
 }
 
 /// Prints a picture with words below it, or in JSON one line.
-pub fn print(
+pub(super) fn print(
     format: Format,
     picture: impl FnOnce() -> Picture,
     words: &str,
@@ -94,14 +94,14 @@ pub fn print(
 }
 
 /// A picture with words below it, for the terminal.
-pub fn text(picture: &Picture, words: &str) -> String {
+pub(super) fn text(picture: &Picture, words: &str) -> String {
     let drawn = picture.text(terminal::stdout_has_colour());
     let gap = if drawn.is_empty() || words.is_empty() { "" } else { "\n" };
     format!("{drawn}{gap}{words}")
 }
 
 /// The same as one picture.
-pub fn captioned(mut picture: Picture, words: &str) -> Picture {
+pub(super) fn captioned(mut picture: Picture, words: &str) -> Picture {
     if !words.is_empty() {
         picture.append(Picture::of_value(&Value::text(words.trim_end())));
     }
@@ -109,7 +109,7 @@ pub fn captioned(mut picture: Picture, words: &str) -> Picture {
 }
 
 /// Prints the status line, and under `--stats` the work done.
-pub fn close(options: &Options, effort: &Effort, word: &str, detail: &str) {
+pub(super) fn close(options: &Options, effort: &Effort, word: &str, detail: &str) {
     terminal::status(word, detail);
     if options.stats {
         terminal::status("nodes", &with_commas(effort.nodes));

@@ -18,7 +18,7 @@ use crate::search::Engine;
 use crate::tools::trace::{self, Extent, Subject};
 
 #[derive(Debug, Args)]
-pub struct Trace {
+pub(super) struct Trace {
     /// Cut the trace after this many steps
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     max_steps: u32,
@@ -27,7 +27,7 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         let options = &self.options;
         if options.format == Format::Svg || matches!(options.engine, Engine::Learn | Engine::Local)
         {

@@ -37,7 +37,7 @@ fn watch() -> MutexGuard<'static, Watch> {
     WATCH.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn start() {
+pub(super) fn start() {
     // Without the thread, a signal still ends the process.
     if thread::Builder::new().spawn(keep_watch).is_ok() {
         for signal in [SIGINT, SIGTERM] {
@@ -47,22 +47,22 @@ pub fn start() {
 }
 
 /// Sets the time by which the run is to have something to show.
-pub fn set_deadline(deadline: Option<Instant>) {
+pub(super) fn set_deadline(deadline: Option<Instant>) {
     watch().deadline = deadline;
 }
 
 /// Sets what goes to standard output if the run is ended with nothing to show.
-pub fn set_last_words(text: Vec<u8>) {
+pub(super) fn set_last_words(text: Vec<u8>) {
     watch().last_words = text;
 }
 
 /// Says that the run has results, which ending it would lose.
-pub fn has_results() {
+pub(super) fn has_results() {
     watch().has_results = true;
 }
 
 /// The exit code of a run that was stopped.
-pub fn stopped() -> Exit {
+pub(super) fn stopped() -> Exit {
     match SIGNAL.load(Ordering::Relaxed) as i32 {
         SIGINT => Exit::Interrupted,
         SIGTERM => Exit::Terminated,

@@ -17,13 +17,13 @@ use crate::tools::cite::{Citation, and_list, listing};
 use crate::tools::why::conflict;
 
 #[derive(Debug, Args)]
-pub struct Why {
+pub(super) struct Why {
     #[command(flatten)]
     options: Options,
 }
 
 impl Why {
-    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         let options = &self.options;
         options.format.among(tool::FORMATS, "solve why")?;
         let mut effort = tool::effort(options);

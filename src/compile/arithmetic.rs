@@ -18,7 +18,7 @@ pub(super) struct Sum {
 
 impl Sum {
     /// An empty sum for the members of a list, which is an unknown if the list is open.
-    pub fn over(members: &Members) -> Self {
+    pub(super) fn over(members: &Members) -> Self {
         let mut sum = Self { has_unknowns: members.is_open, ..Self::default() };
         sum.require(members.defined);
         sum

@@ -122,7 +122,7 @@ pub(super) struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(
+    pub(super) fn new(
         program: &'a Program,
         supply: &'a mut dyn Supply,
         options: CompileOptions<'a>,
@@ -165,13 +165,13 @@ impl<'a> Compiler<'a> {
 
     /// Counts steps of work, and now and then looks at the limits.
     #[inline]
-    pub fn spend(&mut self, steps: usize) -> Outcome<()> {
+    pub(super) fn spend(&mut self, steps: usize) -> Outcome<()> {
         self.work = self.work.saturating_add(steps);
         if self.work < self.next_check { Ok(()) } else { self.check_limits() }
     }
 
     #[cold]
-    pub fn check_limits(&mut self) -> Outcome<()> {
+    pub(super) fn check_limits(&mut self) -> Outcome<()> {
         self.next_check = self.work.saturating_add(STEPS_BETWEEN_CHECKS);
         let size = self.model.exprs.size() + self.terms.len() / 4 + 2 * self.model.rules.len();
         // Either can fill the memory, so what one takes of its limit the other loses.
@@ -185,14 +185,14 @@ impl<'a> Compiler<'a> {
     }
 
     /// Lets loops filter a param's value many times over.
-    pub fn allow_for(&mut self, data: &Value) {
+    pub(super) fn allow_for(&mut self, data: &Value) {
         let earned = data.extent().0.saturating_mul(ALLOWANCE_PER_ITEM);
         self.allowance = self.allowance.saturating_add(earned).min(MOST_ALLOWANCE);
     }
 
     /// Notes that a `where` turned down the round that began with this much work and this many terms.
     #[inline]
-    pub fn reject_round(&mut self, (work, terms): (usize, usize)) {
+    pub(super) fn reject_round(&mut self, (work, terms): (usize, usize)) {
         self.rejections += 1;
         let steps = self.work - work;
         if steps <= MOST_FORGIVEN.min(self.allowance) && terms == self.terms.len() {
@@ -204,7 +204,10 @@ impl<'a> Compiler<'a> {
 
     /// Runs `work`, and says whether it tested a condition that depends on unknowns.
     #[inline]
-    pub fn noting<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<(T, bool)> {
+    pub(super) fn noting<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<(T, bool)> {
         let outer = std::mem::take(&mut self.met_unknown);
         let result = work(self);
         let met_unknown = std::mem::replace(&mut self.met_unknown, outer);
@@ -212,13 +215,13 @@ impl<'a> Compiler<'a> {
     }
 
     /// Accounts for a list of `len` items before it is made.
-    pub fn reserve(&mut self, len: usize) -> Outcome<()> {
+    pub(super) fn reserve(&mut self, len: usize) -> Outcome<()> {
         LIST_SIZE.check(len)?;
         self.spend(len)
     }
 
     /// Checks the size of a new collection. Sharing can make one far larger than the work it took.
-    pub fn measured(&mut self, value: Value) -> Outcome<Value> {
+    pub(super) fn measured(&mut self, value: Value) -> Outcome<Value> {
         let (size, depth) = value.extent();
         self.spend(if depth > 0 { OVERHEAD } else { 0 })?;
         LIST_SIZE.check(size / 8)?;
@@ -228,14 +231,14 @@ impl<'a> Compiler<'a> {
 
     /// Runs `work` with one more step on the trail.
     #[inline]
-    pub fn within<T>(&mut self, step: Step, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn within<T>(&mut self, step: Step, work: impl FnOnce(&mut Self) -> T) -> T {
         self.trail.push(TrailEntry { step, context: None });
         let result = work(self);
         self.trail.pop();
         result
     }
 
-    pub fn context(&mut self) -> Context {
+    pub(super) fn context(&mut self) -> Context {
         let made = self.trail.iter().rposition(|entry| entry.context.is_some());
         let mut context = made.and_then(|at| self.trail[at].context.clone()).unwrap_or_default();
         for entry in &mut self.trail[made.map_or(0, |at| at + 1)..] {
@@ -246,14 +249,14 @@ impl<'a> Compiler<'a> {
     }
 
     /// Warns once for each place.
-    pub fn warn(&mut self, span: Span, warning: impl FnOnce() -> Diagnostic) {
+    pub(super) fn warn(&mut self, span: Span, warning: impl FnOnce() -> Diagnostic) {
         if self.warned.insert(span) {
             self.warnings.push(self.in_context(warning(), span));
         }
     }
 
     /// The result of some work on an array, done once however often a loop asks for it.
-    pub fn remember<T: Any + Send + Sync>(
+    pub(super) fn remember<T: Any + Send + Sync>(
         &mut self,
         array: &Arc<Array>,
         topic: &'static str,

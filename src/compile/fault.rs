@@ -25,15 +25,15 @@ pub(super) enum Fault {
 pub(super) type Outcome<T> = Result<T, Fault>;
 
 impl Fault {
-    pub fn undefined(message: impl Into<String>) -> Self {
+    pub(super) fn undefined(message: impl Into<String>) -> Self {
         Fault::Undefined(Diagnostic::error(message))
     }
 
-    pub fn with_help(message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(super) fn with_help(message: impl Into<String>, help: impl Into<String>) -> Self {
         Diagnostic::error(message).help(help).into()
     }
 
-    pub fn map(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
+    pub(super) fn map(self, change: impl FnOnce(Diagnostic) -> Diagnostic) -> Self {
         match self {
             Fault::Invalid(error) => Fault::Invalid(change(error)),
             Fault::Undefined(error) => Fault::Undefined(change(error)),

@@ -35,19 +35,24 @@ struct KeptTable {
 
 impl Memos {
     /// The text of one character.
-    pub fn letter(&mut self, letter: char) -> Value {
+    pub(super) fn letter(&mut self, letter: char) -> Value {
         self.letters.entry(letter).or_insert_with(|| Value::text(letter)).clone()
     }
 
     /// What the comprehension at `span` gave for these inputs.
-    pub fn comprehension(&self, span: Span, inputs: &[Value]) -> Option<Value> {
+    pub(super) fn comprehension(&self, span: Span, inputs: &[Value]) -> Option<Value> {
         let kept =
             self.comprehensions.get(&span)?.iter().find(|(own, _)| are_identical(own, inputs));
         kept.map(|(_, result)| result.clone())
     }
 
     /// Gives the result back, or an earlier list of the same items, so that work on that is shared too.
-    pub fn keep_comprehension(&mut self, span: Span, inputs: Vec<Value>, result: Value) -> Value {
+    pub(super) fn keep_comprehension(
+        &mut self,
+        span: Span,
+        inputs: Vec<Value>,
+        result: Value,
+    ) -> Value {
         let kept = self.comprehensions.entry(span).or_default();
         let is_same = |earlier: &&Value| match (earlier.as_array(), result.as_array()) {
             (Some(a), Some(b)) => a.is_list() && b.is_list() && are_identical(a.items(), b.items()),
@@ -62,12 +67,12 @@ impl Memos {
     }
 
     /// The table of these rows, coded for unknowns with these options.
-    pub fn table(&self, rows: &Arc<Array>, columns: &[Options]) -> Option<SharedConstraint> {
+    pub(super) fn table(&self, rows: &Arc<Array>, columns: &[Options]) -> Option<SharedConstraint> {
         let kept = self.tables.get(&Arc::as_ptr(rows))?.iter().find(|it| it.columns == columns);
         kept.map(|it| it.table.clone())
     }
 
-    pub fn keep_table(
+    pub(super) fn keep_table(
         &mut self,
         rows: &Arc<Array>,
         columns: Vec<Options>,

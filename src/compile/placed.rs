@@ -46,7 +46,7 @@ pub(super) struct Mapped {
 
 impl Placed {
     /// A board's own cells, each with an item.
-    pub fn on(board: Board, items: Vec<Value>) -> Arc<Self> {
+    pub(super) fn on(board: Board, items: Vec<Value>) -> Arc<Self> {
         let shared = SharedBoard { board: Arc::new(board), weights: Mutex::default() };
         Self::new(Arc::new(shared), (0..items.len() as u32).collect(), items)
     }
@@ -61,11 +61,14 @@ impl Placed {
     }
 
     /// Other items on the same board.
-    pub fn with(&self, cells: Vec<u32>, items: Vec<Value>) -> Arc<Self> {
+    pub(super) fn with(&self, cells: Vec<u32>, items: Vec<Value>) -> Arc<Self> {
         Self::new(self.shared.clone(), cells, items)
     }
 
-    pub fn weigh(&self, weights: impl Iterator<Item = (u32, i64)>) -> Result<Weights, Overflow> {
+    pub(super) fn weigh(
+        &self,
+        weights: impl Iterator<Item = (u32, i64)>,
+    ) -> Result<Weights, Overflow> {
         let mut of_cells = vec![0_i64; self.shared.board.cells.len()];
         let mut extremes = (0_i64, 0_i64);
         for (cell, weight) in weights {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 /// The name in a signature.
-pub fn name_in(signature: &str) -> &str {
+pub(crate) fn name_in(signature: &str) -> &str {
     signature.split('(').next().unwrap_or(signature)
 }
 

@@ -29,7 +29,7 @@ pub(super) struct Number {
 }
 
 impl Number {
-    pub fn total(value: Expr) -> Self {
+    pub(super) fn total(value: Expr) -> Self {
         Self { value, defined: Expr::TRUE }
     }
 }
@@ -48,12 +48,12 @@ pub(super) struct Choice {
 }
 
 impl Choice {
-    pub fn values(&self) -> impl Iterator<Item = &Value> + Clone {
+    pub(super) fn values(&self) -> impl Iterator<Item = &Value> + Clone {
         self.options.iter().flatten()
     }
 
     /// Whether its options are all constants.
-    pub fn is_plain(&self) -> bool {
+    pub(super) fn is_plain(&self) -> bool {
         self.values().all(|value| !value.has_unknowns())
     }
 }
@@ -69,11 +69,11 @@ pub(super) struct Members {
 }
 
 impl Members {
-    pub fn closed(list: Arc<Array>) -> Self {
+    pub(super) fn closed(list: Arc<Array>) -> Self {
         Self { list, present: None, defined: Expr::TRUE, is_open: false }
     }
 
-    pub fn new(items: Vec<Value>, present: Vec<Expr>, defined: Expr, is_open: bool) -> Self {
+    pub(super) fn new(items: Vec<Value>, present: Vec<Expr>, defined: Expr, is_open: bool) -> Self {
         let is_in_doubt = present.iter().any(|&condition| condition != Expr::TRUE);
         Self {
             list: Arc::new(Array::list(items)),
@@ -83,16 +83,16 @@ impl Members {
         }
     }
 
-    pub fn presence(&self, index: usize) -> Expr {
+    pub(super) fn presence(&self, index: usize) -> Expr {
         self.present.as_ref().map_or(Expr::TRUE, |present| present[index])
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Expr, &Value)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Expr, &Value)> {
         self.list.items().iter().enumerate().map(|(index, item)| (self.presence(index), item))
     }
 
     /// The closed list, if `known` decides it; `Some(None)` if it is undefined.
-    pub fn settle(&self, terms: &[Term], known: &mut Valuation) -> Option<Option<Value>> {
+    pub(super) fn settle(&self, terms: &[Term], known: &mut Valuation) -> Option<Option<Value>> {
         let mut items = Vec::new();
         for (present, item) in self.iter() {
             if known(present)? != 0 {
@@ -118,7 +118,7 @@ pub(super) struct Region {
 }
 
 impl Region {
-    pub fn settle(&self, terms: &[Term], known: &mut Valuation) -> Option<Option<Value>> {
+    pub(super) fn settle(&self, terms: &[Term], known: &mut Valuation) -> Option<Option<Value>> {
         let board = &self.items.shared.board;
         let values = board.cells.iter().map(|&cell| known(cell)).collect::<Option<Vec<i64>>>()?;
         let region: FxHashSet<u32> =

@@ -4,7 +4,7 @@ use crate::model::{Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator
 
 /// The scope is a term, which is never `i64::MIN`, and its absolute value.
 #[derive(Debug)]
-pub struct Abs;
+pub(crate) struct Abs;
 
 impl Constraint for Abs {
     fn holds(&self, values: &[i64]) -> bool {

@@ -8,7 +8,7 @@ use crate::model::{
 
 /// From `least` to `most` of the scope are 1, and the others 0.
 #[derive(Debug)]
-pub struct Count {
+pub(crate) struct Count {
     pub least: u32,
     pub most: u32,
 }

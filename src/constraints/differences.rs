@@ -15,7 +15,7 @@ const LONGEST_CHAIN: usize = 16;
 
 /// The sum of `offset` and two of the scope, each with a sign.
 #[derive(Clone, Copy, Debug)]
-pub struct PairTerm {
+pub(crate) struct PairTerm {
     pub ends: [(usize, i64); 2],
     pub offset: i64,
     /// Bit `i` says whether it may be `least + i`.
@@ -24,7 +24,7 @@ pub struct PairTerm {
 
 /// The scope has at most 64 constants and narrow variables, and no two terms have the same ends.
 #[derive(Clone, Debug)]
-pub struct Differences {
+pub(crate) struct Differences {
     pub terms: Vec<PairTerm>,
     pub least: i64,
     /// Whether it is the terms' sizes that differ. If so, `least` is -64.
@@ -86,7 +86,7 @@ impl Constraint for Differences {
 
 impl Differences {
     /// Whether a scope of this size is one rising chain, whose order the propagator keeps.
-    pub fn is_one_chain(&self, size: usize) -> bool {
+    pub(crate) fn is_one_chain(&self, size: usize) -> bool {
         size <= LONGEST_CHAIN && self.longest_chain(size).len() == size
     }
 

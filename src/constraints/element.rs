@@ -1,14 +1,14 @@
 //! An unknown picks one of a list of unknowns.
 
+use super::bit_coding::BitCoding;
 use super::equal::{are_apart, copy_bounds};
-use super::palette::Palette;
 use crate::model::{
     Boxed, Constraint, Domains, Event, Form, Narrowed, Priority, Propagator, Reason, Setup, View,
 };
 
 /// The scope is the index, the options from `first` on, and the result.
 #[derive(Debug)]
-pub struct Element {
+pub(crate) struct Element {
     pub first: i64,
 }
 
@@ -23,12 +23,12 @@ impl Constraint for Element {
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
-        let palette = Palette::new(&scope[1..], setup.flat);
+        let coding = BitCoding::new(&scope[1..], setup.flat);
         setup.watch(&scope[0], Event::Any);
-        setup.watch_all(&scope[1..], if palette.is_some() { Event::Any } else { Event::Bounds });
+        setup.watch_all(&scope[1..], if coding.is_some() { Event::Any } else { Event::Bounds });
         setup.priority = if scope.len() > 6 { Priority::Medium } else { Priority::Cheap };
         let (index, terms) = (scope[0].clone(), scope[1..].to_vec());
-        Some(Box::new(Picking { first: self.first, index, terms, palette, live: Vec::new() }))
+        Some(Box::new(Picking { first: self.first, index, terms, coding, live: Vec::new() }))
     }
 }
 
@@ -37,7 +37,7 @@ struct Picking {
     index: View,
     /// The options, and then the result.
     terms: Vec<View>,
-    palette: Option<Palette>,
+    coding: Option<BitCoding>,
     /// The options that the index can still pick.
     live: Vec<usize>,
 }
@@ -61,16 +61,16 @@ impl Picking {
         }
     }
 
-    fn by_sets<D: Domains>(&self, d: &mut D, palette: &Palette) -> Narrowed {
-        let (last, lenses) = (self.terms.len() - 1, &palette.lenses);
+    fn by_sets<D: Domains>(&self, d: &mut D, coding: &BitCoding) -> Narrowed {
+        let (last, lenses) = (self.terms.len() - 1, &coding.lenses);
         let (result, mut reachable) = (lenses[last].get(d), 0);
         for &option in &self.live {
             let set = lenses[option].get(d);
             if set & result == 0 {
                 self.index.remove(d, self.first + option as i64, |_, reason| {
                     let fewer = if set.count_ones() < result.count_ones() { !set } else { result };
-                    palette.explain_absent(option, fewer, reason);
-                    palette.explain_absent(last, !fewer, reason);
+                    coding.explain_absent(option, fewer, reason);
+                    coding.explain_absent(last, !fewer, reason);
                 })?;
             } else {
                 reachable |= set;
@@ -78,13 +78,13 @@ impl Picking {
         }
         lenses[last].remove(d, result & !reachable, |d, bit, reason| {
             self.explain_each(d, reason, |option, reason| {
-                palette.explain_absent(option, 1 << bit, reason)
+                coding.explain_absent(option, 1 << bit, reason)
             });
         })?;
         let Some(index) = self.index.value(d) else { return Ok(()) };
         lenses[(index - self.first) as usize].remove(d, !result, |_, bit, reason| {
             reason.equal(&self.index, index);
-            palette.explain_absent(last, 1 << bit, reason);
+            coding.explain_absent(last, 1 << bit, reason);
         })
     }
 
@@ -118,8 +118,8 @@ impl<D: Domains> Propagator<D> for Picking {
         self.index.set_max(d, self.first + (self.terms.len() as i64 - 2), |_, _| {})?;
         self.live.clear();
         self.live.extend(self.index.values(d).map(|index| (index - self.first) as usize));
-        match &self.palette {
-            Some(palette) => self.by_sets(d, palette),
+        match &self.coding {
+            Some(coding) => self.by_sets(d, coding),
             None => self.by_bounds(d),
         }
     }

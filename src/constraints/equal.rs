@@ -1,6 +1,6 @@
 //! Two terms are equal.
 
-use super::palette::Palette;
+use super::bit_coding::BitCoding;
 use crate::model::{
     Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator, Reason, Setup, Snapshot, View,
 };
@@ -9,7 +9,7 @@ use crate::model::{
 const WIDEST_COMPARED: u64 = 1 << 12;
 
 #[derive(Debug)]
-pub struct Equal;
+pub(crate) struct Equal;
 
 impl Constraint for Equal {
     fn holds(&self, values: &[i64]) -> bool {
@@ -22,19 +22,19 @@ impl Constraint for Equal {
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
         setup.watch_all(scope, Event::Any);
-        let Some(palette) = Palette::new(scope, setup.flat) else {
+        let Some(coding) = BitCoding::new(scope, setup.flat) else {
             return Some(Box::new(Wide { scope: scope.to_vec(), values: Vec::new() }));
         };
         setup.is_idempotent = scope[0].var() != scope[1].var();
-        Some(Box::new(Narrow(palette)))
+        Some(Box::new(Narrow(coding)))
     }
 }
 
-struct Narrow(Palette);
+struct Narrow(BitCoding);
 
 impl<D: Domains> Propagator<D> for Narrow {
     fn propagate(&mut self, d: &mut D, _: &[u32]) -> Narrowed {
-        let Palette { values, lenses } = &self.0;
+        let BitCoding { values, lenses } = &self.0;
         let sets = [lenses[0].get(d), lenses[1].get(d)];
         for (side, other) in [(0, 1), (1, 0)] {
             let extra = sets[side] & !sets[other];

@@ -11,7 +11,7 @@ use crate::model::{
     Setup, SharedConstraint, View,
 };
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "exact_cover(parts, items)",
     doc: "Each item is in exactly one part, and no part holds anything else. \
           `parts` are unknowns whose values are lists, or booleans keyed by lists.",
@@ -20,7 +20,7 @@ pub const WORD: Word = Word {
 
 /// The scope has one term for each part: the index of its choice.
 #[derive(Debug)]
-pub struct ExactCover {
+pub(crate) struct ExactCover {
     pub items: Vec<Value>,
     /// For each part and choice, the indices of its items in increasing order, or `None` if it
     /// holds something else. A boolean's choices are nothing, and its key.

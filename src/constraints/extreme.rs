@@ -7,7 +7,7 @@ use crate::model::{
 
 /// The scope is one or more terms, and then the result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extreme {
+pub(crate) enum Extreme {
     Least,
     Greatest,
 }

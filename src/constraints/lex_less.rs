@@ -6,7 +6,7 @@ use crate::model::{
     Snapshot, View,
 };
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "lex_less(xs, ys)",
     doc: "`xs` comes strictly before `ys`: it is less where they first differ, or is a shorter start of it.",
     build: |call| {
@@ -18,7 +18,7 @@ pub const WORD: Word = Word {
 
 /// The scope is the first list, which has `length` terms, and then the second.
 #[derive(Debug)]
-pub struct LexLess {
+pub(crate) struct LexLess {
     pub length: usize,
     pub allows_equal: bool,
 }

@@ -3,6 +3,7 @@
 pub(crate) mod abs;
 pub mod all_different;
 mod arithmetic;
+pub(crate) mod bit_coding;
 pub(crate) mod check;
 pub(crate) mod circuit;
 pub(crate) mod count;
@@ -17,7 +18,6 @@ pub(crate) mod linear;
 pub(crate) mod negation;
 pub(crate) mod ordered;
 pub(crate) mod pairs;
-pub(crate) mod palette;
 pub(crate) mod permutation;
 mod scorers;
 pub(crate) mod sequence;

@@ -3,7 +3,7 @@
 use crate::model::{Constraint, SharedConstraint};
 
 #[derive(Debug)]
-pub struct Negation(pub SharedConstraint);
+pub(crate) struct Negation(pub SharedConstraint);
 
 impl Constraint for Negation {
     fn holds(&self, values: &[i64]) -> bool {

@@ -3,13 +3,13 @@
 use super::{Reading, Word};
 use crate::model::{Comparison, Constraint, Draft, Expr, Form};
 
-pub const ALL_EQUAL: Word = Word {
+pub(crate) const ALL_EQUAL: Word = Word {
     signature: "all_equal(xs)",
     doc: "All of `xs` are equal.",
     build: |call| call.list(0, Reading::Codes).map(|_| Chain(Comparison::Equal).into()),
 };
 
-pub const INCREASING: Word = Word {
+pub(crate) const INCREASING: Word = Word {
     signature: "increasing(xs)",
     doc: "Each of `xs` is less than the next.",
     build: |call| call.list(0, Reading::Ranks).map(|_| Chain(Comparison::Less).into()),
@@ -17,7 +17,7 @@ pub const INCREASING: Word = Word {
 
 /// The comparison holds between each term and the next.
 #[derive(Debug)]
-pub struct Chain(pub Comparison);
+pub(crate) struct Chain(pub Comparison);
 
 impl Constraint for Chain {
     fn holds(&self, values: &[i64]) -> bool {

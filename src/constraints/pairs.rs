@@ -7,14 +7,14 @@ use crate::model::{
 
 /// `partners[side][i]` has bit `j` if `first[side] + i` goes with `first[1 - side] + j`.
 #[derive(Clone, Debug)]
-pub struct Pairs {
+pub(crate) struct Pairs {
     first: [i64; 2],
     partners: [Vec<u64>; 2],
 }
 
 impl Pairs {
     /// `rows` are the partners of each code of the first variable.
-    pub fn new(first: [i64; 2], rows: Vec<u64>) -> Self {
+    pub(crate) fn new(first: [i64; 2], rows: Vec<u64>) -> Self {
         let mut columns =
             vec![0; 64 - rows.iter().fold(0, |all, row| all | row).leading_zeros() as usize];
         for (a, &row) in rows.iter().enumerate() {

@@ -5,7 +5,7 @@ use super::table::Table;
 use super::{Reading, Word};
 use crate::model::{Comparison, Constraint, Draft, Expr, Form, SharedConstraint};
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "permutation(xs, items)",
     doc: "`xs` rearranges the multiset `items`, which may hold unknowns.",
     build: |call| {
@@ -20,7 +20,7 @@ const MOST_COMPARISONS: u64 = 1 << 20;
 
 /// The scope is the first list, which has `length` terms, and then the second.
 #[derive(Debug)]
-pub struct Permutation {
+pub(crate) struct Permutation {
     pub length: usize,
 }
 

@@ -46,7 +46,7 @@ pub(super) fn standard(form: Form) -> Option<SharedConstraint> {
 }
 
 /// A form as a condition with no call in it, if that is about as short.
-pub fn spelled_out(form: Form, scope: &[Expr], exprs: &mut Draft) -> Option<Expr> {
+pub(crate) fn spelled_out(form: Form, scope: &[Expr], exprs: &mut Draft) -> Option<Expr> {
     let within = |exprs: &mut Draft, value: Expr, least: i128, most: i128| {
         let (min, max) = exprs.bounds(value);
         let (least, most) = (least.max(min.into()), most.min(max.into()));
@@ -113,7 +113,7 @@ pub fn spelled_out(form: Form, scope: &[Expr], exprs: &mut Draft) -> Option<Expr
 }
 
 /// A constraint that has all that the standard one of its form has. What it gives itself comes first.
-pub fn completed(own: SharedConstraint) -> SharedConstraint {
+pub(crate) fn completed(own: SharedConstraint) -> SharedConstraint {
     match standard(own.form()).filter(|standard| !standard.has_type_of(&own)) {
         Some(standard) => Completed { own, standard }.into(),
         None => own,

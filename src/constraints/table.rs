@@ -13,13 +13,13 @@ const WIDEST_SIEVED: u64 = 1 << 16;
 const MOST_SEARCHED: usize = 256;
 
 #[derive(Debug)]
-pub struct Table {
+pub(crate) struct Table {
     /// In increasing order, without repeats. Some may lie outside the domains.
     rows: Vec<Vec<i64>>,
 }
 
 impl Table {
-    pub fn new(mut rows: Vec<Vec<i64>>) -> Self {
+    pub(crate) fn new(mut rows: Vec<Vec<i64>>) -> Self {
         rows.sort_unstable();
         rows.dedup();
         Self { rows }

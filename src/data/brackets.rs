@@ -13,17 +13,17 @@ pub(super) struct Brackets {
 }
 
 impl Brackets {
-    pub fn new(may_be_cells: bool) -> Self {
+    pub(super) fn new(may_be_cells: bool) -> Self {
         Self { may_be_cells, depth: 0 }
     }
 
-    pub fn is_open(&self) -> bool {
+    pub(super) fn is_open(&self) -> bool {
         self.depth > 0
     }
 
     /// What the innermost brackets hold, with an empty piece where a list of rows ends.
     /// `None` unless there is only punctuation between them: nothing that could be data is left out.
-    pub fn rows<'a>(&mut self, line: &'a str) -> Option<Vec<&'a str>> {
+    pub(super) fn rows<'a>(&mut self, line: &'a str) -> Option<Vec<&'a str>> {
         if !self.is_open() && !line.contains(OPENING) {
             return None;
         }

@@ -20,7 +20,7 @@ pub(super) enum Separator {
 
 impl Separator {
     /// The separator that a line seems to use.
-    pub fn of(line: &str) -> Self {
+    pub(super) fn of(line: &str) -> Self {
         let inner = trim(line);
         let mark = [';', ',', '\t'].into_iter().find(|&mark| {
             let line =
@@ -38,7 +38,7 @@ impl Separator {
     }
 
     /// The cells of a row. Bars are decoration, outside quotes.
-    pub fn split(self, line: &str) -> Vec<&str> {
+    pub(super) fn split(self, line: &str) -> Vec<&str> {
         let is_gap = |c| is_space(c) || is_bar(c);
         let mut cells = Vec::new();
         match self {
@@ -59,7 +59,7 @@ impl Separator {
     }
 
     /// The fields of a record, still in their quotes.
-    pub fn fields(self, line: &str) -> Vec<&str> {
+    pub(super) fn fields(self, line: &str) -> Vec<&str> {
         match self {
             Self::Mark(mark) => split_unquoted(line, mark).into_iter().map(trim).collect(),
             Self::Bars => trim(line).trim_matches(is_bar).split(is_bar).map(trim).collect(),

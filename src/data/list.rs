@@ -10,7 +10,7 @@ use crate::base::limits::LIST_SIZE;
 use crate::base::{Diagnostic, Source, Value};
 
 /// An item that reads as an integer is one, and any other is a text.
-pub fn read_list(source: &Arc<Source>) -> Result<Value, Diagnostic> {
+pub(crate) fn read_list(source: &Arc<Source>) -> Result<Value, Diagnostic> {
     let file = source.at(0..0);
     let is_content =
         |line: &&str| !unquoted(line).is_empty() && !line.starts_with("# ") && !is_wrapping(line);

@@ -16,7 +16,9 @@ const KEYWORDS: &str = "rows columns width height title by author authorid copyr
     catalogue id description note color goal solution saved";
 
 /// The params `row_clues` and `column_clues`, each with its name.
-pub fn read_nonogram(source: &Arc<Source>) -> Result<[(&'static str, Value); 2], Diagnostic> {
+pub(crate) fn read_nonogram(
+    source: &Arc<Source>,
+) -> Result<[(&'static str, Value); 2], Diagnostic> {
     let file = NonFile::new(source)?;
     let [rows, columns] = [file.clues("rows", "height")?, file.clues("columns", "width")?];
     for (own, other) in [(&rows, &columns), (&columns, &rows)] {

@@ -19,7 +19,7 @@ pub enum ParamType {
 }
 
 /// Checks a value against a param's type, and converts it where it has another form.
-pub fn conform(value: Value, to: &ParamType) -> Result<Value, String> {
+pub(crate) fn conform(value: Value, to: &ParamType) -> Result<Value, String> {
     let (fits, wanted) = match to {
         ParamType::Any => return Ok(value),
         ParamType::Int => (matches!(value.data(), Data::Int(_)), "an integer"),

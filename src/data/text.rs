@@ -52,7 +52,7 @@ pub(super) fn check_text(source: &Arc<Source>) -> Result<(), Diagnostic> {
 }
 
 /// Reads a whole file, or standard input for `-`. Every kind of line break becomes `\n`.
-pub fn read_source(
+pub(crate) fn read_source(
     files: &dyn Files,
     path: &Path,
     limit: Limit,

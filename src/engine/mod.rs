@@ -1,14 +1,15 @@
 //! The search algorithms. They know nothing of syntax, files or printing.
 
-pub mod cover;
-pub mod csp;
+pub(crate) mod cover;
+pub(crate) mod csp;
 mod cut;
-pub mod kernels;
-pub mod learn;
-pub mod local;
+pub(crate) mod kernels;
+pub(crate) mod learn;
+pub(crate) mod local;
 mod meter;
-pub mod textbook;
+pub(crate) mod textbook;
 mod tree;
 
 pub use meter::{Budget, Halt, Meter};
-pub use tree::{Count, Found, Reached, Tree, Walker};
+pub use tree::Count;
+pub(crate) use tree::{Found, Reached, Tree, Walker};

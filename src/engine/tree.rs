@@ -7,7 +7,7 @@ pub type Count = num_bigint::BigUint;
 
 /// Where a resumable search has stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reached {
+pub(crate) enum Reached {
     Solution,
     /// There is no solution, or no other.
     End,
@@ -16,13 +16,13 @@ pub enum Reached {
 }
 
 /// Receives each solution, and may end the search by returning a [`Halt`].
-pub type Found<'a> = dyn FnMut(&[i64]) -> Result<(), Halt> + 'a;
+pub(crate) type Found<'a> = dyn FnMut(&[i64]) -> Result<(), Halt> + 'a;
 
 /// A search tree, cut into a fixed list of tasks.
 ///
 /// The list depends only on the problem and the goal, never on threads or vector width, so
 /// running the tasks in any arrangement and merging them in order gives the same output.
-pub trait Tree: Sync {
+pub(crate) trait Tree: Sync {
     /// How many tasks there are. Each solution belongs to exactly one.
     fn tasks(&self) -> usize;
 
@@ -31,7 +31,7 @@ pub trait Tree: Sync {
 }
 
 /// Runs tasks of a [`Tree`], one after another, in any order.
-pub trait Walker {
+pub(crate) trait Walker {
     /// Reports each solution of `task`, in an order that depends only on the task.
     fn list(&mut self, task: usize, meter: &mut Meter, found: &mut Found) -> Result<(), Halt>;
 

@@ -23,7 +23,7 @@ impl Cell {
 
 /// The positions of the ones in a word, lowest first.
 #[inline]
-pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let at = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);

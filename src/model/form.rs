@@ -12,7 +12,7 @@ use crate::base::{Network, Value};
 
 /// For each part and choice, the indices of its items in increasing order, or `None` if it holds
 /// something that is no item.
-pub type Parts = [Vec<Option<Box<[u32]>>>];
+pub(crate) type Parts = [Vec<Option<Box<[u32]>>>];
 
 /// A well-known relation that a constraint is. A *condition* is a term that is 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

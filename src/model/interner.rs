@@ -33,7 +33,7 @@ pub(super) struct Interner {
 
 impl Interner {
     /// The node's number, and whether it is new.
-    pub fn insert(&mut self, node: Node) -> (usize, bool) {
+    pub(super) fn insert(&mut self, node: Node) -> (usize, bool) {
         let chain = |first: u32| {
             let next = |at: &u32| Some(self.links[*at as usize].next).filter(|&next| next != NONE);
             std::iter::successors((first != NONE).then_some(first), next).map(|at| at as usize)

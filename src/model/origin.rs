@@ -9,7 +9,7 @@ use crate::base::{Span, Value};
 pub struct Context(Option<Arc<Frame>>);
 
 #[derive(Debug)]
-pub struct Frame {
+pub(super) struct Frame {
     pub step: Step,
     outer: Context,
 }

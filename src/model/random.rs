@@ -12,7 +12,7 @@ use super::{
 };
 
 /// Makes a constraint for a scope of this length.
-pub type Maker = fn(usize) -> SharedConstraint;
+pub(crate) type Maker = fn(usize) -> SharedConstraint;
 
 struct Writer<'a> {
     model: Model,
@@ -24,7 +24,7 @@ struct Writer<'a> {
 }
 
 /// It has helpers if `seed` is odd, and always an objective. The answers come first.
-pub fn model(seed: u64, makers: &[Maker]) -> Model {
+pub(crate) fn model(seed: u64, makers: &[Maker]) -> Model {
     let random = Pcg64Mcg::seed_from_u64(seed);
     let mut writer = Writer {
         model: Model::default(),
@@ -59,7 +59,7 @@ pub fn model(seed: u64, makers: &[Maker]) -> Model {
 }
 
 /// The answers of each solution, in order, with the best objective that its helpers allow.
-pub fn solutions(model: &Model) -> BTreeMap<Vec<i64>, i64> {
+pub(crate) fn solutions(model: &Model) -> BTreeMap<Vec<i64>, i64> {
     let bounds: Vec<_> = model.variables.iter().map(|variable| variable.domain.bounds()).collect();
     let answers = model.variables.iter().filter(|variable| variable.role == Role::Answer).count();
     let mut codes: Vec<i64> = bounds.iter().map(|bounds| bounds.0).collect();

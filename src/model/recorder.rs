@@ -3,13 +3,13 @@
 use super::{Cell, Domains, Fact, Fail, Flat, Narrowed, Reason, Snapshot, Var};
 
 #[derive(Clone, Debug)]
-pub enum Because {
+pub(crate) enum Because {
     Facts(Reason),
     Token(u32),
 }
 
 #[derive(Clone, Debug)]
-pub struct Inference {
+pub(crate) struct Inference {
     /// A failure is the inference of [`Fact::FALSE`].
     pub fact: Fact,
     pub because: Because,
@@ -17,7 +17,7 @@ pub struct Inference {
 }
 
 #[derive(Clone, Debug)]
-pub struct Recorder {
+pub(crate) struct Recorder {
     /// Only its variables are used.
     pub domains: Flat,
     pub cells: Vec<u64>,
@@ -26,7 +26,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(flat: &Flat, cells: Vec<u64>) -> Self {
+    pub(crate) fn new(flat: &Flat, cells: Vec<u64>) -> Self {
         let domains = Flat { variables: flat.variables.clone(), ..Flat::default() };
         Self { domains, cells, inferences: Vec::new(), premise: None }
     }

@@ -6,14 +6,14 @@ use crate::model::{Domain, Model, Var};
 use super::scene::Area;
 
 /// A model's solutions as JSON objects. The text between the values is worked out once.
-pub struct JsonTemplate<'a> {
+pub(crate) struct JsonTemplate<'a> {
     text: Vec<u8>,
     /// Where in `text` each value goes.
     gaps: Vec<(usize, Var, &'a Domain)>,
 }
 
 impl<'a> JsonTemplate<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub(crate) fn new(model: &'a Model) -> Self {
         let (mut text, mut gaps) = (vec![b'{'], Vec::new());
         separated(model.answers(), &mut text, |declaration, out| {
             write_text(&declaration.name, out);
@@ -32,7 +32,7 @@ impl<'a> JsonTemplate<'a> {
     }
 
     /// Appends the object that maps each `var` to its value.
-    pub fn write(&self, assignment: &[i64], out: &mut Vec<u8>) {
+    pub(crate) fn write(&self, assignment: &[i64], out: &mut Vec<u8>) {
         let mut written = 0;
         for &(gap, var, domain) in &self.gaps {
             match self.text[written..gap] {
@@ -50,7 +50,7 @@ impl<'a> JsonTemplate<'a> {
     }
 
     /// Appends an object of the same shape, with whatever `value` writes for each variable.
-    pub fn write_each(&self, out: &mut Vec<u8>, mut value: impl FnMut(Var, &mut Vec<u8>)) {
+    pub(crate) fn write_each(&self, out: &mut Vec<u8>, mut value: impl FnMut(Var, &mut Vec<u8>)) {
         let mut written = 0;
         for &(gap, var, _) in &self.gaps {
             out.extend_from_slice(&self.text[std::mem::replace(&mut written, gap)..gap]);
@@ -65,7 +65,7 @@ pub(super) fn is_single(value: &Value) -> bool {
 }
 
 /// Appends a value.
-pub fn write_json(value: &Value, out: &mut Vec<u8>) {
+pub(crate) fn write_json(value: &Value, out: &mut Vec<u8>) {
     match value.data() {
         Data::Int(number) => write_integer(*number, out),
         Data::Bool(truth) => write_truth(*truth, out),
@@ -92,12 +92,12 @@ pub fn write_json(value: &Value, out: &mut Vec<u8>) {
 }
 
 /// A text as a JSON string, with no control character left raw.
-pub fn json_text(text: &str) -> String {
+pub(crate) fn json_text(text: &str) -> String {
     json_line(&text.into())
 }
 
 /// Any JSON on one line, with no control character left raw.
-pub fn json_line(json: &serde_json::Value) -> String {
+pub(crate) fn json_line(json: &serde_json::Value) -> String {
     let quoted = json.to_string();
     if !quoted.contains(char::is_control) {
         return quoted;

@@ -9,14 +9,14 @@ use crate::model::{Domain, Model};
 
 /// Writes a model's answers. Different ones get different lines, and none is a bare `-`, which
 /// stands for no answer.
-pub struct LineTemplate<'a> {
+pub(crate) struct LineTemplate<'a> {
     model: &'a Model,
     /// How the numbers and names that share a `var` with texts are written.
     taken: FxHashSet<Vec<u8>>,
 }
 
 impl<'a> LineTemplate<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub(crate) fn new(model: &'a Model) -> Self {
         let mut template = Self { model, taken: FxHashSet::default() };
         for declaration in model.answers() {
             let values = || listed_values(&model.variables[declaration.variables.clone()]);
@@ -33,7 +33,7 @@ impl<'a> LineTemplate<'a> {
 
     /// Appends the values in key order: run together if each is one character, else with commas
     /// between them.
-    pub fn write(&self, assignment: &[i64], out: &mut Vec<u8>) {
+    pub(crate) fn write(&self, assignment: &[i64], out: &mut Vec<u8>) {
         let start = out.len();
         if !self.write_values(assignment, None, out) {
             out.truncate(start);

@@ -19,7 +19,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 
-pub use json::{JsonTemplate, json_line, json_text, write_json};
-pub use line::LineTemplate;
-pub use painter::{Known, Painter};
-pub use picture::Picture;
+pub(crate) use json::{JsonTemplate, json_line, json_text, write_json};
+pub(crate) use line::LineTemplate;
+pub(crate) use painter::{Known, Painter};
+pub(crate) use picture::Picture;

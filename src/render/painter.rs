@@ -12,7 +12,7 @@ use crate::model::{Declaration, Model, Var};
 
 /// What is known of one variable.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Known {
+pub(crate) enum Known {
     Code(i64),
     /// It is not set, and has these codes left: there may be just one, or none.
     Among(Vec<i64>),
@@ -39,7 +39,7 @@ pub(super) struct Knowledge<'a> {
 
 impl Knowledge<'_> {
     /// The values that it may still have, or none if nothing is known.
-    pub fn candidates(&self, var: usize) -> SmallVec<[Value; 1]> {
+    pub(super) fn candidates(&self, var: usize) -> SmallVec<[Value; 1]> {
         let domain = &self.model.variables[var].domain;
         match (self.known)(Var(var as u32)) {
             Known::Code(code) => smallvec![domain.value(code)],
@@ -49,57 +49,57 @@ impl Knowledge<'_> {
     }
 
     /// Its candidates, if they are few enough to write out.
-    pub fn values(&self, var: usize) -> SmallVec<[Value; 1]> {
+    pub(super) fn values(&self, var: usize) -> SmallVec<[Value; 1]> {
         Some(self.candidates(var)).filter(|it| it.len() <= MOST_CANDIDATES).unwrap_or_default()
     }
 
     /// Its value, if it is set. A last candidate is not yet that.
-    pub fn value(&self, var: usize) -> Option<Value> {
+    pub(super) fn value(&self, var: usize) -> Option<Value> {
         let Known::Code(code) = (self.known)(Var(var as u32)) else { return None };
         Some(self.model.variables[var].domain.value(code))
     }
 
     /// Whether its domain is wiped out.
-    pub fn has_none_left(&self, var: usize) -> bool {
+    pub(super) fn has_none_left(&self, var: usize) -> bool {
         matches!((self.known)(Var(var as u32)), Known::Among(codes) if codes.is_empty())
     }
 
-    pub fn is_marked(&self, var: usize) -> bool {
+    pub(super) fn is_marked(&self, var: usize) -> bool {
         self.marked.contains(&Var(var as u32))
     }
 }
 
 /// Draws one model. Making it reads the rules, so keep it for all of the model's solutions.
-pub struct Painter<'a> {
+pub(crate) struct Painter<'a> {
     model: &'a Model,
     composition: Composition<'a>,
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub(crate) fn new(model: &'a Model) -> Self {
         Self { model, composition: Composition::new(model, model.answers()) }
     }
 
     /// A painter of just one `var` or `helper`.
-    pub fn of(model: &'a Model, declaration: &'a Declaration) -> Self {
+    pub(crate) fn of(model: &'a Model, declaration: &'a Declaration) -> Self {
         Self { model, composition: Composition::new(model, [declaration].into_iter()) }
     }
 
     /// Whether it draws any variable on a board.
-    pub fn has_board(&self) -> bool {
+    pub(crate) fn has_board(&self) -> bool {
         !self.composition.sheets.is_empty() || self.composition.tiling.is_some()
     }
 
-    pub fn solution(&self, assignment: &[i64]) -> Picture {
+    pub(crate) fn solution(&self, assignment: &[i64]) -> Picture {
         self.solution_marking(assignment, &[])
     }
 
-    pub fn solution_marking(&self, assignment: &[i64], marked: &[Var]) -> Picture {
+    pub(crate) fn solution_marking(&self, assignment: &[i64], marked: &[Var]) -> Picture {
         self.picture(Stage::Solved, &|var| Known::Code(assignment[var.index()]), marked)
     }
 
     /// The puzzle as it was read: its boards with their clues, its other params and unknowns.
-    pub fn puzzle(&self) -> Picture {
+    pub(crate) fn puzzle(&self) -> Picture {
         let mut picture = self.puzzle_marking(&[]);
         let listed = table::summary(self.model, &self.composition);
         picture.figures.extend(listed.figures);
@@ -107,17 +107,17 @@ impl<'a> Painter<'a> {
     }
 
     /// The boards with their clues, and some variables marked. It is empty if there is no board.
-    pub fn puzzle_marking(&self, marked: &[Var]) -> Picture {
+    pub(crate) fn puzzle_marking(&self, marked: &[Var]) -> Picture {
         self.picture(Stage::Unsolved, &|_| Known::Nothing, marked)
     }
 
     /// A puzzle that is partly solved, with candidates as pencil marks.
-    pub fn paint(&self, known: &dyn Fn(Var) -> Known, marked: &[Var]) -> Picture {
+    pub(crate) fn paint(&self, known: &dyn Fn(Var) -> Known, marked: &[Var]) -> Picture {
         self.picture(Stage::Partial, known, marked)
     }
 
     /// Two solutions, with the variables marked in which they differ.
-    pub fn differences(&self, first: &[i64], second: &[i64]) -> Picture {
+    pub(crate) fn differences(&self, first: &[i64], second: &[i64]) -> Picture {
         let answers = self.model.answers().flat_map(|it| it.variables.clone());
         let differing: Vec<Var> =
             answers.filter(|&var| first[var] != second[var]).map(|var| Var(var as u32)).collect();

@@ -9,7 +9,7 @@ use crate::base::{Array, Data, Keys, Span, Value};
 use crate::model::{Declaration, Domain, Model, Role, Var, Variable};
 
 #[derive(Clone, Debug, Default)]
-pub struct Picture {
+pub(crate) struct Picture {
     pub(super) figures: Vec<Figure>,
 }
 
@@ -22,7 +22,7 @@ pub(super) enum Figure {
 
 impl Picture {
     /// A value as `show` prints it: a text as it is, and an array by its shape.
-    pub fn of_value(value: &Value) -> Self {
+    pub(crate) fn of_value(value: &Value) -> Self {
         match value.as_array().filter(|array| !array.is_list() || array.rectangle().is_some()) {
             Some(array) => Self::of_array(array),
             None => {
@@ -66,12 +66,12 @@ impl Picture {
     }
 
     /// Puts another picture below this one.
-    pub fn append(&mut self, other: Picture) {
+    pub(crate) fn append(&mut self, other: Picture) {
         self.figures.extend(other.figures);
     }
 
     /// The picture for a terminal, each line ended. Colour changes no character.
-    pub fn text(&self, coloured: bool) -> String {
+    pub(crate) fn text(&self, coloured: bool) -> String {
         let mut text = String::with_capacity(1024);
         let mut write =
             |lines: &[Line]| lines.iter().for_each(|line| line.write(coloured, &mut text));
@@ -85,7 +85,7 @@ impl Picture {
     }
 
     /// The picture as an SVG document.
-    pub fn svg(&self) -> String {
+    pub(crate) fn svg(&self) -> String {
         svg::document(&self.figures)
     }
 }

@@ -20,7 +20,10 @@ impl From<Rectangle> for Area {
 
 impl Area {
     /// The least area with all the cells and the frame, unless they are too few to be a board.
-    pub fn around(cells: impl Iterator<Item = Position>, frame: Option<Rectangle>) -> Option<Self> {
+    pub(super) fn around(
+        cells: impl Iterator<Item = Position>,
+        frame: Option<Rectangle>,
+    ) -> Option<Self> {
         let frame = frame.unwrap_or(Rectangle { height: 0, width: 0 });
         let (mut rows, mut columns, mut count) = (0..frame.height as i64, 0..frame.width as i64, 0);
         for cell in cells {
@@ -38,15 +41,15 @@ impl Area {
     }
 
     /// A position counted from the top left cell.
-    pub fn local(self, at: Position) -> Position {
+    pub(super) fn local(self, at: Position) -> Position {
         at.step(-self.corner.row, -self.corner.column)
     }
 
-    pub fn index_of(self, at: Position) -> Option<usize> {
+    pub(super) fn index_of(self, at: Position) -> Option<usize> {
         self.size.index_of(self.local(at))
     }
 
-    pub fn positions(self) -> impl Iterator<Item = Position> + Clone {
+    pub(super) fn positions(self) -> impl Iterator<Item = Position> + Clone {
         self.size.positions().map(move |at| at.step(self.corner.row, self.corner.column))
     }
 }
@@ -136,7 +139,7 @@ pub(super) struct Stroke {
 }
 
 impl Stroke {
-    pub fn is_drawn(self) -> bool {
+    pub(super) fn is_drawn(self) -> bool {
         matches!(self.strand, Strand::Single | Strand::Double)
     }
 }
@@ -177,7 +180,7 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub fn new(size: Rectangle, ruling: Ruling) -> Self {
+    pub(super) fn new(size: Rectangle, ruling: Ruling) -> Self {
         Self {
             caption: None,
             size,
@@ -191,11 +194,11 @@ impl Board {
         }
     }
 
-    pub fn cell(&self, at: Position) -> Option<&Cell> {
+    pub(super) fn cell(&self, at: Position) -> Option<&Cell> {
         self.size.index_of(at).map(|index| &self.cells[index])
     }
 
-    pub fn cell_mut(&mut self, at: Position) -> Option<&mut Cell> {
+    pub(super) fn cell_mut(&mut self, at: Position) -> Option<&mut Cell> {
         self.size.index_of(at).map(|index| &mut self.cells[index])
     }
 
@@ -205,18 +208,27 @@ impl Board {
     }
 
     /// A side of a cell, which may lie just off the board.
-    pub fn border(&self, cell: Position, side: usize) -> Border {
+    pub(super) fn border(&self, cell: Position, side: usize) -> Border {
         self.slot(cell, side).map(|(corner, way)| self.borders[corner][way]).unwrap_or_default()
     }
 
-    pub fn edit_border(&mut self, cell: Position, side: usize, edit: impl FnOnce(&mut Border)) {
+    pub(super) fn edit_border(
+        &mut self,
+        cell: Position,
+        side: usize,
+        edit: impl FnOnce(&mut Border),
+    ) {
         if let Some((corner, way)) = self.slot(cell, side) {
             edit(&mut self.borders[corner][way]);
         }
     }
 
     /// Edits each border that has a room on one side and not the same room on the other.
-    pub fn outline<T: PartialEq>(&mut self, rooms: &[Option<T>], edit: impl Fn(&mut Border)) {
+    pub(super) fn outline<T: PartialEq>(
+        &mut self,
+        rooms: &[Option<T>],
+        edit: impl Fn(&mut Border),
+    ) {
         let size = self.size;
         let room = |at| size.index_of(at).and_then(|index| rooms[index].as_ref());
         for at in size.positions().filter(|&at| room(at).is_some()) {

@@ -14,36 +14,36 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub fn plain(text: &str) -> Self {
+    pub(super) fn plain(text: &str) -> Self {
         Self { text: text.into(), styles: Vec::new() }
     }
 
     /// An empty line with room for a row of a board.
-    pub fn for_cells(count: usize) -> Self {
+    pub(super) fn for_cells(count: usize) -> Self {
         Self { text: String::with_capacity(12 * count + 8), styles: Vec::with_capacity(2 * count) }
     }
 
-    pub fn as_str(&self) -> &str {
+    pub(super) fn as_str(&self) -> &str {
         &self.text
     }
 
-    pub fn is_blank(&self) -> bool {
+    pub(super) fn is_blank(&self) -> bool {
         self.text.bytes().all(|byte| byte == b' ') && self.styles.is_empty()
     }
 
-    pub fn width(&self) -> usize {
+    pub(super) fn width(&self) -> usize {
         self.text.width()
     }
 
     #[inline]
-    pub fn push(&mut self, text: &str, style: Style) {
+    pub(super) fn push(&mut self, text: &str, style: Style) {
         let start = self.text.len();
         self.text.push_str(text);
         self.style_from(start, style);
     }
 
     #[inline]
-    pub fn repeat(&mut self, c: char, count: usize, style: Style) {
+    pub(super) fn repeat(&mut self, c: char, count: usize, style: Style) {
         let start = self.text.len();
         (0..count).for_each(|_| self.text.push(c));
         self.style_from(start, style);
@@ -56,11 +56,11 @@ impl Line {
         }
     }
 
-    pub fn pad_to(&mut self, width: usize) {
+    pub(super) fn pad_to(&mut self, width: usize) {
         self.repeat(' ', width.saturating_sub(self.width()), Style::new());
     }
 
-    pub fn extend(&mut self, other: &Line) {
+    pub(super) fn extend(&mut self, other: &Line) {
         let by = self.text.len();
         self.text.push_str(&other.text);
         self.styles
@@ -68,7 +68,7 @@ impl Line {
     }
 
     /// Appends it and a line break, without the spaces at its end that cannot be seen.
-    pub fn write(&self, coloured: bool, out: &mut String) {
+    pub(super) fn write(&self, coloured: bool, out: &mut String) {
         let mut written = 0;
         let styles = if coloured { &self.styles[..] } else { &[] };
         for run in styles.chunk_by(|a, b| a.0.end == b.0.start && a.1 == b.1) {

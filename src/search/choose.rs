@@ -30,7 +30,7 @@ const SAMPLED_SOLUTIONS: u64 = 256;
 const MOST_SORTED: f64 = 500_000.0;
 
 /// A search that is ready to run. Its solutions start with a code for each variable as written.
-pub(super) struct Plan<'a> {
+pub(super) struct ChosenTree<'a> {
     pub tree: &'a dyn Tree,
     pub engine: &'static str,
     /// Why this engine, and how it searches.
@@ -58,19 +58,19 @@ pub(super) fn with_plan(
     request: &Request,
     budget: &Budget,
     objective: Option<i64>,
-    run: &mut dyn FnMut(Plan),
+    run: &mut dyn FnMut(ChosenTree),
 ) -> Result<(), Refusal> {
     if request.engine == Engine::Auto && !request.plain && objective.is_none() && !request.sorted {
         if let Some(board) = SudokuBoard::recognise(model) {
             let tree = Sudoku::new(board, matches!(request.goal, Goal::All | Goal::Count));
             let reason = "the rules are those of a 9x9 sudoku".into();
-            run(Plan { tree: &tree, engine: "kernel", reason, is_sorted: false });
+            run(ChosenTree { tree: &tree, engine: "kernel", reason, is_sorted: false });
             return Ok(());
         }
         if let Some(board) = QueensBoard::recognise(model) {
             let tree = Queens::new(board, request.only_counts());
             let reason = format!("the rules are those of queens; {}", tree.method());
-            run(Plan { tree: &tree, engine: "kernel", reason, is_sorted: false });
+            run(ChosenTree { tree: &tree, engine: "kernel", reason, is_sorted: false });
             return Ok(());
         }
     }
@@ -101,7 +101,7 @@ struct Chooser<'a> {
     objective: Option<i64>,
     request: &'a Request,
     budget: &'a Budget,
-    run: &'a mut dyn FnMut(Plan),
+    run: &'a mut dyn FnMut(ChosenTree),
 }
 
 impl Chooser<'_> {
@@ -135,7 +135,7 @@ impl Chooser<'_> {
             && (few.is_some() || findings.is_exhausted || findings.halt.is_some())
         {
             let (engine, reason) = (findings.engine.name(), findings.describe());
-            (self.run)(Plan { tree: findings, engine, reason, is_sorted: false });
+            (self.run)(ChosenTree { tree: findings, engine, reason, is_sorted: false });
             return Ok(());
         }
         let learning_leads = findings.is_some_and(|findings| findings.engine == Engine::Learn);
@@ -213,7 +213,7 @@ impl Chooser<'_> {
         let settings = csp::Settings { purpose, seed: request.seed };
         let tree = Csp::by_classes(flat, &[], settings, &impose, self.budget)?;
         let reason = format!("{why}; {}", tree.method());
-        (self.run)(Plan { tree: &tree, engine: "csp", reason, is_sorted: request.sorted });
+        (self.run)(ChosenTree { tree: &tree, engine: "csp", reason, is_sorted: request.sorted });
         Ok(())
     }
 
@@ -222,7 +222,7 @@ impl Chooser<'_> {
         let is_cut = self.request.wanted().is_none();
         let tree =
             if is_cut { Learn::for_all(flat, &[], self.budget)? } else { Learn::new(flat, &[]) };
-        (self.run)(Plan { tree: &tree, engine: "learn", reason, is_sorted: false });
+        (self.run)(ChosenTree { tree: &tree, engine: "learn", reason, is_sorted: false });
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use super::choose::{Plan, Refusal};
+use super::choose::{ChosenTree, Refusal};
 use super::goal::Search;
 use super::judge::Judge;
 use super::run::Sieve;
@@ -102,7 +102,7 @@ impl Search<'_> {
         else {
             return Ok(false);
         };
-        let plan = Plan {
+        let plan = ChosenTree {
             tree: &cover::Assigning { cover: &classes, lowered: &lowered, answers: None },
             engine: "dlx",
             reason: format!("every rule is an exact-cover item; {}", classes.method()),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::choose::{Plan, Refusal};
+use super::choose::{ChosenTree, Refusal};
 use super::{Engine, Request, SymmetryGroup, classes};
 use crate::analyse::lower::{Lowered, Lowering, lower};
 use crate::base::Diagnostic;
@@ -52,7 +52,7 @@ pub(super) fn with_matrix(
     matrix: &Matrix,
     request: &Request,
     budget: &Budget,
-    run: &mut dyn FnMut(Plan),
+    run: &mut dyn FnMut(ChosenTree),
 ) -> Result<Option<SymmetryGroup>, Refusal> {
     if !matches!(request.engine, Engine::Auto | Engine::Dlx) {
         let message =
@@ -61,7 +61,7 @@ pub(super) fn with_matrix(
     }
     let mut run = |tree: &dyn Tree, method: String| {
         let reason = format!("the input is a matrix; {method}");
-        run(Plan { tree, engine: "dlx", reason, is_sorted: false });
+        run(ChosenTree { tree, engine: "dlx", reason, is_sorted: false });
     };
     if request.distinct {
         let (tree, group) = classes::of_matrix(matrix, request, budget)?;
@@ -80,7 +80,7 @@ pub(super) fn with_lowered(
     why: &str,
     request: &Request,
     budget: &Budget,
-    run: &mut dyn FnMut(Plan),
+    run: &mut dyn FnMut(ChosenTree),
 ) -> Result<(), Refusal> {
     let may_repeat = flat.has_helpers() && request.wanted() != Some(1);
     let purpose = if may_repeat { Purpose::List } else { purpose(request) };
@@ -93,7 +93,7 @@ pub(super) fn with_lowered(
             .map(|var| var.index())
             .collect()
     });
-    run(Plan {
+    run(ChosenTree {
         tree: &Assigning { cover: &cover, lowered, answers },
         engine: "dlx",
         reason,

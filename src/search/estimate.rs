@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::choose::{self, Plan, Refusal};
+use super::choose::{self, ChosenTree, Refusal};
 use super::{Engine, Request, cover};
 use crate::analyse::lower::{Lowering, lower};
 
@@ -30,7 +30,7 @@ const WIDEST_BRANCHING: u64 = 1024;
 type Random = rand_pcg::Pcg64Mcg;
 
 #[derive(Clone, Debug)]
-pub struct Estimate {
+pub(crate) struct Estimate {
     pub nodes: f64,
     pub solutions: f64,
     /// The time on one thread, where the sample tells.
@@ -42,7 +42,7 @@ pub struct Estimate {
 }
 
 /// Estimates a model's search in about `time`, leaving any objective aside. `None` if no sample ends in that time.
-pub fn estimate(
+pub(crate) fn estimate(
     model: &Model,
     request: &Request,
     time: Duration,
@@ -65,7 +65,7 @@ pub fn estimate(
     }))
 }
 
-pub fn estimate_matrix(
+pub(crate) fn estimate_matrix(
     matrix: &Matrix,
     request: &Request,
     time: Duration,
@@ -83,7 +83,7 @@ fn budget_of(request: &Request, time: Duration) -> Budget {
 fn from_tasks(
     request: &Request,
     time: Duration,
-    with_plan: impl FnOnce(&Budget, &mut dyn FnMut(Plan)) -> Result<(), Refusal>,
+    with_plan: impl FnOnce(&Budget, &mut dyn FnMut(ChosenTree)) -> Result<(), Refusal>,
 ) -> Result<Option<Estimate>, Diagnostic> {
     let (started, budget, mut estimate) =
         (Instant::now(), budget_of(request, time.mul_f64(0.75)), None);

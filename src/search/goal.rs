@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use super::choose::{self, Plan, Refusal};
+use super::choose::{self, ChosenTree, Refusal};
 use super::judge::Judge;
 use super::run::{self, Sieve, Tally, Wrong};
 use super::textbook;
@@ -17,7 +17,7 @@ use crate::engine::{Budget, Count, Halt};
 use crate::model::{Goal, Model};
 
 /// Searches a model. Each solution is checked against it, formatted, and then reported in order.
-pub fn solve(
+pub(crate) fn solve(
     model: &Model,
     request: &Request,
     format: &Format,
@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
     }
 
     /// Plans a search for the solutions that reach the objective, and pursues a goal on it.
-    pub fn solutions<'s>(
+    pub(super) fn solutions<'s>(
         &mut self,
         model: &Model,
         planned: &Request,
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
         judge: &Judge,
     ) -> Result<(), Refusal> {
         let (objective, key) = (self.objective, |values: &[i64]| judge.answers(values));
-        let mut run = |plan: Plan| self.pursue(pursued, &plan, budget, sieve, &key);
+        let mut run = |plan: ChosenTree| self.pursue(pursued, &plan, budget, sieve, &key);
         match planned.textbook {
             Some(method) => {
                 self.stats.depths =
@@ -121,19 +121,19 @@ impl<'a> Search<'a> {
     }
 
     /// What is left of the limits.
-    pub fn budget(&self) -> Budget {
+    pub(super) fn budget(&self) -> Budget {
         Budget::new(
             self.request.stop(),
             self.request.max_nodes.map(|most| most.saturating_sub(self.tally.nodes)),
         )
     }
 
-    pub fn note(&mut self, plan: &Plan) {
+    pub(super) fn note(&mut self, plan: &ChosenTree) {
         (self.stats.engine, self.stats.tasks) = (plan.engine, plan.tree.tasks());
         self.stats.reason.clone_from(&plan.reason);
     }
 
-    pub fn report_one(&mut self, values: &[i64]) -> bool {
+    pub(super) fn report_one(&mut self, values: &[i64]) -> bool {
         self.tally.solutions += 1_u32;
         if self.request.goal == Goal::Count {
             return true;
@@ -145,10 +145,10 @@ impl<'a> Search<'a> {
             .is_continue()
     }
 
-    pub fn pursue<'s>(
+    pub(super) fn pursue<'s>(
         &mut self,
         request: &Request,
-        plan: &Plan,
+        plan: &ChosenTree,
         budget: &Budget,
         sieve: &(dyn Fn() -> Box<Sieve<'s>> + Sync),
         key: &dyn Fn(&[i64]) -> Vec<i64>,

@@ -10,12 +10,16 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub(super) fn new(model: &'a Model) -> Self {
         Self { model, order: std::sync::OnceLock::new() }
     }
 
     /// Checks an assignment, and gives its objective (0 if there is none).
-    pub fn check(&self, assignment: &[i64], evaluation: &mut Evaluation) -> Result<i64, Wrong> {
+    pub(super) fn check(
+        &self,
+        assignment: &[i64],
+        evaluation: &mut Evaluation,
+    ) -> Result<i64, Wrong> {
         let Model { variables, exprs, rules, objective, sources, .. } = self.model;
         let is_inside = |(variable, code): (&crate::model::Variable, &i64)| {
             let (min, max) = variable.domain.bounds();
@@ -39,7 +43,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub fn sieve(&self) -> Box<Sieve<'_>> {
+    pub(super) fn sieve(&self) -> Box<Sieve<'_>> {
         let mut evaluation = Evaluation::default();
         Box::new(move |assignment| {
             self.check(assignment, &mut evaluation).map(|_| Some(self.model.variables.len()))
@@ -47,7 +51,7 @@ impl<'a> Judge<'a> {
     }
 
     /// The codes that make up the solution, which `--sorted` goes by.
-    pub fn answers(&self, assignment: &[i64]) -> Vec<i64> {
+    pub(super) fn answers(&self, assignment: &[i64]) -> Vec<i64> {
         let is_answer = self.model.variables.iter().map(|variable| variable.role == Role::Answer);
         assignment
             .iter()

@@ -14,10 +14,10 @@ const MOST_WAITING: usize = 16 << 20;
 const JOB_BYTES: usize = 128;
 
 /// Engines and the compiler may recurse deeply. Only what is touched takes memory.
-pub const THREAD_STACK: usize = 16 << 20;
+pub(crate) const THREAD_STACK: usize = 16 << 20;
 
 /// A worker's view of the run.
-pub trait Feed<J, T> {
+pub(crate) trait Feed<J, T> {
     /// Ends the worker's job, and gives it the next.
     fn next(&mut self) -> Option<J>;
 
@@ -26,7 +26,7 @@ pub trait Feed<J, T> {
 }
 
 /// Runs `work` on each of `threads` threads, and `consume` on this one. One thread is this one.
-pub fn in_order<J, T: Send>(
+pub(crate) fn in_order<J, T: Send>(
     threads: usize,
     jobs: impl Iterator<Item = J> + Send,
     work: impl Fn(&mut dyn Feed<J, T>) + Sync,

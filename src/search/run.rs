@@ -32,7 +32,7 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, other: Tally) {
+    pub(super) fn add(&mut self, other: Tally) {
         self.solutions += other.solutions;
         self.nodes += other.nodes;
         self.failures += other.failures;

@@ -20,7 +20,7 @@ const WORK: u64 = 2_000_000;
 /// Past this many values in all, scanning the whole matrix costs more than lowering each entry.
 const MOST_OPTIONS: u64 = 1 << 16;
 
-pub struct SharedMatrix<'a> {
+pub(crate) struct SharedMatrix<'a> {
     model: &'a Model,
     request: &'a Request,
     lowered: Lowered,
@@ -30,7 +30,7 @@ pub struct SharedMatrix<'a> {
 
 impl<'a> SharedMatrix<'a> {
     /// There is one if every rule is an item that no two options may share.
-    pub fn new(model: &'a Model, request: &'a Request) -> Option<Self> {
+    pub(crate) fn new(model: &'a Model, request: &'a Request) -> Option<Self> {
         let sizes = model.variables.iter().map(|variable| variable.domain.size());
         let is_small = sizes.fold(0, u64::saturating_add) <= MOST_OPTIONS;
         let is_free = request.allows_short_cuts() && request.max_nodes.is_none();
@@ -46,7 +46,7 @@ impl<'a> SharedMatrix<'a> {
     }
 
     /// The outcome and the solutions of the entry whose variables have these codes, unless it is left open.
-    pub fn solve(&self, given: &[Option<i64>]) -> Option<(Outcome, Vec<Vec<i64>>)> {
+    pub(crate) fn solve(&self, given: &[Option<i64>]) -> Option<(Outcome, Vec<Vec<i64>>)> {
         let clues = (0..).map(Var).zip(given).filter_map(|(var, code)| Some((var, (*code)?)));
         let chosen: Vec<usize> =
             clues.map(|clue| self.options.get(&clue).copied()).collect::<Option<_>>()?;

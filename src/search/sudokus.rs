@@ -12,10 +12,10 @@ use crate::engine::kernels::sudoku::{Batch, Tally};
 use crate::model::{Evaluation, Goal, Model};
 
 /// How many solutions of each puzzle are kept.
-pub const KEPT: usize = 2;
+pub(crate) const KEPT: usize = 2;
 
 /// What all threads know of a batch of sudokus.
-pub struct Sudokus<'a> {
+pub(crate) struct Sudokus<'a> {
     model: &'a Model,
     pub board: SudokuBoard,
     /// The cell of the slot that each cell of the board is, unless they are in the same order.
@@ -29,7 +29,7 @@ pub struct Sudokus<'a> {
 
 impl<'a> Sudokus<'a> {
     /// `clues` has the clue that each code stands for, from code 1. Code 0 is a blank.
-    pub fn new(model: &'a Model, clues: &[i64], request: &Request) -> Option<Self> {
+    pub(crate) fn new(model: &'a Model, clues: &[i64], request: &Request) -> Option<Self> {
         (request.allows_short_cuts() && clues.len() < 16).then_some(())?;
         let board = SudokuBoard::recognise(model)?;
         let cells: &[_; CELLS] = model.slot.as_ref()?.cells[..].try_into().ok()?;
@@ -51,12 +51,12 @@ impl<'a> Sudokus<'a> {
 
     /// How many puzzles a block should have, and how many nodes each gets in its lane. Their
     /// product bounds the time between looks at Ctrl-C.
-    pub fn block_shape(&self) -> (usize, u32) {
+    pub(crate) fn block_shape(&self) -> (usize, u32) {
         if self.goal == Goal::Count { (256, 1 << 14) } else { (1024, 1 << 11) }
     }
 
     /// The outcome that a tally from [`BlockSolver::answer`] stands for.
-    pub fn outcome(&self, tally: Tally) -> Outcome {
+    pub(crate) fn outcome(&self, tally: Tally) -> Outcome {
         let halt = match tally.finished {
             true => (tally.solutions == self.wanted).then_some(Halt::Enough),
             false => Some(Halt::NodeLimit),
@@ -72,7 +72,7 @@ impl<'a> Sudokus<'a> {
         Outcome::of(self.goal, tally.solutions.into(), halt, stats)
     }
 
-    pub fn assignment(&self, digits: &Digits) -> [i64; CELLS] {
+    pub(crate) fn assignment(&self, digits: &Digits) -> [i64; CELLS] {
         let mut assignment = [0; CELLS];
         self.board.assign(&digits.map(|digit| 1 << digit), &mut assignment);
         assignment
@@ -87,7 +87,7 @@ impl<'a> Sudokus<'a> {
 }
 
 /// One thread's memory, and the answers for its latest block.
-pub struct BlockSolver<'a> {
+pub(crate) struct BlockSolver<'a> {
     sudokus: &'a Sudokus<'a>,
     batch: Batch,
     puzzles: Vec<Grid>,
@@ -97,7 +97,7 @@ pub struct BlockSolver<'a> {
 }
 
 impl<'a> BlockSolver<'a> {
-    pub fn new(sudokus: &'a Sudokus<'a>) -> Self {
+    pub(crate) fn new(sudokus: &'a Sudokus<'a>) -> Self {
         let (puzzles, tallies, solutions) = Default::default();
         Self {
             sudokus,
@@ -110,7 +110,7 @@ impl<'a> BlockSolver<'a> {
     }
 
     /// Solves the puzzles whose clues are `codes`, 81 to each.
-    pub fn solve(&mut self, codes: &[u8]) {
+    pub(crate) fn solve(&mut self, codes: &[u8]) {
         let Self { sudokus, batch, puzzles, tallies, solutions, is_sound } = self;
         let codes = codes.as_chunks::<CELLS>().0;
         puzzles.resize(codes.len(), [0; CELLS]);
@@ -137,7 +137,7 @@ impl<'a> BlockSolver<'a> {
 
     /// How a puzzle of the block came out, unless it is left open. After a failed check all are,
     /// and the ordinary search names the fault.
-    pub fn answer(&self, index: usize) -> Option<Tally> {
+    pub(crate) fn answer(&self, index: usize) -> Option<Tally> {
         let tally = self.tallies[index];
         let has_ended = tally.finished || u64::from(tally.nodes) >= self.sudokus.max_nodes;
         let has_all = self.sudokus.goal != Goal::All || tally.solutions as usize <= KEPT;
@@ -145,7 +145,7 @@ impl<'a> BlockSolver<'a> {
     }
 
     /// The first few solutions of a puzzle that has an answer.
-    pub fn solutions(&self, index: usize) -> impl Iterator<Item = &Digits> {
+    pub(crate) fn solutions(&self, index: usize) -> impl Iterator<Item = &Digits> {
         let found = self.tallies[index].solutions as usize;
         self.solutions.iter().take(found).map(move |kept| &kept[index])
     }

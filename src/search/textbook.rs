@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::choose::{Plan, Refusal};
+use super::choose::{ChosenTree, Refusal};
 use super::goal::Search;
 use super::judge::Judge;
 use super::optimise::Best;
@@ -10,10 +10,10 @@ use super::{Found, run};
 use crate::engine::textbook::{Method, Target, Textbook, ValueOrder, VarOrder};
 use crate::model::{Evaluation, Model};
 
-fn plan<'a>(tree: &'a Textbook, method: Method) -> Plan<'a> {
+fn plan<'a>(tree: &'a Textbook, method: Method) -> ChosenTree<'a> {
     let is_sorted =
         (method.var_order, method.value_order) == (VarOrder::Input, ValueOrder::Ascending);
-    Plan { tree, engine: "csp", reason: format!("textbook search: {method}"), is_sorted }
+    ChosenTree { tree, engine: "csp", reason: format!("textbook search: {method}"), is_sorted }
 }
 
 /// Calls `run` with a plan for the solutions that reach `objective`, and gives the nodes at each depth.
@@ -22,7 +22,7 @@ pub(super) fn with_plan(
     method: Method,
     seed: u64,
     objective: Option<i64>,
-    run: &mut dyn FnMut(Plan),
+    run: &mut dyn FnMut(ChosenTree),
 ) -> Result<Vec<u64>, Refusal> {
     let tree = Textbook::new(model, method, Target::Equal(objective.unwrap_or(0)), seed)
         .map_err(Refusal::Invalid)?;

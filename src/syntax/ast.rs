@@ -6,20 +6,20 @@ use crate::base::{Span, Value};
 
 /// A name where it is declared or used. Its number is unique in the program.
 #[derive(Debug)]
-pub struct Identifier {
+pub(crate) struct Identifier {
     pub text: Box<str>,
     pub span: Span,
     pub number: u32,
 }
 
 #[derive(Debug)]
-pub struct Statement {
+pub(crate) struct Statement {
     pub kind: StatementKind,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub enum StatementKind {
+pub(crate) enum StatementKind {
     Param(Arc<Param>),
     /// `n = 12`, for a param of a used file.
     Setting(Identifier, Arc<Expression>),
@@ -50,7 +50,7 @@ pub enum StatementKind {
 }
 
 #[derive(Debug)]
-pub struct Param {
+pub(crate) struct Param {
     pub name: Identifier,
     pub kind: Option<ParamKind>,
     pub size: Option<[Expression; 2]>,
@@ -70,39 +70,39 @@ pub enum ParamKind {
 
 /// One name in a `var` or `helper` statement.
 #[derive(Debug)]
-pub struct Unknown {
+pub(crate) struct Unknown {
     pub name: Identifier,
     pub dimensions: Vec<Dimension>,
 }
 
 #[derive(Debug)]
-pub struct Dimension {
+pub(crate) struct Dimension {
     pub binder: Option<Binder>,
     pub keys: Expression,
     pub filter: Option<Expression>,
 }
 
 #[derive(Debug)]
-pub struct Def {
+pub(crate) struct Def {
     pub name: Identifier,
     pub parameters: Vec<Pattern>,
     pub body: Body,
 }
 
 #[derive(Debug)]
-pub enum Body {
+pub(crate) enum Body {
     Expression(Expression),
     Block(Vec<Statement>),
 }
 
 #[derive(Debug)]
-pub enum Pattern {
+pub(crate) enum Pattern {
     Name(Identifier),
     Unpacking(Vec<Pattern>, Span),
 }
 
 impl Pattern {
-    pub fn span(&self) -> Span {
+    pub(crate) fn span(&self) -> Span {
         match self {
             Pattern::Name(name) => name.span,
             Pattern::Unpacking(_, span) => *span,
@@ -110,7 +110,7 @@ impl Pattern {
     }
 
     /// The names that it declares.
-    pub fn names(&self) -> Vec<&Identifier> {
+    pub(crate) fn names(&self) -> Vec<&Identifier> {
         match self {
             Pattern::Name(name) => vec![name],
             Pattern::Unpacking(parts, _) => parts.iter().flat_map(Pattern::names).collect(),
@@ -120,14 +120,14 @@ impl Pattern {
 
 /// `value`, or `value at key`.
 #[derive(Debug)]
-pub struct Binder {
+pub(crate) struct Binder {
     pub value: Pattern,
     pub key: Option<Pattern>,
 }
 
 /// One loop, with the `while` and `where` conditions that follow it.
 #[derive(Debug)]
-pub struct Generator {
+pub(crate) struct Generator {
     pub binder: Binder,
     pub source: Expression,
     pub stops: Vec<Expression>,
@@ -135,13 +135,13 @@ pub struct Generator {
 }
 
 #[derive(Debug)]
-pub struct Expression {
+pub(crate) struct Expression {
     pub kind: ExpressionKind,
     pub span: Span,
 }
 
 #[derive(Debug)]
-pub enum ExpressionKind {
+pub(crate) enum ExpressionKind {
     Literal(Value),
     /// A text with `{…}` in it: its parts, to be joined.
     Interpolation(Vec<Expression>),
@@ -170,7 +170,7 @@ pub enum ExpressionKind {
 }
 
 #[derive(Debug)]
-pub struct Comprehension {
+pub(crate) struct Comprehension {
     /// Present in `{key: item for …}`.
     pub key: Option<Expression>,
     pub item: Expression,
@@ -178,7 +178,7 @@ pub struct Comprehension {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
+pub(crate) enum Operator {
     Join,
     Through,
     UpTo,
@@ -191,7 +191,7 @@ pub enum Operator {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparator {
+pub(crate) enum Comparator {
     Equal,
     Unequal,
     Less,
@@ -204,7 +204,7 @@ pub enum Comparator {
 
 impl Expression {
     /// The expressions directly inside it.
-    pub fn parts(&self) -> Vec<&Expression> {
+    pub(crate) fn parts(&self) -> Vec<&Expression> {
         use ExpressionKind::*;
         use std::iter::once;
         match &self.kind {
@@ -226,7 +226,7 @@ impl Expression {
 
 impl Comprehension {
     /// The expressions directly inside it, its first source first.
-    pub fn parts(&self) -> impl Iterator<Item = &Expression> {
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Expression> {
         let clauses = self.generators.iter().flat_map(|generator| {
             std::iter::once(&generator.source).chain(&generator.stops).chain(&generator.filters)
         });

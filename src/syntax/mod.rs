@@ -1,6 +1,6 @@
 //! Text to a tree with byte spans.
 
-pub mod ast;
+pub(crate) mod ast;
 mod explain;
 mod expression;
 mod habits;
@@ -16,7 +16,7 @@ use pest::iterators::Pair;
 use crate::base::limits::NESTING;
 use crate::base::{Diagnostic, FileId, Source, Span};
 use ast::{Expression, Identifier, Statement};
-pub use habits::{advice_for_function, advice_for_value};
+pub(crate) use habits::{advice_for_function, advice_for_value};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/puz.pest"]
@@ -38,12 +38,12 @@ pub(crate) fn is_keyword(written: &str) -> bool {
 
 /// Parses the texts of one program, numbering their identifiers in one sequence.
 #[derive(Debug, Default)]
-pub struct Reader {
+pub(crate) struct Reader {
     identifiers: u32,
 }
 
 impl Reader {
-    pub fn file(
+    pub(crate) fn file(
         &mut self,
         source: &Arc<Source>,
         file: FileId,
@@ -51,7 +51,7 @@ impl Reader {
         self.read(source, file, Rule::file, |builder, pair| builder.statements(pair))
     }
 
-    pub fn expression(
+    pub(crate) fn expression(
         &mut self,
         source: &Arc<Source>,
         file: FileId,
@@ -62,7 +62,7 @@ impl Reader {
     }
 
     /// How many identifiers have been read. Each has a number below this.
-    pub fn identifiers(&self) -> usize {
+    pub(crate) fn identifiers(&self) -> usize {
         self.identifiers as usize
     }
 

@@ -27,16 +27,16 @@ pub(super) struct Stop<'a> {
 
 impl<'a> Stop<'a> {
     /// The first token of its statement.
-    pub fn first(&self) -> &'a Token<'a> {
+    pub(super) fn first(&self) -> &'a Token<'a> {
         self.before.first().unwrap_or(&self.after[0])
     }
 
-    pub fn expects(&self, rule: Rule) -> bool {
+    pub(super) fn expects(&self, rule: Rule) -> bool {
         self.expected.contains(&rule)
     }
 
     /// Whether its statement has this word before it.
-    pub fn has(&self, word: &str) -> bool {
+    pub(super) fn has(&self, word: &str) -> bool {
         self.before.iter().any(|token| token.text == word)
     }
 }

@@ -14,7 +14,7 @@ const LONGEST_VALUE: usize = 32;
 const LONGEST_SOURCE: usize = 72;
 const MOST_NAMES: usize = 6;
 
-pub struct Citation<'a> {
+pub(crate) struct Citation<'a> {
     model: &'a Model,
     rule: &'a Rule,
     /// The clue that it states, by `given` or from within a loop over a grid param.
@@ -98,7 +98,7 @@ fn unpacked<'a>(pattern: &'a str, value: &Value) -> Vec<(&'a str, Value)> {
 }
 
 impl<'a> Citation<'a> {
-    pub fn new(model: &'a Model, rule: usize) -> Self {
+    pub(crate) fn new(model: &'a Model, rule: usize) -> Self {
         let rule = &model.rules[rule];
         let (clue, bindings) = split_loop_values(model, rule, |grid| !is_rooms(grid));
         let call = |step: &Step| if let Step::Call(span) = step { Some(*span) } else { None };
@@ -110,7 +110,7 @@ impl<'a> Citation<'a> {
         Self { model, rule, clue, bindings: bindings.collect(), calls }
     }
 
-    pub fn scope(&self) -> Vec<Var> {
+    pub(crate) fn scope(&self) -> Vec<Var> {
         self.model.exprs.variables(self.rule.condition)
     }
 
@@ -121,13 +121,13 @@ impl<'a> Citation<'a> {
     }
 
     /// Its label, or else its source.
-    pub fn title(&self) -> String {
+    pub(crate) fn title(&self) -> String {
         let source = || excerpt(self.model.sources.text(self.heading()));
         self.rule.origin.label().map_or_else(source, str::to_owned)
     }
 
     /// What tells it from the other rules of its line. It is empty if nothing needs to.
-    pub fn instance(&self) -> String {
+    pub(crate) fn instance(&self) -> String {
         let is_short = |value: &Value| {
             !value.has_unknowns()
                 && value.extent().0 <= LONGEST_VALUE
@@ -191,7 +191,7 @@ impl<'a> Citation<'a> {
         })
     }
 
-    pub fn json(&self) -> Map<String, serde_json::Value> {
+    pub(crate) fn json(&self) -> Map<String, serde_json::Value> {
         let location = self.model.sources.locate(self.rule.origin.span);
         let place = |at: &Location| [("file", json!(at.source.name)), ("line", json!(at.line()))];
         let mut fields = place(&location).to_vec();
@@ -217,7 +217,7 @@ fn object<'a>(
     fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
 }
 
-pub fn json_value(value: &Value) -> serde_json::Value {
+pub(crate) fn json_value(value: &Value) -> serde_json::Value {
     // Only a value too deep for the JSON reader fails, and its text will do.
     let text = json_of(value);
     serde_json::from_str(&text).unwrap_or(text.into())
@@ -237,14 +237,14 @@ fn excerpt(source: &str) -> String {
 }
 
 /// `a`, `a and b`, or `a, b, c, d, e, f and 3 more`.
-pub fn names(model: &Model, vars: &[Var]) -> String {
+pub(crate) fn names(model: &Model, vars: &[Var]) -> String {
     let shown = if vars.len() > MOST_NAMES + 1 { MOST_NAMES } else { vars.len() };
     let more = (shown < vars.len()).then(|| format!("{} more", with_commas(vars.len() - shown)));
     and_list(vars[..shown].iter().map(|&var| model.name_of(var)).chain(more))
 }
 
 /// What some variables are: `x is 3; line is true at (0, 0)-(0, 1) and (0, 1)-(1, 1)`.
-pub fn statement(model: &Model, values: impl IntoIterator<Item = (Var, String)>) -> String {
+pub(crate) fn statement(model: &Model, values: impl IntoIterator<Item = (Var, String)>) -> String {
     let mut alike: IndexMap<(usize, String), Vec<Var>> = IndexMap::new();
     for (var, value) in values {
         alike.entry((model.declaration_of(var).variables.start, value)).or_default().push(var);
@@ -265,7 +265,7 @@ pub fn statement(model: &Model, values: impl IntoIterator<Item = (Var, String)>)
     alike.into_iter().map(clause).collect::<Vec<_>>().join("; ")
 }
 
-pub fn and_list(items: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn and_list(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();
     match items.pop() {
         Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
@@ -274,7 +274,7 @@ pub fn and_list(items: impl IntoIterator<Item = String>) -> String {
 }
 
 /// A heading for each line of source, and under it each of its rules with a remark, if any.
-pub fn listing<'a>(cited: impl IntoIterator<Item = (&'a Citation<'a>, String)>) -> String {
+pub(crate) fn listing<'a>(cited: impl IntoIterator<Item = (&'a Citation<'a>, String)>) -> String {
     let mut groups: IndexMap<(Span, String), (&Citation, Vec<String>)> = IndexMap::new();
     for (citation, remark) in cited {
         let key = (citation.heading(), citation.title());
@@ -298,7 +298,7 @@ pub fn listing<'a>(cited: impl IntoIterator<Item = (&'a Citation<'a>, String)>) 
 }
 
 /// The same without the source: `label: this; that`, a line to a label.
-pub fn summary(cited: &[Citation]) -> Vec<String> {
+pub(crate) fn summary(cited: &[Citation]) -> Vec<String> {
     let mut groups: IndexMap<String, Vec<String>> = IndexMap::new();
     for citation in cited {
         let instance = Some(citation.instance()).filter(|it| !it.is_empty());

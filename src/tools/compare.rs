@@ -21,7 +21,7 @@ const HEURISTICS: [(Propagation, VarOrder, ValueOrder); 9] = [
 ];
 
 /// Each way to search that suits the goal: its name, and its request.
-pub fn contenders(base: &Request) -> Vec<(String, Request)> {
+pub(crate) fn contenders(base: &Request) -> Vec<(String, Request)> {
     let asked = base.textbook;
     let base = Request { textbook: None, ..base.clone() };
     let mut methods: Vec<Method> = HEURISTICS
@@ -55,7 +55,7 @@ pub fn contenders(base: &Request) -> Vec<(String, Request)> {
 }
 
 /// Runs one contender for at most `limit`.
-pub fn run(model: &Model, request: Request, limit: Duration) -> Result<Outcome, Diagnostic> {
+pub(crate) fn run(model: &Model, request: Request, limit: Duration) -> Result<Outcome, Diagnostic> {
     let request = Request { deadline: Instant::now().checked_add(limit), ..request };
     search::solve(model, &request, &|_, _| (), &mut |_: Found| ControlFlow::Continue(()))
 }

@@ -13,14 +13,14 @@ use crate::search::{self, Found, Request, Status};
 const WORK_PER_NODE: u64 = 1 << 12;
 
 /// What a search with few nodes to spend found out.
-pub enum Verdict {
+pub(crate) enum Verdict {
     Solved(Vec<i64>),
     Refuted,
     Unknown,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Effort {
+pub(crate) struct Effort {
     pub stop: Stop,
     pub max_nodes: Option<u64>,
     /// How many have been spent.
@@ -33,22 +33,22 @@ impl Effort {
     }
 
     /// Whether a limit has been reached.
-    pub fn is_spent(&self) -> bool {
+    pub(crate) fn is_spent(&self) -> bool {
         self.nodes_left() == Some(0) || self.budget().check().is_err()
     }
 
-    pub fn budget(&self) -> Budget {
+    pub(crate) fn budget(&self) -> Budget {
         Budget::new(self.stop.clone(), self.nodes_left())
     }
 
     /// A search of a whole model within what is left.
-    pub fn request(&self, goal: Goal) -> Request {
+    pub(crate) fn request(&self, goal: Goal) -> Request {
         let Stop { deadline, cancel } = self.stop.clone();
         Request { deadline, cancel, max_nodes: self.nodes_left(), ..Request::new(goal) }
     }
 
     /// A solution in which the assumptions hold. Without one, the session has a core.
-    pub fn solve(
+    pub(crate) fn solve(
         &mut self,
         session: &mut Session,
         assumptions: &[Fact],
@@ -57,7 +57,7 @@ impl Effort {
     }
 
     /// As [`Self::solve`], but gives up after so many nodes.
-    pub fn attempt(
+    pub(crate) fn attempt(
         &mut self,
         session: &mut Session,
         assumptions: &[Fact],
@@ -79,7 +79,7 @@ impl Effort {
     }
 
     /// Whether a model has a solution, if `solve`'s own choice of engine can tell in so many nodes.
-    pub fn decide(&mut self, model: &Model, nodes: u64) -> Result<Option<bool>, Halt> {
+    pub(crate) fn decide(&mut self, model: &Model, nodes: u64) -> Result<Option<bool>, Halt> {
         let left = self.nodes_left().unwrap_or(u64::MAX);
         let request = Request { max_nodes: Some(nodes.min(left)), ..self.request(Goal::One) };
         let mut ignore = |_: Found| ControlFlow::Continue(());
@@ -111,7 +111,7 @@ impl Effort {
 
     /// The domains that the assumptions leave without search. On a conflict the session has a core.
     /// It halts with [`Halt::GaveUp`] where bounds only creep.
-    pub fn propagate<'s>(
+    pub(crate) fn propagate<'s>(
         &self,
         session: &'s mut Session,
         assumptions: &[Fact],

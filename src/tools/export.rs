@@ -20,7 +20,10 @@ const LONGEST_REPEATED: usize = 60;
 const LONGEST_NESTED: usize = 2000;
 
 /// The exact-cover matrix, and the ways in which its covers differ from the puzzle's solutions.
-pub fn matrix(model: &Model, plain: bool) -> Result<(Matrix, Vec<&'static str>), Diagnostic> {
+pub(crate) fn matrix(
+    model: &Model,
+    plain: bool,
+) -> Result<(Matrix, Vec<&'static str>), Diagnostic> {
     let flat = flatten_for_cover(model, plain);
     let lowered = lower(&flat, Lowering { names: Some(model), ..Lowering::default() })
         .map_err(|obstacle| obstacle.explain(model))?;
@@ -203,7 +206,7 @@ fn variables(model: &Model) -> impl Iterator<Item = (&'static str, String, Strin
 }
 
 /// Writes a line for each variable and each rule. `#x` is the place of `x`'s value in its domain, from 0.
-pub fn write_model(model: &Model, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_model(model: &Model, out: &mut dyn Write) -> io::Result<()> {
     let Listing { shared, rules, objective } = Listing::of(model);
     let mut line = |text: String| writeln!(out, "{}", printable(&text));
     variables(model)
@@ -217,7 +220,7 @@ pub fn write_model(model: &Model, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// The same as one JSON object.
-pub fn model_json(model: &Model) -> serde_json::Value {
+pub(crate) fn model_json(model: &Model) -> serde_json::Value {
     let Listing { shared, rules, objective } = Listing::of(model);
     json!({
         "variables": variables(model).map(|(role, name, domain)| json!({"name": name, "role": role, "domain": domain})).collect::<Vec<_>>(),

@@ -6,20 +6,20 @@ use std::hash::Hasher;
 use fnv::FnvHasher;
 
 #[derive(Default)]
-pub struct Fingerprint(FnvHasher);
+pub(super) struct Fingerprint(FnvHasher);
 
 impl Fingerprint {
-    pub fn number(&mut self, number: u64) {
+    pub(super) fn number(&mut self, number: u64) {
         self.0.write(&number.to_le_bytes());
     }
 
-    pub fn text(&mut self, text: &str) {
+    pub(super) fn text(&mut self, text: &str) {
         self.0.write(text.as_bytes());
         // No text has this byte.
         self.0.write(&[0xff]);
     }
 
-    pub fn finish(&self) -> u64 {
+    pub(super) fn finish(&self) -> u64 {
         self.0.finish()
     }
 }

@@ -19,7 +19,7 @@ pub(super) const MOST_SPARSE: usize = 100;
 /// While answers take no more conflicts than this, each search starts afresh, to see new values.
 const EASY_CONFLICTS: u64 = 100;
 
-pub struct Forced {
+pub(crate) struct Forced {
     left: Flat,
     /// The values of those wide variables that have few.
     sparse: FxHashMap<Var, Vec<i64>>,
@@ -28,29 +28,29 @@ pub struct Forced {
 }
 
 impl Forced {
-    pub fn bounds(&self, var: Var) -> (i64, i64) {
+    pub(crate) fn bounds(&self, var: Var) -> (i64, i64) {
         (self.left.min(var), self.left.max(var))
     }
 
-    pub fn value(&self, var: Var) -> Option<i64> {
+    pub(crate) fn value(&self, var: Var) -> Option<i64> {
         self.left.value(var)
     }
 
     /// Whether at most so many codes are left, and they are known. It lists none of them.
-    pub fn has_at_most(&self, var: Var, most: usize) -> bool {
+    pub(crate) fn has_at_most(&self, var: Var, most: usize) -> bool {
         let size = self.sparse.get(&var).map_or(self.left.size(var), |codes| codes.len() as u64);
         size <= MOST_ASKED.min(most as u64)
     }
 
     /// The codes that are left, in increasing order, unless only the bounds are known.
-    pub fn codes(&self, var: Var) -> Option<Vec<i64>> {
+    pub(crate) fn codes(&self, var: Var) -> Option<Vec<i64>> {
         let listed = || (self.left.size(var) <= MOST_ASKED).then(|| self.left.codes(var).collect());
         self.sparse.get(&var).cloned().or_else(listed)
     }
 }
 
 /// The domains that propagation alone leaves.
-pub fn by_propagation(model: &Model, effort: &Effort) -> Result<Forced, Trouble> {
+pub(crate) fn by_propagation(model: &Model, effort: &Effort) -> Result<Forced, Trouble> {
     let flat = whole(model);
     let propagated = csp::propagated(&flat, &[], &effort.budget());
     let (is_complete, left) = (propagated.is_ok(), propagated.unwrap_or(flat));
@@ -61,7 +61,7 @@ pub fn by_propagation(model: &Model, effort: &Effort) -> Result<Forced, Trouble>
 }
 
 /// The values that some solution has.
-pub fn by_search(model: &Model, effort: &mut Effort) -> Result<Forced, Trouble> {
+pub(crate) fn by_search(model: &Model, effort: &mut Effort) -> Result<Forced, Trouble> {
     let flat = match by_propagation(model, effort)? {
         Forced { left, is_complete: true, .. } => left,
         stopped => return Ok(stopped),
@@ -77,7 +77,10 @@ pub fn by_search(model: &Model, effort: &mut Effort) -> Result<Forced, Trouble> 
 }
 
 /// One solution, and the answer variables that are the same in all.
-pub fn backbone(model: &Model, effort: &mut Effort) -> Result<(Vec<i64>, Vec<Var>), Trouble> {
+pub(crate) fn backbone(
+    model: &Model,
+    effort: &mut Effort,
+) -> Result<(Vec<i64>, Vec<Var>), Trouble> {
     let flat = whole(model);
     let mut survey = Survey::new(model, &flat);
     let solution = survey.backbone(effort)?.ok_or(Trouble::NoSolution)?;

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Board, Expr, Exprs, Model, Node, Overflow, RegionSum, SharedConstraint, Var};
 
-pub struct Graft {
+pub(super) struct Graft {
     /// It has the first model's variables, and whatever rules are then given to it.
     pub model: Model,
     /// A constraint is known by its `Debug` text, which holds all its fields.
@@ -17,7 +17,7 @@ pub struct Graft {
 
 impl Graft {
     /// Starts with a model's variables, and gives each as an expression.
-    pub fn over(model: &Model) -> (Self, Vec<Expr>) {
+    pub(super) fn over(model: &Model) -> (Self, Vec<Expr>) {
         let mut exprs = Exprs::default();
         let variables = model.variables.iter().zip(0..);
         let own = variables.map(|(it, var)| exprs.variable(Var(var), it.domain.bounds())).collect();
@@ -33,7 +33,7 @@ impl Graft {
 
     /// Copies `roots`. Each variable becomes its entry in `images`, which must keep to its bounds
     /// unless it is only added up and compared.
-    pub fn copy(
+    pub(super) fn copy(
         &mut self,
         from: &Exprs,
         roots: &[Expr],
@@ -87,7 +87,11 @@ impl Graft {
     }
 
     /// The conditions of a model's rules, in order.
-    pub fn copy_rules(&mut self, from: &Model, images: &[Expr]) -> Result<Vec<Expr>, Overflow> {
+    pub(super) fn copy_rules(
+        &mut self,
+        from: &Model,
+        images: &[Expr],
+    ) -> Result<Vec<Expr>, Overflow> {
         let conditions: Vec<Expr> = from.rules.iter().map(|rule| rule.condition).collect();
         self.copy(&from.exprs, &conditions, images)
     }

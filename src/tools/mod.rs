@@ -1,27 +1,27 @@
 //! What `solve` can do with a puzzle besides solving it.
 
-pub mod answer;
-pub mod cite;
-pub mod compare;
+pub(crate) mod answer;
+pub(crate) mod cite;
+pub(crate) mod compare;
 mod effort;
-pub mod export;
+pub(crate) mod export;
 mod fingerprint;
-pub mod forced;
-pub mod generate;
+pub(crate) mod forced;
+pub(crate) mod generate;
 mod graft;
-pub mod hint;
-pub mod models;
+pub(crate) mod hint;
+pub(crate) mod models;
 mod mus;
 mod nearby;
-pub mod reference;
-pub mod same_as;
-pub mod shards;
-pub mod slips;
+pub(crate) mod reference;
+pub(crate) mod same_as;
+pub(crate) mod shards;
+pub(crate) mod slips;
 #[cfg(test)]
 mod tests;
-pub mod trace;
+pub(crate) mod trace;
 mod trouble;
-pub mod why;
+pub(crate) mod why;
 
-pub use effort::Effort;
-pub use trouble::Trouble;
+pub(crate) use effort::Effort;
+pub(crate) use trouble::Trouble;

@@ -15,12 +15,12 @@ use crate::render::write_json;
 use crate::search::{self, Found, Status};
 
 /// The variables that make up a solution.
-pub fn answer_vars(model: &Model) -> impl Iterator<Item = Var> + Clone {
+pub(crate) fn answer_vars(model: &Model) -> impl Iterator<Item = Var> + Clone {
     model.answers().flat_map(|it| it.variables.clone()).map(|index| Var(index as u32))
 }
 
 /// Whether a rule is a clue that gives one variable's value outright.
-pub fn is_given(model: &Model, rule: usize) -> bool {
+pub(crate) fn is_given(model: &Model, rule: usize) -> bool {
     let (rule, exprs) = (&model.rules[rule], &model.exprs);
     let Support::One(var) = exprs.support(rule.condition) else { return false };
     let is_outright = match *exprs.node(rule.condition) {
@@ -30,17 +30,17 @@ pub fn is_given(model: &Model, rule: usize) -> bool {
     rule.origin.clue.is_some() || is_outright && loop_values(model, rule).0.is_some()
 }
 
-pub fn whole(model: &Model) -> Flat {
+pub(crate) fn whole(model: &Model) -> Flat {
     flatten(model, Flattening::default())
 }
 
 /// The flat model in which each rule holds only if its selector literal is assumed.
-pub fn with_selectors(model: &Model) -> Flat {
+pub(crate) fn with_selectors(model: &Model) -> Flat {
     flatten(model, Flattening { selectors: true, ..Flattening::default() })
 }
 
 /// Assumptions that turn some rules on, in their order, and then the rest of `among` off.
-pub fn only(selectors: &[Fact], rules: &[usize], among: &[usize]) -> Vec<Fact> {
+pub(crate) fn only(selectors: &[Fact], rules: &[usize], among: &[usize]) -> Vec<Fact> {
     let mut is_on = vec![false; selectors.len()];
     rules.iter().for_each(|&rule| is_on[rule] = true);
     let off = among.iter().filter(|&&rule| !is_on[rule]).map(|&rule| !selectors[rule]);
@@ -48,16 +48,16 @@ pub fn only(selectors: &[Fact], rules: &[usize], among: &[usize]) -> Vec<Fact> {
 }
 
 /// A blocking clause: it rules out these values of these variables.
-pub fn other_than(assignment: &[i64], vars: impl Iterator<Item = Var>) -> Vec<Fact> {
+pub(crate) fn other_than(assignment: &[i64], vars: impl Iterator<Item = Var>) -> Vec<Fact> {
     vars.map(|var| Fact::unequal(var, assignment[var.index()])).collect()
 }
 
-pub fn require(model: &mut Model, condition: Expr) {
+pub(crate) fn require(model: &mut Model, condition: Expr) {
     model.rules.push(Rule { condition, origin: Origin::default() });
 }
 
 /// Requires a condition only where the returned fact is assumed.
-pub fn require_on_demand(model: &mut Model, condition: Expr) -> Fact {
+pub(crate) fn require_on_demand(model: &mut Model, condition: Expr) -> Fact {
     let selector = Var(model.variables.len() as u32);
     model.variables.push(Variable { domain: Domain::Bool, role: Role::Helper });
     let is_on = model.exprs.variable(selector, (0, 1));
@@ -67,7 +67,10 @@ pub fn require_on_demand(model: &mut Model, condition: Expr) -> Fact {
 }
 
 /// The best value of a model's objective and an assignment that has it, unless there is no solution.
-pub fn optimum(model: &Model, effort: &mut Effort) -> Result<Option<(i64, Vec<i64>)>, Trouble> {
+pub(crate) fn optimum(
+    model: &Model,
+    effort: &mut Effort,
+) -> Result<Option<(i64, Vec<i64>)>, Trouble> {
     let mut best = Vec::new();
     let mut keep = |found: Found| {
         best = found.values.to_vec();
@@ -82,7 +85,10 @@ pub fn optimum(model: &Model, effort: &mut Effort) -> Result<Option<(i64, Vec<i6
 }
 
 /// The model whose solutions are the best ones of this: its objective becomes a last rule.
-pub fn best_only<'a>(model: &'a Model, effort: &mut Effort) -> Result<Cow<'a, Model>, Trouble> {
+pub(crate) fn best_only<'a>(
+    model: &'a Model,
+    effort: &mut Effort,
+) -> Result<Cow<'a, Model>, Trouble> {
     let Some(objective) = &model.objective else { return Ok(Cow::Borrowed(model)) };
     let mut narrowed = Model { objective: None, ..model.clone() };
     if let Some((best, _)) = optimum(model, effort)? {
@@ -93,20 +99,20 @@ pub fn best_only<'a>(model: &'a Model, effort: &mut Effort) -> Result<Cow<'a, Mo
     Ok(Cow::Owned(narrowed))
 }
 
-pub fn json_of(value: &Value) -> String {
+pub(crate) fn json_of(value: &Value) -> String {
     let mut text = Vec::new();
     write_json(value, &mut text);
     String::from_utf8_lossy(&text).into_owned()
 }
 
 /// What a value is known by outside its own program: a name is its spelling, and `true` is 1.
-pub fn spelling(value: &Value) -> String {
+pub(crate) fn spelling(value: &Value) -> String {
     value.as_int().map_or_else(|| json_of(value), |number| number.to_string())
 }
 
 /// The code of the value that is spelt like this one. `==` will not do: it compares names by
 /// their numbers, which mean something else in another program.
-pub fn code_by_spelling(domain: &Domain, value: &Value) -> Option<i64> {
+pub(crate) fn code_by_spelling(domain: &Domain, value: &Value) -> Option<i64> {
     let Domain::Listed(values) = domain else { return domain.code(value) };
     let wanted = spelling(value);
     values.iter().position(|own| spelling(own) == wanted).map(|at| at as i64)

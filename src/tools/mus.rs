@@ -12,7 +12,7 @@ use crate::model::Fact;
 /// since the easy ones often take them along.
 const FIRST_NODES: u64 = 500;
 
-pub struct Deletion<'a> {
+pub(super) struct Deletion<'a> {
     /// Assumed throughout.
     pub background: &'a [Fact],
     pub members: &'a [Fact],
@@ -26,7 +26,7 @@ pub struct Deletion<'a> {
 
 impl Deletion<'_> {
     /// Drops indices from `conflict`, trying the last first. It is still a conflict after a halt.
-    pub fn run(
+    pub(super) fn run(
         &self,
         conflict: &mut Vec<usize>,
         session: &mut Session,
@@ -39,7 +39,7 @@ impl Deletion<'_> {
     ///
     /// Invariant: `conflict` is unsatisfiable with the background, and is satisfiable without any
     /// one member that `is_needed`. Such a member stays needed as `conflict` shrinks.
-    pub fn run_with(
+    pub(super) fn run_with(
         &self,
         conflict: &mut Vec<usize>,
         session: &mut Session,

@@ -10,7 +10,7 @@ use crate::tools::cite::loop_values;
 use crate::tools::{Effort, Trouble};
 
 /// How many rules count as nearby.
-pub const NEARBY: usize = 32;
+pub(super) const NEARBY: usize = 32;
 /// How many are remembered for each variable, since the nearest may be finished with.
 const REMEMBERED: usize = 4 * NEARBY;
 /// A rule over more variables than this lies at the cell that its loop is at, or else everywhere.
@@ -29,7 +29,7 @@ struct Site {
     touched: u64,
 }
 
-pub struct Neighbourhoods {
+pub(super) struct Neighbourhoods {
     rules: Vec<usize>,
     /// By rule.
     sites: Vec<Site>,
@@ -48,7 +48,11 @@ fn place(key: &Value) -> Option<Place> {
 
 impl Neighbourhoods {
     /// Many rules may share one long sum, so their scopes can be far larger than the model.
-    pub fn new(model: &Model, mut rules: Vec<usize>, effort: &Effort) -> Result<Self, Trouble> {
+    pub(super) fn new(
+        model: &Model,
+        mut rules: Vec<usize>,
+        effort: &Effort,
+    ) -> Result<Self, Trouble> {
         let (budget, mut size) = (effort.budget(), 0);
         let vars = (0..model.variables.len() as u32).map(Var);
         let places: Vec<_> = vars.map(|var| place(&model.declaration_of(var).key(var)?)).collect();
@@ -77,28 +81,28 @@ impl Neighbourhoods {
         Ok(Self { rules, sites, nearest: vec![None; places.len()], places, rules_on, now: 1 })
     }
 
-    pub fn now(&self) -> u64 {
+    pub(super) fn now(&self) -> u64 {
         self.now
     }
 
-    pub fn narrowest_first(&self) -> &[usize] {
+    pub(super) fn narrowest_first(&self) -> &[usize] {
         &self.rules
     }
 
-    pub fn scope(&self, rule: usize) -> &[Var] {
+    pub(super) fn scope(&self, rule: usize) -> &[Var] {
         &self.sites[rule].scope
     }
 
-    pub fn rules_on(&self, var: Var) -> &[usize] {
+    pub(super) fn rules_on(&self, var: Var) -> &[usize] {
         &self.rules_on[var.index()]
     }
 
-    pub fn is_live(&self, rule: usize) -> bool {
+    pub(super) fn is_live(&self, rule: usize) -> bool {
         self.sites[rule].open > 0
     }
 
     /// Notes that more is known of a variable.
-    pub fn touch(&mut self, var: Var, is_fixed: bool) {
+    pub(super) fn touch(&mut self, var: Var, is_fixed: bool) {
         self.now += 1;
         for &rule in &self.rules_on[var.index()] {
             let site = &mut self.sites[rule];
@@ -114,7 +118,7 @@ impl Neighbourhoods {
     }
 
     /// The live rules, nearest first.
-    pub fn by_distance(&self, var: Var) -> Vec<usize> {
+    pub(super) fn by_distance(&self, var: Var) -> Vec<usize> {
         let distance = |&rule: &usize| {
             let Site { scope, places, .. } = &self.sites[rule];
             let on_board = self.places[var.index()].and_then(|(row, column)| {
@@ -129,7 +133,7 @@ impl Neighbourhoods {
     }
 
     /// The nearest live rules, unless none of them has seen a change since that time.
-    pub fn nearby_if_touched(&mut self, var: Var, since: u64) -> Option<Vec<usize>> {
+    pub(super) fn nearby_if_touched(&mut self, var: Var, since: u64) -> Option<Vec<usize>> {
         if self.nearest[var.index()].is_none() {
             // A copy, since cutting the list short would keep its room for every rule.
             let rules = self.by_distance(var);

@@ -7,7 +7,7 @@ use crate::constraints::{BUNDLED, Word};
 use crate::syntax::{advice_for_function, advice_for_value, is_keyword};
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub(crate) struct Entry {
     pub topic: &'static str,
     /// How it is written: a call, a bare name, or forms between backticks.
     pub signature: &'static str,
@@ -17,13 +17,13 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         name_in(self.signature.trim_start_matches('`').split([' ', '`']).next().unwrap_or_default())
     }
 }
 
 /// Every built-in and rule set, by topic, with `extra` among the constraints.
-pub fn entries(extra: &[Word]) -> Vec<Entry> {
+pub(crate) fn entries(extra: &[Word]) -> Vec<Entry> {
     let entry =
         |topic, signature, doc: &str| Entry { topic, signature, doc: doc.to_owned(), source: None };
     let words =
@@ -45,7 +45,7 @@ pub fn entries(extra: &[Word]) -> Vec<Entry> {
 const LANGUAGE: &str = include_str!("../../docs/language.md");
 
 /// An entry for each row of the tables of statements, values and operators.
-pub fn language() -> Vec<Entry> {
+pub(crate) fn language() -> Vec<Entry> {
     let sections = LANGUAGE.split("\n## ").filter_map(|section| section.split_once('\n'));
     let rows = sections.flat_map(|(topic, text)| {
         text.lines().filter_map(move |line| {
@@ -76,7 +76,7 @@ fn rows_about(word: &str) -> Vec<Entry> {
 }
 
 /// The entries with this name, or for this keyword or operator.
-pub fn find(extra: &[Word], name: &str) -> Result<Vec<Entry>, Diagnostic> {
+pub(crate) fn find(extra: &[Word], name: &str) -> Result<Vec<Entry>, Diagnostic> {
     let (mut found, others): (Vec<Entry>, Vec<Entry>) =
         entries(extra).into_iter().partition(|entry| entry.name() == name);
     // The other words in a form only stand for something.

@@ -22,13 +22,13 @@ use crate::search::{Outcome, Request, Shard, Stats, Status, SymmetryGroup};
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// What the shards of one run have in common.
-pub struct Run {
+pub(crate) struct Run {
     fingerprint: Fingerprint,
     sense: Option<Sense>,
 }
 
 impl Run {
-    pub fn of_model(model: &Model) -> Self {
+    pub(crate) fn of_model(model: &Model) -> Self {
         let mut fingerprint = Fingerprint::default();
         model.sources.iter().for_each(|source| fingerprint.text(&source.text));
         for (name, value) in &model.params {
@@ -41,7 +41,7 @@ impl Run {
         Self { fingerprint, sense: model.objective.as_ref().map(|objective| objective.sense) }
     }
 
-    pub fn of_matrix(matrix: &Matrix) -> Self {
+    pub(crate) fn of_matrix(matrix: &Matrix) -> Self {
         let pair = |a: u32, b: u32| u64::from(a) << 32 | u64::from(b);
         let mut fingerprint = Fingerprint::default();
         fingerprint.number(matrix.items().len() as u64);
@@ -59,7 +59,7 @@ impl Run {
     }
 
     /// The member `shard` of a closing line. `printed` is each task that had solutions, and how many.
-    pub fn stamp(mut self, request: &Request, printed: &[(usize, u64)]) -> Json {
+    pub(crate) fn stamp(mut self, request: &Request, printed: &[(usize, u64)]) -> Json {
         let Request { goal, limit, engine, plain, distinct, sorted, seed, textbook, shard, .. } =
             request;
         let options = (goal, limit, engine, plain, distinct, sorted, seed, textbook);
@@ -163,11 +163,11 @@ impl Part {
 }
 
 /// Every shard of one run.
-pub struct Shards(Vec<Part>);
+pub(crate) struct Shards(Vec<Part>);
 
 impl Shards {
     /// Reads files that each hold the output of one or more shards.
-    pub fn read(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
+    pub(crate) fn read(paths: &[PathBuf]) -> Result<Self, Diagnostic> {
         let mut parts = Vec::new();
         for path in paths {
             Self::read_file(path, &mut parts)?;
@@ -237,12 +237,12 @@ impl Shards {
         Ok(())
     }
 
-    pub fn goal(&self) -> Goal {
+    pub(crate) fn goal(&self) -> Goal {
         self.0[0].stamp["goal"].as_str().and_then(Goal::named).unwrap_or(Goal::All)
     }
 
     /// The engine that the shards name.
-    pub fn engine(&self) -> &str {
+    pub(crate) fn engine(&self) -> &str {
         &self.0[0].engine
     }
 
@@ -250,7 +250,7 @@ impl Shards {
     ///
     /// Each task belongs to one shard, and each shard printed its tasks in order. So sorting the
     /// stretches by task reads every file from front to back.
-    pub fn merge<E: From<Diagnostic>>(
+    pub(crate) fn merge<E: From<Diagnostic>>(
         &self,
         mut print: impl FnMut(&str) -> Result<(), E>,
     ) -> Result<Outcome, E> {

@@ -21,7 +21,7 @@ const MOST_SEARCHES: usize = 400;
 const NODES: u64 = 500;
 
 /// The likely slips in a puzzle. With an effort, rules are also searched for constant truth.
-pub fn find(compiled: &Compiled, effort: Option<&mut Effort>) -> Vec<Diagnostic> {
+pub(crate) fn find(compiled: &Compiled, effort: Option<&mut Effort>) -> Vec<Diagnostic> {
     let model = &compiled.model;
     let warn =
         |span: &Span, message: String| Diagnostic::warning(message).at(model.sources.locate(*span));

@@ -6,7 +6,7 @@ use crate::engine::Halt;
 use crate::model::Overflow;
 
 #[derive(Debug)]
-pub enum Trouble {
+pub(crate) enum Trouble {
     Invalid(Diagnostic),
     /// The tool needs a solution, and there is none.
     NoSolution,

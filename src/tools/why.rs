@@ -34,7 +34,7 @@ const NODES_AROUND: u64 = 300;
 const FIRST_NODES: u64 = 5_000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Conflict {
+pub(crate) struct Conflict {
     /// Indices into the model's rules, in increasing order.
     pub rules: Vec<usize>,
     /// False if a limit was reached first, so that some of them may be spare.
@@ -42,7 +42,7 @@ pub struct Conflict {
 }
 
 /// A conflict, or `None` if the model has a solution.
-pub fn conflict(model: &Model, effort: &mut Effort) -> Result<Option<Conflict>, Halt> {
+pub(crate) fn conflict(model: &Model, effort: &mut Effort) -> Result<Option<Conflict>, Halt> {
     if let Some(rule) = model.rules.iter().position(|rule| rule.condition == Expr::FALSE) {
         return Ok(Some(Conflict { rules: vec![rule], is_minimal: true }));
     }

@@ -30,26 +30,26 @@ pub(super) struct Anchors {
 }
 
 impl Anchors {
-    pub fn limit(&mut self, cell: u32, most: i64) {
+    pub(super) fn limit(&mut self, cell: u32, most: i64) {
         let limit = &mut self.limits[cell as usize];
         *limit = most.clamp(1, *limit as i64) as usize;
     }
 
-    pub fn need(&mut self, cell: u32, least: i64) {
+    pub(super) fn need(&mut self, cell: u32, least: i64) {
         let needed = &mut self.least[cell as usize];
         *needed = least.clamp((*needed).into(), u32::MAX.into()) as u32;
     }
 
-    pub fn has(&self, cell: u32) -> bool {
+    pub(super) fn has(&self, cell: u32) -> bool {
         self.is_anchor[cell as usize]
     }
 
-    pub fn companions(&self, cell: u32) -> &[(u32, Fact)] {
+    pub(super) fn companions(&self, cell: u32) -> &[(u32, Fact)] {
         &self.companions[cell as usize]
     }
 
     /// About how many variables it would take to make these cells anchors, unless too many.
-    pub fn cost(&self, cells: &[u32], flat: &Flat) -> Option<usize> {
+    pub(super) fn cost(&self, cells: &[u32], flat: &Flat) -> Option<usize> {
         let (mut loose, mut variables) = (0, 0);
         for cell in cells.iter().map(|&cell| cell as usize).filter(|&cell| !self.is_anchor[cell]) {
             let limit = self.limits[cell];

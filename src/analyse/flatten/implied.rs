@@ -70,7 +70,7 @@ fn as_sum(flat: &Flat, posted: &Posted) -> Option<(Vec<i64>, Vec<View>, i128, i1
         Form::Count { least, most } => (least, most),
         _ => return None,
     };
-    let switch = |view: &View| match *view {
+    let indicator = |view: &View| match *view {
         View::Fact(Fact { var, relation: Relation::AtLeast, value: 1 })
             if (flat.min(var), flat.max(var)) == (0, 1) =>
         {
@@ -78,7 +78,7 @@ fn as_sum(flat: &Flat, posted: &Posted) -> Option<(Vec<i64>, Vec<View>, i128, i1
         }
         _ => None,
     };
-    let views = posted.scope.iter().map(switch).collect::<Option<Vec<View>>>()?;
+    let views = posted.scope.iter().map(indicator).collect::<Option<Vec<View>>>()?;
     Some((vec![1; views.len()], views, least.into(), most.into()))
 }
 

@@ -32,14 +32,14 @@ use crate::model::{
 const TABULATION_BUDGET: u64 = 1 << 24;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Flattening {
+pub(crate) struct Flattening {
     /// Leaves `!=` rules as pairs, and adds no implied rules.
     pub plain: bool,
     /// Puts each rule under a selector of its own, so that no rule cuts a domain.
     pub selectors: bool,
 }
 
-pub fn flatten(model: &Model, options: Flattening) -> Flat {
+pub(crate) fn flatten(model: &Model, options: Flattening) -> Flat {
     let mut flattener = Flattener::new(model);
     if options.selectors {
         let flat = &mut flattener.flat;

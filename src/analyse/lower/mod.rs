@@ -17,13 +17,13 @@ use crate::base::limits::MATRIX_SIZE;
 use crate::data::matrix::{Entry, Item, Matrix};
 use crate::model::{Flat, Model, Posted, Snapshot, Var, View};
 
-pub use tabulate::flatten_for_cover;
+pub(crate) use tabulate::flatten_for_cover;
 
 /// The most entries that a lowering may have.
 const MOST_ENTRIES: u64 = MATRIX_SIZE.most as u64;
 
 #[derive(Clone, Copy, Default)]
-pub struct Lowering<'a> {
+pub(crate) struct Lowering<'a> {
     /// Refuse any constraint that would need options of its own.
     pub direct_only: bool,
     /// Name the items after this model's variables, for printing.
@@ -31,7 +31,7 @@ pub struct Lowering<'a> {
 }
 
 #[derive(Debug)]
-pub struct Lowered {
+pub(crate) struct Lowered {
     pub matrix: Matrix,
     /// The variable and the code that each of the first options stands for.
     pub meanings: Vec<(Var, i64)>,
@@ -43,7 +43,7 @@ pub struct Lowered {
 
 /// What keeps a model from being lowered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
+pub(crate) enum Obstacle {
     /// This variable has too many values.
     Variable(Var),
     /// A constraint from this written rule has too many tuples.
@@ -52,7 +52,7 @@ pub enum Obstacle {
 
 impl Obstacle {
     /// A variable that flattening made is blamed on the rule that it serves.
-    pub fn of_variable(flat: &Flat, var: Var) -> Self {
+    pub(crate) fn of_variable(flat: &Flat, var: Var) -> Self {
         let serves = |posted: &&Posted| posted.scope.iter().any(|view| view.var() == Some(var));
         match var.index() < flat.written {
             true => Obstacle::Variable(var),
@@ -63,12 +63,12 @@ impl Obstacle {
     }
 
     /// An error that names the line.
-    pub fn explain(self, model: &Model) -> Diagnostic {
+    pub(crate) fn explain(self, model: &Model) -> Diagnostic {
         self.explain_as(model, "as an exact-cover matrix")
     }
 
     /// The same, for a puzzle that is too large for some other `purpose`.
-    pub fn explain_as(self, model: &Model, purpose: &str) -> Diagnostic {
+    pub(crate) fn explain_as(self, model: &Model, purpose: &str) -> Diagnostic {
         let rule = |rule: u32| {
             model
                 .rules
@@ -91,12 +91,12 @@ impl Obstacle {
 
 impl Lowered {
     /// The variable and the code that an option stands for, unless it stands for a tuple.
-    pub fn meaning(&self, option: usize) -> Option<(Var, i64)> {
+    pub(crate) fn meaning(&self, option: usize) -> Option<(Var, i64)> {
         self.meanings.get(option).copied()
     }
 
     /// The code that a variable has when none of its options is chosen, if that can happen.
-    pub fn unstated(&self, var: Var) -> Option<i64> {
+    pub(crate) fn unstated(&self, var: Var) -> Option<i64> {
         let (own, code) =
             (self.meanings.partition_point(|(own, _)| *own < var), self.defaults[var.index()]);
         self.meanings[own..]
@@ -107,7 +107,7 @@ impl Lowered {
     }
 
     /// The assignment that a cover stands for.
-    pub fn assign(&self, options: &[i64], assignment: &mut Vec<i64>) {
+    pub(crate) fn assign(&self, options: &[i64], assignment: &mut Vec<i64>) {
         assignment.clone_from(&self.defaults);
         for &(var, code) in options.iter().filter_map(|&option| self.meanings.get(option as usize))
         {
@@ -138,7 +138,7 @@ struct Builder<'a> {
     size: u64,
 }
 
-pub fn lower(flat: &Flat, how: Lowering) -> Result<Lowered, Obstacle> {
+pub(crate) fn lower(flat: &Flat, how: Lowering) -> Result<Lowered, Obstacle> {
     let mut builder = Builder::new(flat, how.names)?;
     let mut tabled = 0;
     if flat.is_refuted {

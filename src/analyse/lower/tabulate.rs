@@ -14,7 +14,7 @@ const MOST_COMBINATIONS: u64 = 50_000;
 const MOST_WORK: u64 = 200_000_000;
 
 /// The flat model that suits a matrix best. It has the same solutions as that of [`flatten`].
-pub fn flatten_for_cover(model: &Model, plain: bool) -> Flat {
+pub(crate) fn flatten_for_cover(model: &Model, plain: bool) -> Flat {
     let (mut tabled, mut work) = (Cow::Borrowed(model), MOST_WORK);
     for (index, rule) in model.rules.iter().enumerate() {
         let parts = match model.exprs.node(rule.condition) {

@@ -5,7 +5,7 @@
 use super::layout::Layout;
 use super::squares::{Square, shared_lines, squares_of};
 
-pub struct Evidence {
+pub(super) struct Evidence {
     size: usize,
     /// The squares that no rule forbids outright.
     open: Vec<u64>,
@@ -21,7 +21,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub fn new(layout: &Layout) -> Self {
+    pub(super) fn new(layout: &Layout) -> Self {
         let size = layout.size;
         Self {
             size,
@@ -35,20 +35,20 @@ impl Evidence {
         }
     }
 
-    pub fn is_open(&self, square: Square) -> bool {
+    pub(super) fn is_open(&self, square: Square) -> bool {
         self.open[square.row] & square.bit() != 0
     }
 
-    pub fn open(&self) -> impl Iterator<Item = Square> {
+    pub(super) fn open(&self) -> impl Iterator<Item = Square> {
         squares_of(&self.open)
     }
 
-    pub fn block(&mut self, square: Square) {
+    pub(super) fn block(&mut self, square: Square) {
         self.open[square.row] &= !square.bit();
     }
 
     /// Queens never stand on both.
-    pub fn clash(&mut self, a: Square, b: Square) -> Option<()> {
+    pub(super) fn clash(&mut self, a: Square, b: Square) -> Option<()> {
         if a == b {
             self.block(a);
         } else if a.attacks_in(b.row) & b.bit() != 0 {
@@ -64,7 +64,7 @@ impl Evidence {
     }
 
     /// A queen stands on one of these.
-    pub fn need(&mut self, squares: &[Square]) -> Option<()> {
+    pub(super) fn need(&mut self, squares: &[Square]) -> Option<()> {
         let first = *squares.first()?;
         let [in_a_row, in_a_column, ..] = shared_lines(squares);
         if in_a_row {
@@ -82,7 +82,11 @@ impl Evidence {
     }
 
     /// The number of queens on these squares, which differ, is one that `allows` accepts.
-    pub fn tally(&mut self, squares: &[Square], allows: impl Fn(usize) -> bool) -> Option<()> {
+    pub(super) fn tally(
+        &mut self,
+        squares: &[Square],
+        allows: impl Fn(usize) -> bool,
+    ) -> Option<()> {
         let allows_from = |least: usize| (least..=squares.len()).any(&allows);
         if !allows_from(1) {
             squares.iter().for_each(|&square| self.block(square));
@@ -104,7 +108,7 @@ impl Evidence {
     }
 
     /// The squares left to the queens, if the rules have said all that queens must obey.
-    pub fn open_squares(mut self) -> Option<Vec<u64>> {
+    pub(super) fn open_squares(mut self) -> Option<Vec<u64>> {
         let lines_filled =
             self.rows_with_a_queen.count_ones().max(self.columns_with_a_queen.count_ones());
         self.clashes.resize(self.size.pow(3), 0);

@@ -10,14 +10,14 @@ const SMALLEST: usize = 4;
 
 /// A variable with this code puts a queen on this square.
 #[derive(Clone, Copy, Debug)]
-pub struct Choice {
+pub(super) struct Choice {
     pub code: i64,
     /// `None` for a boolean that is false.
     pub square: Option<Square>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub(super) struct Layout {
     pub size: usize,
     /// Whether each variable is a row. Otherwise each is a square.
     pub by_rows: bool,
@@ -28,7 +28,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn of(model: &Model) -> Option<Self> {
+    pub(super) fn of(model: &Model) -> Option<Self> {
         if model.variables.len() > LARGEST * LARGEST {
             return None;
         }
@@ -50,19 +50,19 @@ impl Layout {
         Some(Self { size, by_rows, choices, settings })
     }
 
-    pub fn choices(&self, var: Var) -> &[Choice] {
+    pub(super) fn choices(&self, var: Var) -> &[Choice] {
         &self.choices[var.index()]
     }
 
     /// The squares that some variable stands for, a word to a row.
-    pub fn squares(&self) -> Vec<u64> {
+    pub(super) fn squares(&self) -> Vec<u64> {
         let bits = |row: &[Option<_>]| {
             row.iter().rev().fold(0, |bits, s| bits << 1 | u64::from(s.is_some()))
         };
         self.settings.chunks(self.size).map(bits).collect()
     }
 
-    pub fn assign(&self, columns: &[u8], assignment: &mut Vec<i64>) {
+    pub(super) fn assign(&self, columns: &[u8], assignment: &mut Vec<i64>) {
         assignment.clear();
         assignment.resize(self.choices.len(), 0);
         for (row, &column) in self.settings.chunks_exact(self.size).zip(columns) {

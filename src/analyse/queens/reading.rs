@@ -12,7 +12,7 @@ use crate::model::{Comparison, Evaluation, Expr, Exprs, Form, Model, Node, Suppo
 /// How deep in `and`, `or` and `not` a set of squares is sought.
 const DEEPEST_LOGIC: usize = 4;
 
-pub fn read_rules(model: &Model, layout: &Layout) -> Option<Evidence> {
+pub(super) fn read_rules(model: &Model, layout: &Layout) -> Option<Evidence> {
     let mut conditions: Vec<Expr> = model.conjuncts().map(|(condition, _)| condition).collect();
     // What is said of a blocked square does not matter, so blocks come first. The rules over many
     // variables are next, as they are the quickest to tell another puzzle by; and the last first,

@@ -18,7 +18,7 @@ fn houses(peers: &[Cells; CELLS]) -> Option<Vec<Cells>> {
 
 /// The variable for each cell in reading order, such that the peers are exactly a sudoku's.
 /// Variables that were declared in reading order stay in it.
-pub fn arrange(peers: &[Cells; CELLS]) -> Option<[usize; CELLS]> {
+pub(super) fn arrange(peers: &[Cells; CELLS]) -> Option<[usize; CELLS]> {
     let houses = houses(peers)?;
     let through = |var: usize| houses.iter().copied().filter(move |house| house >> var & 1 != 0);
     let cross = |a: Cells, b: Cells| (a & b).count_ones() == 1;

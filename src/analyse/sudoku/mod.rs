@@ -12,21 +12,21 @@ mod rules;
 use crate::base::Value;
 use crate::model::{Model, Var};
 
-pub const CELLS: usize = 81;
+pub(crate) const CELLS: usize = 81;
 
 /// The candidates of a cell about which nothing is known.
-pub const ANY_DIGIT: u16 = 0x1ff;
+pub(crate) const ANY_DIGIT: u16 = 0x1ff;
 
 /// The candidates of each cell, in reading order: bit `d` for the digit `d`, from 0.
 /// In a solution each cell has one bit.
-pub type Grid = [u16; CELLS];
+pub(crate) type Grid = [u16; CELLS];
 
 /// Variables, as bits.
 type Cells = u128;
 
 /// A model that is a sudoku, and how to translate between the two.
 #[derive(Clone, Debug)]
-pub struct SudokuBoard {
+pub(crate) struct SudokuBoard {
     pub candidates: Grid,
     /// The variable in each cell.
     pub variables: [Var; CELLS],
@@ -38,7 +38,7 @@ pub struct SudokuBoard {
 
 impl SudokuBoard {
     /// The board that has exactly the model's solutions, if there is one.
-    pub fn recognise(model: &Model) -> Option<Self> {
+    pub(crate) fn recognise(model: &Model) -> Option<Self> {
         if model.variables.len() != CELLS || model.objective.is_some() || model.has_helpers() {
             return None;
         }
@@ -53,7 +53,7 @@ impl SudokuBoard {
     }
 
     /// Writes a solution as the model's codes.
-    pub fn assign(&self, solution: &Grid, assignment: &mut [i64]) {
+    pub(crate) fn assign(&self, solution: &Grid, assignment: &mut [i64]) {
         for (var, bit) in self.variables.iter().zip(solution) {
             let code = self.codes[var.index()][bit.trailing_zeros() as usize];
             assignment[var.index()] = code.expect("a solution keeps to the candidates");

@@ -11,7 +11,7 @@ use crate::model::{Comparison, Expr, Form, Model, Node, Support, Var};
 const WIDEST_DOMAIN: u64 = 64;
 
 /// All that the rules say, by variable.
-pub struct Reading {
+pub(super) struct Reading {
     pub digits: Vec<Value>,
     pub codes: Vec<[Option<i64>; 9]>,
     pub candidates: [u16; CELLS],
@@ -19,7 +19,7 @@ pub struct Reading {
 }
 
 /// `None` if some rule says anything else.
-pub fn read(model: &Model) -> Option<Reading> {
+pub(super) fn read(model: &Model) -> Option<Reading> {
     if model.variables.iter().any(|variable| variable.domain.size() > WIDEST_DOMAIN) {
         return None;
     }

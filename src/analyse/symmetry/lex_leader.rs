@@ -25,7 +25,7 @@ const MOST_COMPARED: usize = 32;
 /// The work that drawing the model may take, and finding its group.
 const WORK: [u64; 2] = [25_000_000, 4_000_000];
 
-pub struct LexLeader {
+pub(crate) struct LexLeader {
     base: Vec<Var>,
     /// For each symmetry, the code that each variable of the base has in a solution's image.
     images: Vec<Vec<View>>,
@@ -33,7 +33,7 @@ pub struct LexLeader {
 
 impl LexLeader {
     /// Adds to a model's flat form, which has the same solutions, rules that every leader meets.
-    pub fn impose(
+    pub(crate) fn impose(
         model: &Model,
         objective: Option<i64>,
         flat: &mut Flat,
@@ -67,12 +67,12 @@ impl LexLeader {
         Some(Self { base, images: images.iter().map(in_order).collect() })
     }
 
-    pub fn order(&self) -> usize {
+    pub(crate) fn order(&self) -> usize {
         self.images.len()
     }
 
     /// The size of a solution's class if it is the leader, and otherwise 0.
-    pub fn weight(&self, d: &impl Snapshot) -> u64 {
+    pub(crate) fn weight(&self, d: &impl Snapshot) -> u64 {
         let mut keeping = 0;
         for image in &self.images {
             let mut pairs = self.base.iter().zip(image).map(|(&own, it)| (d.min(own), it.min(d)));

@@ -20,7 +20,7 @@ pub(super) struct Literals {
 
 impl Literals {
     /// `codes` has those of each variable in increasing order, or none if it is fixed.
-    pub fn new(model: &Model, codes: &[Vec<i64>]) -> Self {
+    pub(super) fn new(model: &Model, codes: &[Vec<i64>]) -> Self {
         let mut literals = Self { stretches: vec![0..0; codes.len()], ..Self::default() };
         for role in [Role::Answer, Role::Helper] {
             literals.answers = literals.meanings.len();
@@ -35,48 +35,48 @@ impl Literals {
         literals
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.meanings.len()
     }
 
-    pub fn meaning(&self, literal: u32) -> (Var, i64) {
+    pub(super) fn meaning(&self, literal: u32) -> (Var, i64) {
         self.meanings[literal as usize]
     }
 
-    pub fn var(&self, literal: u32) -> Var {
+    pub(super) fn var(&self, literal: u32) -> Var {
         self.meaning(literal).0
     }
 
-    pub fn of(&self, var: Var) -> Range<u32> {
+    pub(super) fn of(&self, var: Var) -> Range<u32> {
         self.stretches.get(var.index()).map_or(0..0, Range::clone)
     }
 
     /// The literals of the same variable as this one.
-    pub fn siblings(&self, literal: u32) -> Range<u32> {
+    pub(super) fn siblings(&self, literal: u32) -> Range<u32> {
         self.of(self.var(literal))
     }
 
-    pub fn literal(&self, var: Var, code: i64) -> Option<u32> {
+    pub(super) fn literal(&self, var: Var, code: i64) -> Option<u32> {
         let Range { start, end } = self.of(var);
         let at = self.meanings[start as usize..end as usize].binary_search(&(var, code)).ok()?;
         Some(start + at as u32)
     }
 
     /// The variables that have literals, in their order.
-    pub fn vars(&self) -> impl Iterator<Item = Var> + Clone {
+    pub(super) fn vars(&self) -> impl Iterator<Item = Var> + Clone {
         self.meanings.chunk_by(|a, b| a.0 == b.0).map(|own| own[0].0)
     }
 
-    pub fn answer_vars(&self) -> impl Iterator<Item = Var> + Clone {
+    pub(super) fn answer_vars(&self) -> impl Iterator<Item = Var> + Clone {
         self.vars().take_while(|&var| (self.of(var).start as usize) < self.answers)
     }
 
-    pub fn twin_sets(&self) -> impl Iterator<Item = &[u32]> {
+    pub(super) fn twin_sets(&self) -> impl Iterator<Item = &[u32]> {
         self.twins.iter()
     }
 
     /// Extends a permutation of first twins to the others: the k-th of a set goes to the k-th.
-    pub fn carry_twins(&self, images: &mut [u32]) {
+    pub(super) fn carry_twins(&self, images: &mut [u32]) {
         let sets: Vec<&[u32]> = self.twin_sets().collect();
         for twins in &sets {
             if let Ok(at) = sets.binary_search_by_key(&images[twins[0] as usize], |set| set[0]) {

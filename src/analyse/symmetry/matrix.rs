@@ -7,7 +7,7 @@ use crate::data::matrix::Matrix;
 
 /// The options are the points. Each is joined to its items, through their colours if it gives any.
 /// Options are alike only if they stand for equally many `copies`, where those are given.
-pub fn graph(matrix: &Matrix, copies: &[u32]) -> ColouredGraph {
+pub(crate) fn graph(matrix: &Matrix, copies: &[u32]) -> ColouredGraph {
     let options = matrix.option_count();
     let (mut colours, mut kinds) = (vec![0; options], FxHashMap::default());
     colours[..copies.len()].copy_from_slice(copies);
@@ -37,7 +37,7 @@ pub fn graph(matrix: &Matrix, copies: &[u32]) -> ColouredGraph {
 ///
 /// The order of a group that it gives is that on all the graph's points, so it may count some
 /// permutations of the options several times.
-pub struct Action<'a> {
+pub(crate) struct Action<'a> {
     graph: &'a ColouredGraph,
     pub whole: Group,
     /// The point that each option is, and the other way round.
@@ -47,19 +47,23 @@ pub struct Action<'a> {
 
 impl<'a> Action<'a> {
     /// `None` unless the group keeps the options' points among themselves.
-    pub fn on(graph: &'a ColouredGraph, group: &Group, points: Vec<u32>) -> Option<Self> {
+    pub(crate) fn on(graph: &'a ColouredGraph, group: &Group, points: Vec<u32>) -> Option<Self> {
         let options = points.iter().copied().zip(0..).collect();
         let mut action = Self { graph, whole: Group::trivial(), points, options };
         action.whole = action.restrict(group)?;
         Some(action)
     }
 
-    pub fn option_count(&self) -> usize {
+    pub(crate) fn option_count(&self) -> usize {
         self.points.len()
     }
 
     /// The symmetries that leave these options in place, unless the work runs out.
-    pub fn stabiliser(&self, options: impl Iterator<Item = u32>, work: &mut Work) -> Option<Group> {
+    pub(crate) fn stabiliser(
+        &self,
+        options: impl Iterator<Item = u32>,
+        work: &mut Work,
+    ) -> Option<Group> {
         let fixed: Vec<u32> = options.map(|option| self.points[option as usize]).collect();
         self.restrict(&self.graph.automorphisms(&fixed, work)).filter(|group| group.is_complete)
     }

@@ -9,12 +9,12 @@
 //! counted for its whole class ([`lex_leader`]), and is put into [`words`]. A [`matrix`] that comes
 //! with no model is its own graph. Where any one solution will do, [`breaking`] adds rules.
 
-pub mod automorphism;
-pub mod breaking;
+pub(crate) mod automorphism;
+pub(crate) mod breaking;
 mod encoding;
 mod lex_leader;
 mod literals;
-pub mod matrix;
+pub(crate) mod matrix;
 mod orbit;
 #[cfg(test)]
 mod tests;
@@ -25,7 +25,7 @@ use rustc_hash::FxHashSet;
 
 use self::automorphism::{ColouredGraph, Group, Work};
 use self::encoding::{Encoded, Reach, encode};
-pub use self::lex_leader::LexLeader;
+pub(crate) use self::lex_leader::LexLeader;
 use self::literals::Literals;
 use crate::base::limits::SYMMETRY_WORK;
 use crate::base::{Diagnostic, Span, big_product};
@@ -35,7 +35,7 @@ use crate::model::{Model, Var};
 ///
 /// Values of one variable that no rule tells apart are *twins*. The group moves only the first of
 /// each set of them, which stands for the rest.
-pub struct Symmetries {
+pub(crate) struct Symmetries {
     literals: Literals,
     graph: ColouredGraph,
     group: Group,
@@ -43,7 +43,7 @@ pub struct Symmetries {
 
 /// Why the symmetries are not known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unsettled {
+pub(crate) enum Unsettled {
     /// The caller's limits were reached.
     Halted,
     /// The variables declared here have too many values.
@@ -58,7 +58,7 @@ pub enum Unsettled {
 
 impl Symmetries {
     /// The symmetries of the rules, and of the objective's having this value.
-    pub fn of(
+    pub(crate) fn of(
         model: &Model,
         objective: Option<i64>,
         is_halted: &dyn Fn() -> bool,
@@ -94,24 +94,24 @@ impl Symmetries {
     }
 
     /// How many there are, the identity among them.
-    pub fn order(&self) -> BigUint {
+    pub(crate) fn order(&self) -> BigUint {
         let shuffles = self.literals.twin_sets().flat_map(|twins| 2..=twins.len());
         &self.group.order * big_product(shuffles.map(BigUint::from).collect())
     }
 
     /// Each twin but the first of its set. Every class has a solution with none of them.
-    pub fn later_twins(&self) -> impl Iterator<Item = (Var, i64)> {
+    pub(crate) fn later_twins(&self) -> impl Iterator<Item = (Var, i64)> {
         let later = self.literals.twin_sets().flat_map(|twins| &twins[1..]);
         later.map(|&twin| self.literals.meaning(twin))
     }
 
-    pub fn moves_only_twins(&self) -> bool {
+    pub(crate) fn moves_only_twins(&self) -> bool {
         self.group.order == 1_u32.into()
     }
 
     /// The same group as it moves some of the literals, numbered as they are listed. `None` if it
     /// takes one of them to a literal that is not listed.
-    pub fn restricted_to(&self, listed: &[(Var, i64)]) -> Option<matrix::Action<'_>> {
+    pub(crate) fn restricted_to(&self, listed: &[(Var, i64)]) -> Option<matrix::Action<'_>> {
         let points = listed.iter().map(|&(var, code)| self.literals.literal(var, code));
         matrix::Action::on(&self.graph, &self.group, points.collect::<Option<_>>()?)
     }
@@ -119,14 +119,14 @@ impl Symmetries {
 
 impl Work<'_> {
     /// Why it has run out.
-    pub fn excuse(&self) -> Unsettled {
+    pub(crate) fn excuse(&self) -> Unsettled {
         if self.is_halted() { Unsettled::Halted } else { Unsettled::TooMuchWork }
     }
 }
 
 impl Unsettled {
     /// An error that names the line, where one is to blame.
-    pub fn explain(self, model: Option<&Model>) -> Diagnostic {
+    pub(crate) fn explain(self, model: Option<&Model>) -> Diagnostic {
         let at = |span: Span, message: String| {
             let error = Diagnostic::error(message);
             model.into_iter().fold(error, |error, model| error.at(model.sources.locate(span)))

@@ -15,7 +15,7 @@ impl Symmetries {
     /// Whether a solution with none of the [`Self::later_twins`] is the least of its orbit.
     ///
     /// It walks the orbit, least images first, so all but the least find a lesser one at once.
-    pub fn is_least(
+    pub(crate) fn is_least(
         &self,
         assignment: &[i64],
         is_halted: &dyn Fn() -> bool,

@@ -17,7 +17,7 @@ const MOST_NAMES: usize = 4;
 
 impl Symmetries {
     /// Phrases for changes that, combined, give every symmetry.
-    pub fn words(&self, model: &Model) -> Vec<String> {
+    pub(crate) fn words(&self, model: &Model) -> Vec<String> {
         let (describer, points) = (Describer { model, symmetries: self }, self.literals.answers);
         let is_small = |order: usize| order.saturating_mul(points) <= MOST_IMAGES;
         let mut phrases: IndexSet<String> = IndexSet::new();

@@ -13,7 +13,7 @@ use crate::cli::{interrupt, terminal};
 use crate::search::ordered::{Feed, in_order};
 
 /// Has each thread `work` through the jobs, and prints what they write in the order of the jobs.
-pub fn run<J>(
+pub(super) fn run<J>(
     mut jobs: impl Iterator<Item = J> + Send,
     options: &Options,
     out: &mut dyn Write,

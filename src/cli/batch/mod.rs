@@ -20,7 +20,7 @@ use crate::model::Goal;
 use crate::puzzle::{Batch, Entry};
 use crate::search::Outcome;
 
-pub fn solve(batch: Batch, options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(super) fn solve(batch: Batch, options: &Options, out: &mut dyn Write) -> Result<Exit, Failure> {
     if options.format == Format::Svg || options.shard.is_some() {
         let option = if options.shard.is_some() { "--shard" } else { "--format svg" };
         let message = format!("`{option}` takes one puzzle, but the data holds several");

@@ -22,7 +22,7 @@ use crate::search::sudokus::{BlockSolver, Sudokus};
 /// solved in less time than it takes to hand one to a thread.
 const CELLS_IN_A_BLOCK: usize = 300;
 
-pub fn solve(
+pub(super) fn solve(
     mut batch: Batch,
     template: &Template,
     options: &Options,

@@ -5,7 +5,7 @@ use crate::cli::printer::Printer;
 use crate::engine::kernels::sudoku::digits::Digits;
 use crate::search::sudokus::Sudokus;
 
-pub struct Stencil {
+pub(super) struct Stencil {
     text: Vec<u8>,
     /// Where each cell's digit goes, unless the text is nothing but the digits in order.
     gaps: Option<[usize; CELLS]>,
@@ -16,7 +16,7 @@ pub struct Stencil {
 impl Stencil {
     /// Finds the gaps by changing one cell at a time in what `printer` writes. There is no stencil
     /// unless the values are nine numerals in a row.
-    pub fn new(sudokus: &Sudokus, printer: &Printer) -> Option<Self> {
+    pub(super) fn new(sudokus: &Sudokus, printer: &Printer) -> Option<Self> {
         let values: Option<Vec<i64>> = sudokus.board.digits.iter().map(|it| it.as_int()).collect();
         let [first @ 0..=1, _, _, _, _, _, _, _, last] = values?[..] else { return None };
         (last == first + 8).then_some(())?;
@@ -36,7 +36,7 @@ impl Stencil {
     }
 
     #[inline]
-    pub fn write(&self, digits: &Digits, out: &mut Vec<u8>) {
+    pub(super) fn write(&self, digits: &Digits, out: &mut Vec<u8>) {
         let characters = digits.iter().map(|digit| self.first + digit);
         let Some(gaps) = &self.gaps else { return out.extend(characters) };
         let start = out.len();

@@ -14,7 +14,7 @@ use crate::puzzle::{Block, Template};
 use crate::search::sudokus::{BlockSolver, KEPT, Sudokus};
 
 /// What all threads share.
-pub struct SudokuOutput<'a> {
+pub(super) struct SudokuOutput<'a> {
     sudokus: &'a Sudokus<'a>,
     template: &'a Template,
     printer: &'a Printer<'a>,
@@ -24,7 +24,7 @@ pub struct SudokuOutput<'a> {
 }
 
 impl<'a> SudokuOutput<'a> {
-    pub fn new(
+    pub(super) fn new(
         sudokus: &'a Sudokus,
         template: &'a Template,
         printer: &'a Printer<'a>,
@@ -35,7 +35,11 @@ impl<'a> SudokuOutput<'a> {
         Self { sudokus, template, printer, goal, stencil, differences }
     }
 
-    pub fn solve<'b>(&'b self, block: &mut Block, solver: &'b mut BlockSolver) -> Answers<'a, 'b> {
+    pub(super) fn solve<'b>(
+        &'b self,
+        block: &mut Block,
+        solver: &'b mut BlockSolver,
+    ) -> Answers<'a, 'b> {
         // A grid of ones is refuted at once, where the blanks of a bad entry would be searched.
         block.errors.iter().for_each(|(index, _)| block.codes[index * CELLS..][..CELLS].fill(1));
         let started = Instant::now();
@@ -46,7 +50,7 @@ impl<'a> SudokuOutput<'a> {
 }
 
 /// The kernel's answers for one block.
-pub struct Answers<'a, 'b> {
+pub(super) struct Answers<'a, 'b> {
     output: &'b SudokuOutput<'a>,
     solver: &'b BlockSolver<'b>,
     /// Each entry's share of the time.
@@ -58,7 +62,7 @@ pub struct Answers<'a, 'b> {
 impl Answers<'_, '_> {
     /// Writes an entry unless the kernel left it open, and says whether it did.
     #[inline]
-    pub fn write(
+    pub(super) fn write(
         &mut self,
         index: usize,
         codes: &[u8],

@@ -22,13 +22,13 @@ const MESSAGE_BYTES: usize = 1 << 10;
 
 /// Some of the output, for both streams.
 #[derive(Default)]
-pub struct Piece {
+pub(super) struct Piece {
     pub text: Vec<u8>,
     pub messages: Vec<Message>,
     pub totals: Totals,
 }
 
-pub enum Message {
+pub(super) enum Message {
     Warning(Diagnostic),
     Error(Diagnostic),
     Clash(String),
@@ -36,7 +36,7 @@ pub enum Message {
 
 /// The sums over some entries.
 #[derive(Default)]
-pub struct Totals {
+pub(super) struct Totals {
     pub has_error: bool,
     pub has_stopped: bool,
     puzzles: u64,
@@ -47,7 +47,7 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn add(&mut self, other: Totals) {
+    pub(super) fn add(&mut self, other: Totals) {
         self.has_error |= other.has_error;
         self.has_stopped |= other.has_stopped;
         self.puzzles += other.puzzles;
@@ -58,7 +58,7 @@ impl Totals {
 
     /// Counts one more puzzle.
     #[inline]
-    pub fn count(&mut self, nodes: u64, failures: u64) {
+    pub(super) fn count(&mut self, nodes: u64, failures: u64) {
         self.puzzles += 1;
         self.nodes += nodes;
         self.failures += failures;
@@ -70,7 +70,7 @@ impl Totals {
         }
     }
 
-    pub fn print(&self, time: Duration) {
+    pub(super) fn print(&self, time: Duration) {
         terminal::status("puzzles", &self.puzzles.to_string());
         for (engine, reason) in &self.engines {
             terminal::status("engine", &format!("{engine} ({reason})"));
@@ -82,7 +82,7 @@ impl Totals {
 }
 
 /// What is said of an entry besides its answer.
-pub struct About<'a> {
+pub(super) struct About<'a> {
     pub id: Option<&'a str>,
     /// Its file and line.
     pub place: &'a dyn Fn() -> Option<String>,
@@ -90,22 +90,23 @@ pub struct About<'a> {
 }
 
 impl About<'_> {
-    pub const NOTHING: Self = Self { id: None, place: &|| None, compile_time: Duration::ZERO };
+    pub(super) const NOTHING: Self =
+        Self { id: None, place: &|| None, compile_time: Duration::ZERO };
 }
 
-pub struct Writer<'a, J> {
+pub(super) struct Writer<'a, J> {
     pub options: &'a Options,
     pub piece: Piece,
     feed: &'a mut dyn Feed<J, Piece>,
 }
 
 impl<'a, J> Writer<'a, J> {
-    pub fn new(options: &'a Options, feed: &'a mut dyn Feed<J, Piece>) -> Self {
+    pub(super) fn new(options: &'a Options, feed: &'a mut dyn Feed<J, Piece>) -> Self {
         Self { options, piece: Piece::default(), feed }
     }
 
     /// Hands over what was written for the last job, and takes the next.
-    pub fn next_job(&mut self) -> Option<J> {
+    pub(super) fn next_job(&mut self) -> Option<J> {
         if !self.piece.text.is_empty() {
             self.send().continue_value()?;
         }
@@ -119,17 +120,17 @@ impl<'a, J> Writer<'a, J> {
         self.feed.send(std::mem::replace(&mut self.piece, next), bytes)
     }
 
-    pub fn say(&mut self, message: Message) {
+    pub(super) fn say(&mut self, message: Message) {
         self.piece.messages.push(message);
     }
 
-    pub fn name_clash(&mut self, clash: Clash, about: &About) {
+    pub(super) fn name_clash(&mut self, clash: Clash, about: &About) {
         let place = (about.place)().map(|place| place + ": ").unwrap_or_default();
         self.say(Message::Clash(format!("{place}{clash}")));
     }
 
     /// Writes the line of an entry that has no answer.
-    pub fn fail(&mut self, error: Diagnostic, id: Option<&str>) {
+    pub(super) fn fail(&mut self, error: Diagnostic, id: Option<&str>) {
         let _ = match self.options.format {
             Format::Json => closing::write_error(&error, id, &mut self.piece.text),
             _ => self.piece.text.write_all(b"- error\n"),
@@ -140,7 +141,7 @@ impl<'a, J> Writer<'a, J> {
     }
 
     /// Solves one entry, and writes all of its output.
-    pub fn search(
+    pub(super) fn search(
         &mut self,
         model: &Model,
         printer: &Printer,
@@ -174,7 +175,7 @@ impl<'a, J> Writer<'a, J> {
     /// Where to write a solution, given how many came before it, unless it is left out. A line of
     /// text has room for the first, or under `--all` for each in turn.
     #[inline]
-    pub fn room_for_solution(&mut self, goal: Goal, earlier: usize) -> Option<&mut Vec<u8>> {
+    pub(super) fn room_for_solution(&mut self, goal: Goal, earlier: usize) -> Option<&mut Vec<u8>> {
         match goal {
             Goal::Count => return None,
             _ if earlier == 0 || self.options.format == Format::Json => {}
@@ -185,7 +186,7 @@ impl<'a, J> Writer<'a, J> {
     }
 
     /// Ends an entry's output.
-    pub fn close(&mut self, outcome: &Outcome, goal: Goal, about: &About) {
+    pub(super) fn close(&mut self, outcome: &Outcome, goal: Goal, about: &About) {
         let Piece { text, totals, .. } = &mut self.piece;
         write_closing(outcome, goal, about, self.options, text);
         totals.count(outcome.stats.nodes, outcome.stats.failures);

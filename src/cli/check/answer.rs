@@ -20,7 +20,7 @@ use crate::tools::models::answer_vars;
 /// So many of the values at fault are spelt out for one rule.
 const MOST_VALUES: usize = 9;
 
-pub fn check(options: &Options, path: &Path, out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(super) fn check(options: &Options, path: &Path, out: &mut dyn Write) -> Result<Exit, Failure> {
     let mut effort = tool::effort(options);
     let puzzle = options.compile(effort.stop.deadline)?;
     let model = puzzle.model();
@@ -84,7 +84,7 @@ fn objective(model: &Model, answer: &Answer) -> Option<i64> {
 }
 
 /// The answer with the values at fault marked.
-pub fn picture(model: &Model, answer: &Answer, judgement: &Judgement) -> Picture {
+pub(super) fn picture(model: &Model, answer: &Answer, judgement: &Judgement) -> Picture {
     let marked: Vec<Var> = judgement.breaches.iter().flat_map(|it| it.culprits.clone()).collect();
     let painter = Painter::new(model);
     if is_full(model, answer) {
@@ -93,7 +93,7 @@ pub fn picture(model: &Model, answer: &Answer, judgement: &Judgement) -> Picture
     painter.paint(&|var| answer[var.index()].map_or(Known::Nothing, Known::Code), &marked)
 }
 
-pub fn breaches(model: &Model, answer: &Answer, judgement: &Judgement) -> String {
+pub(super) fn breaches(model: &Model, answer: &Answer, judgement: &Judgement) -> String {
     let stated = |var: &Var| {
         let value = model.variables[var.index()].domain.value(answer[var.index()]?);
         Some((*var, value.to_string()))
@@ -107,7 +107,7 @@ pub fn breaches(model: &Model, answer: &Answer, judgement: &Judgement) -> String
     listing(cited.iter().zip(judgement.breaches.iter().map(|it| remark(&it.culprits))))
 }
 
-pub fn breaches_json(model: &Model, judgement: &Judgement) -> serde_json::Value {
+pub(super) fn breaches_json(model: &Model, judgement: &Judgement) -> serde_json::Value {
     let each = judgement.breaches.iter().map(|breach| {
         let mut object = Citation::new(model, breach.rule).json();
         object.insert("at".into(), breach.culprits.iter().map(|&var| model.name_of(var)).collect());

@@ -11,7 +11,7 @@ use crate::puzzle::Entry;
 use crate::render::{Picture, json_line};
 
 /// What is said of one puzzle. Only the parts that the format prints need be there.
-pub struct Report {
+pub(super) struct Report {
     pub exit: Exit,
     /// The verdict, where the entry's heading has one.
     pub word: Option<&'static str>,
@@ -22,13 +22,13 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn plain(exit: Exit, word: &'static str, json: serde_json::Value) -> Self {
+    pub(super) fn plain(exit: Exit, word: &'static str, json: serde_json::Value) -> Self {
         let (picture, words) = Default::default();
         Self { exit, word: Some(word), picture, words, json: json_line(&json) }
     }
 }
 
-pub fn diagnostic_json(diagnostic: &Diagnostic) -> serde_json::Value {
+pub(super) fn diagnostic_json(diagnostic: &Diagnostic) -> serde_json::Value {
     match &diagnostic.location {
         Some(at) => {
             serde_json::json!({"file": at.source.name, "line": at.line(), "column": at.column(), "message": diagnostic.message})
@@ -37,7 +37,7 @@ pub fn diagnostic_json(diagnostic: &Diagnostic) -> serde_json::Value {
     }
 }
 
-pub struct Sheet<'a> {
+pub(super) struct Sheet<'a> {
     format: Format,
     out: &'a mut dyn Write,
     svg: Picture,
@@ -48,12 +48,12 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn new(format: Format, out: &'a mut dyn Write) -> Self {
+    pub(super) fn new(format: Format, out: &'a mut dyn Write) -> Self {
         Self { format, out, svg: Picture::default(), count: 0, errors: 0, wrong: 0, stopped: 0 }
     }
 
     /// How messages name the entry that is next to be added.
-    pub fn heading(&self, entry: &Entry) -> String {
+    pub(super) fn heading(&self, entry: &Entry) -> String {
         let name = entry.id.clone().unwrap_or_else(|| (self.count + 1).to_string());
         let place =
             entry.location.as_ref().map(|at| format!(" at {}:{}", at.source.name, at.line()));
@@ -61,14 +61,18 @@ impl<'a> Sheet<'a> {
     }
 
     /// Reports a warning or an error after the output so far.
-    pub fn say(&mut self, diagnostic: &Diagnostic) -> Result<(), Failure> {
+    pub(super) fn say(&mut self, diagnostic: &Diagnostic) -> Result<(), Failure> {
         self.out.flush()?;
         terminal::report(diagnostic);
         Ok(())
     }
 
     /// Prints an entry. A bad one gets its message, and the batch goes on.
-    pub fn add(&mut self, entry: &Entry, report: Result<Report, Failure>) -> Result<(), Failure> {
+    pub(super) fn add(
+        &mut self,
+        entry: &Entry,
+        report: Result<Report, Failure>,
+    ) -> Result<(), Failure> {
         let heading = self.heading(entry);
         let Report { exit, word, picture, words, json } = match report {
             Ok(report) => report,
@@ -106,7 +110,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Ends the output. `word` is the status if all is well.
-    pub fn finish(self, word: &str, warnings: usize) -> Result<Exit, Failure> {
+    pub(super) fn finish(self, word: &str, warnings: usize) -> Result<Exit, Failure> {
         if self.format == Format::Svg {
             write!(self.out, "{}", self.svg.svg())?;
         }

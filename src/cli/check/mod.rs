@@ -25,7 +25,7 @@ use crate::render::{Painter, Picture, json_line};
 use crate::tools::{Effort, slips};
 
 #[derive(Debug, Args)]
-pub struct Check {
+pub(super) struct Check {
     /// Name each rule that this answer breaks: a drawn grid or a solution in JSON, full or partial
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     answer: Option<PathBuf>,
@@ -37,7 +37,7 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
+    pub(super) fn run(&self, out: &mut dyn Write) -> Result<Exit, Failure> {
         let options = &self.options;
         options.format.among(tool::FORMATS, "solve check")?;
         match (&self.answer, &self.same_as) {

@@ -24,7 +24,7 @@ fn identity(path: &Path) -> Option<Handle> {
 }
 
 /// The puzzle and then the reference at `path`, each with the same data.
-pub fn load_both(options: &Options, path: &Path) -> Result<[Loaded; 2], Failure> {
+pub(super) fn load_both(options: &Options, path: &Path) -> Result<[Loaded; 2], Failure> {
     if let Some(stream) = tool::data_files(options).find(|it| tool::is_stream(it)) {
         let message =
             format!("both puzzles read the data, but `{}` can be read only once", stream.display());

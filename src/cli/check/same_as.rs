@@ -21,7 +21,7 @@ use crate::tools::answer::judge;
 use crate::tools::same_as::{Counterexample, Difference, difference};
 use crate::tools::{Effort, Trouble};
 
-pub fn check(options: &Options, path: &Path, out: &mut dyn Write) -> Result<Exit, Failure> {
+pub(super) fn check(options: &Options, path: &Path, out: &mut dyn Write) -> Result<Exit, Failure> {
     let mut effort = tool::effort(options);
     let names = [options.puzzle(), path].map(|it| it.to_string_lossy().into_owned());
     let mut marker = Marker { names, warned: FxHashSet::default() };

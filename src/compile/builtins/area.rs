@@ -16,14 +16,14 @@ pub(super) enum Area {
 
 impl Area {
     #[inline]
-    pub fn contains(&self, at: Position) -> bool {
+    pub(super) fn contains(&self, at: Position) -> bool {
         match self {
             Area::Whole(rectangle) => rectangle.index_of(at).is_some(),
             Area::Keyed(array) => array.index_of(&at.into()).is_some(),
         }
     }
 
-    pub fn positions(&self) -> Vec<Position> {
+    pub(super) fn positions(&self) -> Vec<Position> {
         match self {
             Area::Whole(rectangle) => rectangle.positions().collect(),
             Area::Keyed(array) => {

@@ -15,13 +15,13 @@ use std::sync::LazyLock;
 
 use super::compiler::Compiler;
 use super::fault::Outcome;
-pub use super::signature::name_in;
+pub(crate) use super::signature::name_in;
 use crate::base::Value;
 
 type Run = fn(&mut Compiler, &[Value]) -> Outcome<Value>;
 
 #[derive(Clone, Copy)]
-pub struct Builtin {
+pub(crate) struct Builtin {
     /// A call with named arguments. Optional ones end in `?`, and `...` stands for any number more.
     pub signature: &'static str,
     pub doc: &'static str,
@@ -47,7 +47,7 @@ impl Builtin {
 }
 
 /// The functions by topic, in the order of the reference.
-pub const TOPICS: &[(&str, &[Builtin])] = &[
+pub(crate) const TOPICS: &[(&str, &[Builtin])] = &[
     ("Numbers and conditions", numbers::ALL),
     ("Texts", texts::ALL),
     ("Lists and arrays", lists::ALL),
@@ -61,13 +61,13 @@ pub const TOPICS: &[(&str, &[Builtin])] = &[
 pub(super) static BUILTINS: LazyLock<Vec<Builtin>> =
     LazyLock::new(|| TOPICS.iter().flat_map(|(_, all)| all.iter().copied()).collect());
 
-pub struct Constant {
+pub(crate) struct Constant {
     pub name: &'static str,
     pub doc: &'static str,
     pub(super) value: fn() -> Value,
 }
 
-pub const CONSTANTS: &[Constant] = &[
+pub(crate) const CONSTANTS: &[Constant] = &[
     Constant {
         name: "bool",
         doc: "The list `[false, true]`.",

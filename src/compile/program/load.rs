@@ -12,10 +12,10 @@ use crate::syntax::Reader;
 use crate::syntax::ast::{Expression, ExpressionKind, ParamKind, Statement, StatementKind};
 
 /// The name and the text of each bundled rule set.
-pub const RULE_SETS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule_sets.rs"));
+pub(crate) const RULE_SETS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/rule_sets.rs"));
 
 /// The bundled rule set of this name.
-pub fn rule_set(name: &str) -> Option<Arc<Source>> {
+pub(crate) fn rule_set(name: &str) -> Option<Arc<Source>> {
     let (name, text) = RULE_SETS.iter().find(|(bundled, _)| *bundled == name)?;
     Some(Source::new(format!("<{name}>"), *text))
 }

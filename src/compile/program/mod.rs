@@ -14,7 +14,7 @@ use crate::data::DataError;
 use crate::syntax::ast::{
     self, Def, Expression, ExpressionKind, Identifier, ParamKind, Pattern, Statement,
 };
-pub use load::{RULE_SETS, rule_set};
+pub(crate) use load::{RULE_SETS, rule_set};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Everything about a puzzle that does not depend on its params. A batch shares one.

@@ -40,7 +40,7 @@ pub(super) enum Use {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn declare(
+    pub(super) fn declare(
         &mut self,
         program: &Program,
         name: &'a Identifier,
@@ -59,7 +59,7 @@ impl<'a> Scopes<'a> {
         earlier.map_or(Ok(()), |earlier| Err(twice(program, &name.text, name.span, &earlier)))
     }
 
-    pub fn find(
+    pub(super) fn find(
         &self,
         program: &Program,
         name: &Identifier,

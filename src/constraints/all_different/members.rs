@@ -9,7 +9,7 @@ use crate::model::{
 
 /// The scope is the values, then whether each is a member.
 #[derive(Debug)]
-pub struct MembersDiffer;
+pub(crate) struct MembersDiffer;
 
 impl Constraint for MembersDiffer {
     fn holds(&self, values: &[i64]) -> bool {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::members::MembersDiffer;
 use self::{intervals::Intervals, sets::Sets, values::Values};
-use super::palette::Palette;
+use super::bit_coding::BitCoding;
 use super::scorers::Crowding;
 use super::{Reading, Word};
 use crate::model::{
@@ -64,9 +64,9 @@ impl Constraint for AllDifferent {
     }
 
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
-        let palette = (3..=64).contains(&scope.len()).then(|| Palette::new(scope, setup.flat));
-        Some(match palette.flatten() {
-            Some(palette) => Box::new(Sets::new(palette, scope, setup)),
+        let coding = (3..=64).contains(&scope.len()).then(|| BitCoding::new(scope, setup.flat));
+        Some(match coding.flatten() {
+            Some(coding) => Box::new(Sets::new(coding, scope, setup)),
             None if setup.is_thorough && (3..=MOST_SORTED).contains(&scope.len()) => {
                 Box::new(Intervals::new(scope, setup))
             }

@@ -2,13 +2,13 @@
 //! values. Thoroughly, it goes on to Hall sets.
 
 use super::matching::Matching;
-use crate::constraints::palette::Palette;
+use crate::constraints::bit_coding::BitCoding;
 use crate::model::{
     Cell, Domains, Event, Fail, Narrowed, Priority, Propagator, Reason, Setup, View, ones,
 };
 
 pub(super) struct Sets {
-    palette: Palette,
+    coding: BitCoding,
     sets: [u64; 64],
     /// The views whose value has not yet left the others, and then the values that have.
     cells: Cell,
@@ -19,8 +19,8 @@ pub(super) struct Sets {
 
 impl Sets {
     /// There are at most 64 views.
-    pub(super) fn new(palette: Palette, scope: &[View], setup: &mut Setup) -> Self {
-        let all = palette.lenses.iter().fold(0, |all, lens| all | lens.root);
+    pub(super) fn new(coding: BitCoding, scope: &[View], setup: &mut Setup) -> Self {
+        let all = coding.lenses.iter().fold(0, |all, lens| all | lens.root);
         let is_tight = all.count_ones() as usize <= scope.len() + 1 || setup.is_thorough;
         setup.watch_all(scope, if is_tight { Event::Any } else { Event::Fixed });
         setup.priority = if setup.is_thorough { Priority::Medium } else { Priority::Cheap };
@@ -30,7 +30,7 @@ impl Sets {
         vars.sort_unstable();
         setup.is_idempotent = vars.windows(2).all(|pair| pair[0] != pair[1]);
         Self {
-            palette,
+            coding,
             sets: [0; 64],
             cells: setup.new_cells([u64::MAX >> (64 - scope.len()), 0]),
             is_tight,
@@ -40,15 +40,15 @@ impl Sets {
 
     /// Adds that some view other than `except` has the value `bit`.
     fn explain_taken<D: Domains>(&self, d: &D, bit: usize, except: usize, reason: &mut Reason) {
-        let mut others = self.palette.lenses.iter().enumerate().filter(|(at, _)| *at != except);
+        let mut others = self.coding.lenses.iter().enumerate().filter(|(at, _)| *at != except);
         if let Some((_, owner)) = others.find(|(_, lens)| lens.get(d) == 1 << bit) {
-            reason.equal(&owner.view, self.palette.values[bit]);
+            reason.equal(&owner.view, self.coding.values[bit]);
         }
     }
 
     /// Adds that these views have only these values.
     fn explain_within(&self, views: u64, values: u64, reason: &mut Reason) {
-        ones(views).for_each(|view| self.palette.explain_absent(view, !values, reason));
+        ones(views).for_each(|view| self.coding.explain_absent(view, !values, reason));
     }
 
     /// Removes taken values until no more views become fixed. Leaves the open views' sets in `sets`.
@@ -58,7 +58,7 @@ impl Sets {
         while unsettled != 0 {
             let views = std::mem::take(&mut unsettled);
             for view in ones(views) {
-                let lens = &self.palette.lenses[view];
+                let lens = &self.coding.lenses[view];
                 let mut set = lens.get(d);
                 if set & *taken != 0 {
                     lens.remove(d, set & *taken, |d, bit, r| self.explain_taken(d, bit, view, r))?;
@@ -85,7 +85,7 @@ impl Sets {
             once |= self.sets[view % 64];
             views += 1;
         }
-        let everyone = u64::MAX >> (64 - self.palette.lenses.len());
+        let everyone = u64::MAX >> (64 - self.coding.lenses.len());
         if once.count_ones() < views {
             return Err(d.fail(|_, reason| self.explain_within(everyone, once | taken, reason)));
         }
@@ -96,7 +96,7 @@ impl Sets {
         for view in ones(open).filter(|view| self.sets[view % 64] & lone != 0) {
             let own = self.sets[view % 64] & lone;
             let own = own & own.wrapping_neg();
-            self.palette.lenses[view].remove(d, !own, |_, _, reason| {
+            self.coding.lenses[view].remove(d, !own, |_, _, reason| {
                 self.explain_within(everyone & !(1 << view), (once | taken) & !own, reason);
                 self.explain_within(1 << view, once | taken, reason);
             })?;
@@ -114,7 +114,7 @@ impl Sets {
         let mut has_fixed = false;
         matching.each_hall_set(&self.sets, open, |views, values| {
             for view in ones(open & !views).filter(|view| self.sets[view % 64] & values != 0) {
-                let lens = &self.palette.lenses[view];
+                let lens = &self.coding.lenses[view];
                 lens.remove(d, values, |_, _, reason| self.explain_within(views, values, reason))?;
                 has_fixed |= lens.get(d).is_power_of_two();
             }
@@ -145,7 +145,7 @@ impl<D: Domains> Propagator<D> for Sets {
 
     fn is_refuted(&mut self, d: &D, reason: &mut Reason) -> bool {
         let mut taken = 0;
-        for (view, lens) in self.palette.lenses.iter().enumerate() {
+        for (view, lens) in self.coding.lenses.iter().enumerate() {
             let set = lens.get(d);
             if set.is_power_of_two() {
                 if taken & set != 0 {

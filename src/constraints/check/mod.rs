@@ -102,7 +102,7 @@ fn plain_scope(domains: &[RangeInclusive<i64>]) -> Vec<View> {
 
 /// Tests the propagator and its reasons on any views of variables with these domains.
 #[cfg(test)]
-pub fn check_views(
+pub(crate) fn check_views(
     constraint: impl Into<SharedConstraint>,
     domains: &[RangeInclusive<i64>],
     scope: &[View],

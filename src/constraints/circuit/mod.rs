@@ -10,7 +10,7 @@ use crate::model::{
     Boxed, Comparison, Constraint, Domains, Draft, Expr, Form, Scorer, Setup, View,
 };
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "circuit(next)",
     doc: "Following `next` from any key visits every key.",
     build: |call| {
@@ -22,7 +22,7 @@ pub const WORD: Word = Word {
 
 /// The scope is the index of each node's successor.
 #[derive(Debug)]
-pub struct Circuit;
+pub(crate) struct Circuit;
 
 impl Constraint for Circuit {
     fn holds(&self, next: &[i64]) -> bool {
@@ -63,7 +63,7 @@ impl Constraint for Circuit {
 
 /// The same relation, for which the propagator counts on an `all_different` beside it for speed.
 #[derive(Debug)]
-pub struct OneCycle;
+pub(crate) struct OneCycle;
 
 impl Constraint for OneCycle {
     fn holds(&self, next: &[i64]) -> bool {

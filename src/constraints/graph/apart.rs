@@ -6,7 +6,7 @@ use super::Network;
 use crate::constraints::{Reading, Word};
 use crate::model::{Constraint, Draft, Expr, Form};
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "apart(on, g?)",
     doc: "No two true cells of a grid or solid share a side; or no two true nodes of the graph \
           `g` share an edge.",
@@ -19,7 +19,7 @@ pub const WORD: Word = Word {
 
 /// The scope has a condition for each node. Flattening makes it a clause for each edge.
 #[derive(Debug)]
-pub struct Apart(pub Arc<Network>);
+pub(crate) struct Apart(pub Arc<Network>);
 
 impl Constraint for Apart {
     fn holds(&self, values: &[i64]) -> bool {

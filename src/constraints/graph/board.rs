@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::{Flood, Network};
 use crate::model::{Fact, Reason, Relation, Snapshot, View};
 
-pub struct Claim {
+pub(super) struct Claim {
     pub cell: u32,
     pub condition: Fact,
     pub total: View,
 }
 
-pub struct Board {
+pub(super) struct Board {
     pub network: Arc<Network>,
     pub cells: Vec<View>,
     pub weights: Arc<[i64]>,
@@ -23,27 +23,27 @@ pub struct Board {
 
 impl Board {
     #[inline]
-    pub fn value(&self, d: &impl Snapshot, cell: u32) -> Option<i64> {
+    pub(super) fn value(&self, d: &impl Snapshot, cell: u32) -> Option<i64> {
         self.cells[cell as usize].value(d)
     }
 
-    pub fn claims_of(&self, cell: u32) -> Range<usize> {
+    pub(super) fn claims_of(&self, cell: u32) -> Range<usize> {
         self.first[cell as usize]..self.first[cell as usize + 1]
     }
 
-    pub fn weight(&self, cells: &[u32]) -> i64 {
+    pub(super) fn weight(&self, cells: &[u32]) -> i64 {
         cells.iter().map(|&cell| self.weights[cell as usize]).sum()
     }
 
     /// Fills `flood` with the cells that are `value` and joined to `start`, as if it were too.
-    pub fn core(&self, d: &impl Snapshot, flood: &mut Flood, start: u32, value: i64) -> i64 {
+    pub(super) fn core(&self, d: &impl Snapshot, flood: &mut Flood, start: u32, value: i64) -> i64 {
         flood.fill(&self.network, start, |cell| self.value(d, cell) == Some(value));
         self.weight(flood.reached())
     }
 
     /// The weight that could join `start` through cells that `may_join`, unless it reaches `enough`.
     #[inline]
-    pub fn room(
+    pub(super) fn room(
         &self,
         flood: &mut Flood,
         start: u32,
@@ -61,7 +61,7 @@ impl Board {
 
     /// Whether two cells plainly differ. If so, `because` hears why.
     #[inline]
-    pub fn differ(
+    pub(super) fn differ(
         &self,
         d: &impl Snapshot,
         [own, other]: [u32; 2],
@@ -84,7 +84,7 @@ impl Board {
     }
 
     /// Writes the cells that wall `start` in, apart from `shut`, and returns the weight inside.
-    pub fn explain_room(
+    pub(super) fn explain_room(
         &self,
         d: &impl Snapshot,
         flood: &mut Flood,
@@ -100,7 +100,12 @@ impl Board {
     }
 
     /// Writes that the cells are `value`.
-    pub fn explain_core(&self, cells: impl IntoIterator<Item = u32>, value: i64, why: &mut Reason) {
+    pub(super) fn explain_core(
+        &self,
+        cells: impl IntoIterator<Item = u32>,
+        value: i64,
+        why: &mut Reason,
+    ) {
         cells.into_iter().for_each(|cell| why.equal(&self.cells[cell as usize], value));
     }
 }

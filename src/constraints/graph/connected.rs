@@ -9,7 +9,7 @@ use crate::base::Value;
 use crate::constraints::{Call, Reading, Word};
 use crate::model::{Boxed, Constraint, Domains, Form, Setup, SharedConstraint, View};
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "connected(on, g?)",
     doc: "The true cells of a grid or solid, the true nodes of the graph `g`, or the true edges \
           are one group, or there are none. Cells join through their sides.",
@@ -18,7 +18,7 @@ pub const WORD: Word = Word {
 
 /// The scope has a condition for each node of the network, or for each edge.
 #[derive(Debug)]
-pub enum Connected {
+pub(crate) enum Connected {
     Nodes(Arc<Network>),
     /// Node 0 is true, and so are at least this many in all.
     Rooted(Arc<Network>, u32),

@@ -6,7 +6,7 @@ use crate::base::Position;
 /// The dual of a network whose nodes stand at these places: a node for each face, the outer one
 /// first, and an edge across each edge. `None` unless every edge is one step along a row or
 /// column, and the network fills a fair share of the rectangle around it.
-pub fn faces(network: &Network, places: &[Position]) -> Option<Network> {
+pub(super) fn faces(network: &Network, places: &[Position]) -> Option<Network> {
     let span = |along: fn(&Position) -> i32| {
         let (least, most) = (places.iter().map(along).min()?, places.iter().map(along).max()?);
         Some((least, least.abs_diff(most) as usize + 2))

@@ -2,7 +2,7 @@
 
 use super::Network;
 
-pub struct Flood {
+pub(crate) struct Flood {
     /// A node is reached when its stamp is `round`.
     stamps: Vec<u64>,
     round: u64,
@@ -10,23 +10,23 @@ pub struct Flood {
 }
 
 impl Flood {
-    pub fn new(nodes: usize) -> Self {
+    pub(crate) fn new(nodes: usize) -> Self {
         Self { stamps: vec![0; nodes], round: 1, reached: Vec::new() }
     }
 
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.round += 1;
         self.reached.clear();
     }
 
     #[inline]
-    pub fn has(&self, node: u32) -> bool {
+    pub(crate) fn has(&self, node: u32) -> bool {
         self.stamps[node as usize] == self.round
     }
 
     /// Says whether the node is new.
     #[inline]
-    pub fn add(&mut self, node: u32) -> bool {
+    pub(crate) fn add(&mut self, node: u32) -> bool {
         let is_new = !self.has(node);
         if is_new {
             self.stamps[node as usize] = self.round;
@@ -37,20 +37,25 @@ impl Flood {
 
     /// Nearest first.
     #[inline]
-    pub fn reached(&self) -> &[u32] {
+    pub(crate) fn reached(&self) -> &[u32] {
         &self.reached
     }
 
     /// Spreads afresh from `start` through the nodes that `enter` accepts. It may be asked about
     /// a node again after refusing it.
     #[inline]
-    pub fn fill(&mut self, network: &Network, start: u32, mut enter: impl FnMut(u32) -> bool) {
+    pub(crate) fn fill(
+        &mut self,
+        network: &Network,
+        start: u32,
+        mut enter: impl FnMut(u32) -> bool,
+    ) {
         self.fill_until(network, start, |node| Some(enter(node)));
     }
 
     /// As `fill`, but stops as soon as `enter` gives `None`. Says whether it ran to the end.
     #[inline]
-    pub fn fill_until(
+    pub(crate) fn fill_until(
         &mut self,
         network: &Network,
         start: u32,

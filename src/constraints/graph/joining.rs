@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::splits::Splits;
-use super::{Flood, Network, Switches};
+use super::{Flood, Indicators, Network};
 use crate::model::{Domains, Fact, Narrowed, Priority, Propagator, Reason, Setup, Snapshot, View};
 
 /// A node on the search's stack.
@@ -21,10 +21,10 @@ struct Visit {
     has_true: bool,
 }
 
-pub struct Joining {
+pub(super) struct Joining {
     /// Nodes past the conditions are junctions: free to pass through, and never required.
     network: Arc<Network>,
-    switches: Switches,
+    indicators: Indicators,
     /// If positive, node 0 is true and so are this many nodes in all.
     least: u32,
     /// If present, it searches only when this says that it may find something cut off.
@@ -43,7 +43,7 @@ pub struct Joining {
 const WALL: u32 = u32::MAX;
 
 impl Joining {
-    pub fn new(
+    pub(super) fn new(
         network: Arc<Network>,
         least: u32,
         splits: Option<Splits>,
@@ -54,7 +54,7 @@ impl Joining {
         setup.priority =
             if splits.is_some() || least > 0 { Priority::Medium } else { Priority::Costly };
         Some(Self {
-            switches: Switches::new(scope, nodes, setup)?,
+            indicators: Indicators::new(scope, nodes, setup)?,
             network,
             least,
             splits,
@@ -70,10 +70,10 @@ impl Joining {
     /// Fills `order`, and `cuts` with the open nodes that alone join true ones to `root`, or
     /// enough others. Returns how many nodes it reached.
     fn search(&mut self, root: u32) -> u32 {
-        let Self { network, switches, order, stack, cuts, behind, .. } = self;
+        let Self { network, indicators, order, stack, cuts, behind, .. } = self;
         order.clear();
         order.resize(network.nodes(), 0);
-        switches.all(false).for_each(|node| order[node as usize] = WALL);
+        indicators.all(false).for_each(|node| order[node as usize] = WALL);
         cuts.clear();
         behind.clear();
         let mut clock = 1;
@@ -87,14 +87,14 @@ impl Joining {
                     clock += 1;
                     *seen = clock;
                     stack.push(top);
-                    let has_true = switches.is(link.node, true);
+                    let has_true = indicators.is(link.node, true);
                     top = Visit { node: link.node, links_done: 0, low: clock, has_true };
                     continue 'search;
                 }
                 top.low = top.low.min(*seen);
             }
             let Some(parent) = stack.pop() else { break };
-            if top.low >= order[parent.node as usize] && switches.is_open(parent.node) {
+            if top.low >= order[parent.node as usize] && indicators.is_open(parent.node) {
                 match top.has_true {
                     true => cuts.push(parent.node),
                     false => behind.push([parent.node, clock - order[top.node as usize] + 2]),
@@ -115,11 +115,11 @@ impl Joining {
         shut: Option<u32>,
         why: &mut Reason,
     ) -> bool {
-        let Self { network, switches, near, .. } = self;
+        let Self { network, indicators, near, .. } = self;
         let (before, mut room) = (why.facts.len(), 1);
         near.fill_until(network, 0, |node| {
-            let is_wall = Some(node) != shut && then.is_false(switches.fact(node));
-            why.extend(is_wall.then(|| !switches.fact(node)));
+            let is_wall = Some(node) != shut && then.is_false(indicators.fact(node));
+            why.extend(is_wall.then(|| !indicators.fact(node)));
             let is_room = !is_wall && Some(node) != shut;
             room += u32::from(is_room);
             (room < self.least).then_some(is_room)
@@ -132,10 +132,10 @@ impl Joining {
 
     /// Why `node` cannot have this truth: there would be two true nodes with a wall between them.
     fn explain_split(&mut self, then: &impl Snapshot, node: u32, truth: bool, why: &mut Reason) {
-        let Self { network, switches, near, far, .. } = self;
+        let Self { network, indicators, near, far, .. } = self;
         let is = |other: u32, wanted: bool| match other {
             _ if other == node => truth == wanted,
-            _ => other < switches.len() && then.is_true(switches.fact(other).is(wanted)),
+            _ => other < indicators.len() && then.is_true(indicators.fact(other).is(wanted)),
         };
         // Witnesses close to the node make the reason local.
         let nearest_true = |flood: &mut Flood, outside: Option<&Flood>| {
@@ -145,7 +145,7 @@ impl Joining {
                 found = found.or_else(|| is_wanted(other).then_some(other));
                 found.is_none().then_some(true)
             });
-            found.or_else(|| (0..switches.len()).find(|&other| is_wanted(other))).unwrap_or(node)
+            found.or_else(|| (0..indicators.len()).find(|&other| is_wanted(other))).unwrap_or(node)
         };
         let mut inside = nearest_true(far, None);
         near.fill(network, inside, |other| !is(other, false));
@@ -160,10 +160,10 @@ impl Joining {
             network.links(near.reached()[at]).iter().for_each(|link| _ = near.add(link.node));
         }
         let witnesses = [inside, outside].into_iter().filter(|&witness| witness != node);
-        why.extend(witnesses.map(|witness| switches.fact(witness)));
+        why.extend(witnesses.map(|witness| indicators.fact(witness)));
         far.fill(network, outside, |other| {
             if near.has(other) && other != node {
-                why.push(!switches.fact(other));
+                why.push(!indicators.fact(other));
             }
             !near.has(other)
         });
@@ -172,16 +172,16 @@ impl Joining {
 
 impl<D: Domains> Propagator<D> for Joining {
     fn propagate(&mut self, d: &mut D, changed: &[u32]) -> Narrowed {
-        self.switches.load(d);
-        let mut is_due = self.switches.all(true).next().is_none();
+        self.indicators.load(d);
+        let mut is_due = self.indicators.all(true).next().is_none();
         if self.least > 0 {
-            d.post(self.switches.fact(0), |_, _| {})?;
-            self.switches.read(d, 0);
+            d.post(self.indicators.fact(0), |_, _| {})?;
+            self.indicators.read(d, 0);
         }
         for &node in changed {
-            let Some(truth) = self.switches.read(d, node) else { continue };
+            let Some(truth) = self.indicators.read(d, node) else { continue };
             is_due |= match &self.splits {
-                Some(splits) => !truth && splits.remove(d, node, &self.switches),
+                Some(splits) => !truth && splits.remove(d, node, &self.indicators),
                 // A true node beside another is cut off by nothing that does not cut off that one.
                 None => {
                     !truth
@@ -189,25 +189,25 @@ impl<D: Domains> Propagator<D> for Joining {
                             .network
                             .links(node)
                             .iter()
-                            .any(|link| self.switches.is(link.node, true))
+                            .any(|link| self.indicators.is(link.node, true))
                 }
             };
         }
-        let Some(root) = self.switches.all(true).next().filter(|_| is_due) else { return Ok(()) };
+        let Some(root) = self.indicators.all(true).next().filter(|_| is_due) else { return Ok(()) };
         if self.search(root) < self.least {
             return Err(d.fail(|d, why| _ = self.explain_cramped(d, None, why)));
         }
         let is_cut_off = |node: &u32| self.order[*node as usize] == 0;
-        let stranded = self.switches.all(true).find(is_cut_off);
+        let stranded = self.indicators.all(true).find(is_cut_off);
         if let Some(node) = stranded {
-            return self.switches.set(d, node, false, 2 * node);
+            return self.indicators.set(d, node, false, 2 * node);
         }
-        for node in (0..self.switches.len()).filter(is_cut_off) {
-            self.switches.set(d, node, false, 2 * node)?;
+        for node in (0..self.indicators.len()).filter(is_cut_off) {
+            self.indicators.set(d, node, false, 2 * node)?;
         }
-        let conditions = self.switches.len();
+        let conditions = self.indicators.len();
         let mut cuts = self.cuts.iter().filter(|&&node| node < conditions);
-        cuts.try_for_each(|&node| self.switches.set(d, node, true, 2 * node + 1))
+        cuts.try_for_each(|&node| self.indicators.set(d, node, true, 2 * node + 1))
     }
 
     fn explain(&mut self, token: u32, _: Fact, then: &D::Past<'_>, reason: &mut Reason) {

@@ -6,32 +6,32 @@
 
 use std::sync::Arc;
 
-use super::{Network, Switches};
+use super::{Indicators, Network};
 use crate::model::{Cell, Domains, Fact, Narrowed, Propagator, Reason, Setup, Snapshot, View};
 
-pub struct Looping {
+pub(super) struct Looping {
     network: Arc<Network>,
-    switches: Switches,
+    indicators: Indicators,
     /// For each node, the length of the path that ends there, above the number of its other end.
     paths: Cell,
     pending: Vec<u32>,
 }
 
 impl Looping {
-    pub fn new(network: Arc<Network>, scope: &[View], setup: &mut Setup) -> Option<Self> {
-        let switches = Switches::new(scope, scope.len(), setup)?;
+    pub(super) fn new(network: Arc<Network>, scope: &[View], setup: &mut Setup) -> Option<Self> {
+        let indicators = Indicators::new(scope, scope.len(), setup)?;
         let paths = setup.new_cells(0..network.nodes() as u64);
-        Some(Self { network, switches, paths, pending: Vec::new() })
+        Some(Self { network, indicators, paths, pending: Vec::new() })
     }
 
     fn keep_degree<D: Domains>(&mut self, d: &mut D, node: u32) -> Narrowed {
-        let switches = &self.switches;
+        let indicators = &self.indicators;
         let edges = || self.network.links(node).iter().map(|link| link.edge);
         let known = |truth: bool| {
-            let edges = edges().filter(move |&edge| switches.is(edge, truth));
-            edges.map(move |edge| switches.fact(edge).is(truth))
+            let edges = edges().filter(move |&edge| indicators.is(edge, truth));
+            edges.map(move |edge| indicators.fact(edge).is(truth))
         };
-        let open = || edges().filter(|&edge| switches.is_open(edge));
+        let open = || edges().filter(|&edge| indicators.is_open(edge));
         let (truth, needs_false) = match (known(true).count(), open().count()) {
             (3.., _) => return Err(d.fail(|_, why| why.extend(known(true).take(3)))),
             (1, 0) => return Err(d.fail(|_, why| why.extend(known(true).chain(known(false))))),
@@ -40,7 +40,7 @@ impl Looping {
             _ => return Ok(()),
         };
         for edge in open() {
-            d.post(switches.fact(edge).is(truth), |_, why| {
+            d.post(indicators.fact(edge).is(truth), |_, why| {
                 why.extend(known(true).chain(known(false).filter(|_| needs_false)));
             })?;
             self.pending.push(edge);
@@ -60,8 +60,9 @@ impl Looping {
         d.set_cell(self.paths.at(first as usize), length << 32 | u64::from(last));
         d.set_cell(self.paths.at(last as usize), length << 32 | u64::from(first));
         for link in self.network.links(first).iter().filter(|link| link.node == last) {
-            if self.switches.is_open(link.edge) && u64::from(self.switches.count(true)) > length {
-                d.post_lazily(!self.switches.fact(link.edge), link.edge)?;
+            if self.indicators.is_open(link.edge) && u64::from(self.indicators.count(true)) > length
+            {
+                d.post_lazily(!self.indicators.fact(link.edge), link.edge)?;
                 self.pending.push(link.edge);
             }
         }
@@ -71,14 +72,14 @@ impl Looping {
     /// The edge has closed a loop, so all the others are false.
     fn close<D: Domains>(&mut self, d: &mut D, edge: u32) -> Narrowed {
         let mut is_on_loop = vec![false; self.network.edges()];
-        let whole = self.around(edge, |other| self.switches.is(other, true));
+        let whole = self.around(edge, |other| self.indicators.is(other, true));
         whole.iter().for_each(|&other| is_on_loop[other as usize] = true);
-        let others = || (0..self.switches.len()).filter(|&other| !is_on_loop[other as usize]);
-        if others().any(|other| d.is_true(self.switches.fact(other))) {
-            return d.post_lazily(!self.switches.fact(edge), edge);
+        let others = || (0..self.indicators.len()).filter(|&other| !is_on_loop[other as usize]);
+        if others().any(|other| d.is_true(self.indicators.fact(other))) {
+            return d.post_lazily(!self.indicators.fact(edge), edge);
         }
-        let token = self.switches.len() + edge;
-        others().try_for_each(|other| d.post_lazily(!self.switches.fact(other), token))
+        let token = self.indicators.len() + edge;
+        others().try_for_each(|other| d.post_lazily(!self.indicators.fact(other), token))
     }
 
     /// A loop made of `edge`, which comes first, and edges that are on.
@@ -110,24 +111,24 @@ impl Looping {
 
 impl<D: Domains> Propagator<D> for Looping {
     fn propagate(&mut self, d: &mut D, changed: &[u32]) -> Narrowed {
-        self.switches.load(d);
+        self.indicators.load(d);
         self.pending.clear();
         self.pending.extend(changed);
         // A node that only one edge meets gets no event.
-        if self.switches.count(true) + self.switches.count(false) == 0 {
+        if self.indicators.count(true) + self.indicators.count(false) == 0 {
             (0..self.network.nodes() as u32).try_for_each(|node| self.keep_degree(d, node))?;
         }
         let mut next = 0;
         while let Some(&edge) = self.pending.get(next) {
             next += 1;
-            let Some(truth) = self.switches.read(d, edge) else { continue };
+            let Some(truth) = self.indicators.read(d, edge) else { continue };
             self.network.ends(edge).into_iter().try_for_each(|end| self.keep_degree(d, end))?;
             if truth {
                 self.join(d, edge)?;
             }
         }
-        if self.switches.count(false) == self.switches.len() {
-            let all = (0..self.switches.len()).map(|edge| !self.switches.fact(edge));
+        if self.indicators.count(false) == self.indicators.len() {
+            let all = (0..self.indicators.len()).map(|edge| !self.indicators.fact(edge));
             return Err(d.fail(|_, why| why.extend(all)));
         }
         Ok(())
@@ -135,16 +136,16 @@ impl<D: Domains> Propagator<D> for Looping {
 
     /// A token is an edge that must not close a loop, or, counted on from those, one that has.
     fn explain(&mut self, token: u32, _: Fact, then: &D::Past<'_>, reason: &mut Reason) {
-        let edges = self.switches.len();
-        let is_on = |edge: u32| then.is_true(self.switches.fact(edge));
+        let edges = self.indicators.len();
+        let is_on = |edge: u32| then.is_true(self.indicators.fact(edge));
         let whole = self.around(token % edges, is_on);
         let is_closed = token >= edges;
-        reason.extend(whole[usize::from(!is_closed)..].iter().map(|&e| self.switches.fact(e)));
+        reason.extend(whole[usize::from(!is_closed)..].iter().map(|&e| self.indicators.fact(e)));
         if !is_closed {
             let mut is_on_loop = vec![false; edges as usize];
             whole.iter().for_each(|&edge| is_on_loop[edge as usize] = true);
             let other = (0..edges).find(|&edge| !is_on_loop[edge as usize] && is_on(edge));
-            reason.extend(other.map(|edge| self.switches.fact(edge)));
+            reason.extend(other.map(|edge| self.indicators.fact(edge)));
         }
     }
 }

@@ -1,27 +1,27 @@
 //! Constraints on the shape that true cells, nodes or edges make.
 
-pub mod apart;
+pub(crate) mod apart;
 mod board;
-pub mod connected;
+pub(crate) mod connected;
 mod faces;
 mod flood;
+mod indicators;
 mod joining;
 mod looping;
-pub mod patch;
-pub mod region_sums;
-pub mod single_loop;
-pub mod single_path;
+pub(crate) mod patch;
+pub(crate) mod region_sums;
+pub(crate) mod single_loop;
+pub(crate) mod single_path;
 mod splits;
 mod summing;
-mod switches;
 #[cfg(test)]
 mod tests;
 
-pub use flood::Flood;
-use switches::Switches;
+pub(crate) use flood::Flood;
+use indicators::Indicators;
 
 use super::Call;
-pub use crate::base::Network;
+pub(crate) use crate::base::Network;
 use crate::base::Value;
 
 /// The network among the keys of a call such as `connected(on)` or `connected(on, g)`.

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Network, Switches};
+use super::{Indicators, Network};
 use crate::model::{
     Boxed, Constraint, Domains, Fact, Narrowed, Priority, Propagator, Reason, Setup, Snapshot, View,
 };
@@ -15,7 +15,7 @@ use crate::model::{
 /// The scope has a condition for each node. Node 0 must be true, the true nodes joined to it, and
 /// no more than `most`.
 #[derive(Debug)]
-pub struct Patch {
+pub(crate) struct Patch {
     pub network: Arc<Network>,
     pub most: u32,
 }
@@ -31,7 +31,7 @@ impl Constraint for Patch {
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
         setup.priority = Priority::Medium;
         Some(Box::new(Reaching {
-            switches: Switches::new(scope, scope.len(), setup)?,
+            indicators: Indicators::new(scope, scope.len(), setup)?,
             network: self.network.clone(),
             most: self.most.into(),
             known: Vec::new(),
@@ -104,7 +104,7 @@ impl Costs {
 struct Reaching {
     network: Arc<Network>,
     most: i64,
-    switches: Switches,
+    indicators: Indicators,
     /// What a reason may use of each node.
     known: Vec<Option<bool>>,
     from_root: Costs,
@@ -115,8 +115,9 @@ struct Reaching {
 impl Reaching {
     fn fill_known(&mut self, node: u32, then: &impl Snapshot) {
         self.known.clear();
-        self.known
-            .extend((0..self.switches.len()).map(|other| then.truth(self.switches.fact(other))));
+        self.known.extend(
+            (0..self.indicators.len()).map(|other| then.truth(self.indicators.fact(other))),
+        );
         for member in [0, node] {
             self.known[member as usize] = Some(true);
         }
@@ -124,7 +125,7 @@ impl Reaching {
 
     /// Why `node` is too far from the root, were there no other members.
     fn explain_alone(&mut self, node: u32, why: &mut Reason) -> bool {
-        let Self { network, known, from_root, unwalled, switches, .. } = self;
+        let Self { network, known, from_root, unwalled, indicators, .. } = self;
         let room = self.most - 2;
         let walls = |other: u32| known[other as usize].filter(|&on| !on || other == node);
         from_root.fill(network, 0, room, walls);
@@ -132,20 +133,20 @@ impl Reaching {
             return false;
         }
         unwalled.fill(network, node, room, |other| (other == 0).then_some(true));
-        why.extend(from_root.walls(unwalled, room + 1, known).map(|wall| !switches.fact(wall)));
+        why.extend(from_root.walls(unwalled, room + 1, known).map(|wall| !indicators.fact(wall)));
         true
     }
 
     /// Why `node` is too far, given the room that the other members take.
     fn explain_crowded(&mut self, node: u32, why: &mut Reason) {
-        let Self { network, known, from_root, from_other, unwalled, switches, .. } = self;
-        let members = || (0..switches.len()).filter(|&other| known[other as usize] == Some(true));
+        let Self { network, known, from_root, from_other, unwalled, indicators, .. } = self;
+        let members = || (0..indicators.len()).filter(|&other| known[other as usize] == Some(true));
         let room = self.most - members().count() as i64;
-        why.extend(members().filter(|&other| other != node).map(|other| switches.fact(other)));
+        why.extend(members().filter(|&other| other != node).map(|other| indicators.fact(other)));
         let mut explain_cost = |from: &Costs, to: u32| {
             let cost = from.of[to as usize].min(room + 1);
             unwalled.fill(network, to, cost - 1, |other| known[other as usize].filter(|&on| on));
-            why.extend(from.walls(unwalled, cost, known).map(|wall| !switches.fact(wall)));
+            why.extend(from.walls(unwalled, cost, known).map(|wall| !indicators.fact(wall)));
         };
         from_root.fill(network, 0, room, |other| known[other as usize]);
         let direct = from_root.of[node as usize];
@@ -163,8 +164,9 @@ impl Reaching {
             }
             // Conditions that share a variable can have settled more than the inference saw.
             None => {
-                let walls = (0..switches.len()).filter(|&wall| known[wall as usize] == Some(false));
-                why.extend(walls.map(|wall| !switches.fact(wall)));
+                let walls =
+                    (0..indicators.len()).filter(|&wall| known[wall as usize] == Some(false));
+                why.extend(walls.map(|wall| !indicators.fact(wall)));
             }
         }
     }
@@ -172,33 +174,35 @@ impl Reaching {
 
 impl<D: Domains> Propagator<D> for Reaching {
     fn propagate(&mut self, d: &mut D, changed: &[u32]) -> Narrowed {
-        self.switches.load(d);
-        d.post(self.switches.fact(0), |_, _| {})?;
-        let news = changed.iter().chain(&[0]).filter_map(|&node| self.switches.read(d, node));
+        self.indicators.load(d);
+        d.post(self.indicators.fact(0), |_, _| {})?;
+        let news = changed.iter().chain(&[0]).filter_map(|&node| self.indicators.read(d, node));
         if news.count() == 0 {
             return Ok(());
         }
-        let Self { network, switches, from_root, from_other, .. } = self;
-        let room = self.most - i64::from(switches.count(true));
+        let Self { network, indicators, from_root, from_other, .. } = self;
+        let room = self.most - i64::from(indicators.count(true));
         if room < 0 {
-            return Err(d.fail(|_, why| why.extend(switches.all(true).map(|n| switches.fact(n)))));
+            return Err(
+                d.fail(|_, why| why.extend(indicators.all(true).map(|n| indicators.fact(n))))
+            );
         }
-        from_root.fill(network, 0, room, |node| switches.truth(node));
+        from_root.fill(network, 0, room, |node| indicators.truth(node));
         let farthest =
-            switches.all(true).max_by_key(|&node| from_root.of[node as usize]).unwrap_or(0);
+            indicators.all(true).max_by_key(|&node| from_root.of[node as usize]).unwrap_or(0);
         let gap = from_root.of[farthest as usize];
         if gap > room {
-            return switches.set(d, farthest, false, farthest);
+            return indicators.set(d, farthest, false, farthest);
         }
         if gap > 0 {
-            from_other.fill(network, farthest, room, |node| switches.truth(node));
+            from_other.fill(network, farthest, room, |node| indicators.truth(node));
         }
-        for node in 0..switches.len() {
+        for node in 0..indicators.len() {
             let direct = from_root.of[node as usize];
             let cost =
                 if gap > 0 { (gap + direct + from_other.of[node as usize]) / 2 } else { direct };
-            if cost > room && !switches.is(node, false) {
-                switches.set(d, node, false, node)?;
+            if cost > room && !indicators.is(node, false) {
+                indicators.set(d, node, false, node)?;
             }
         }
         Ok(())

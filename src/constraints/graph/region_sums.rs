@@ -9,7 +9,7 @@ use crate::model::{Boxed, Constraint, Domains, Setup, View};
 /// The scope is each cell's value, then a condition and a total for each claim. Where the
 /// condition holds, the total is the sum over the region of the claim's cell.
 #[derive(Clone, Debug)]
-pub struct RegionSums {
+pub(crate) struct RegionSums {
     pub network: Arc<Network>,
     /// None is negative, and their sum fits.
     pub weights: Arc<[i64]>,

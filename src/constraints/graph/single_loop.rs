@@ -9,7 +9,7 @@ use crate::base::{Position, Value};
 use crate::constraints::{Reading, Word};
 use crate::model::{Boxed, Constraint, Domains, Form, Setup, View};
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "single_loop(line)",
     doc: "The true edges of `line` form exactly one loop, which is not empty and neither touches \
           nor crosses itself. `line` is keyed by edges, such as `links(g)` or `borders(g)`.",
@@ -24,7 +24,7 @@ pub const WORD: Word = Word {
 
 /// The scope has a condition for each edge.
 #[derive(Debug)]
-pub struct SingleLoop {
+pub(crate) struct SingleLoop {
     pub network: Arc<Network>,
     /// Its dual, if it lies on a grid.
     pub faces: Option<Arc<Network>>,

@@ -8,7 +8,7 @@ use crate::base::Value;
 use crate::constraints::{Call, Reading, Word};
 use crate::model::{Comparison, Constraint, Draft, Expr, SharedConstraint};
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "single_path(line, a, b)",
     doc: "The true edges of `line` form exactly one path from `a` to `b`, which neither touches \
           nor crosses itself. The ends may be unknowns. From a node to itself, the path is empty.",
@@ -17,7 +17,7 @@ pub const WORD: Word = Word {
 
 /// The scope has a condition for each edge, then the numbers of the two end nodes.
 #[derive(Debug)]
-pub struct SinglePath(pub Arc<Network>);
+pub(crate) struct SinglePath(pub Arc<Network>);
 
 fn build(call: &mut dyn Call) -> Result<SharedConstraint, String> {
     let (network, nodes) = Network::of_edges(&call.keys(0)?)?;

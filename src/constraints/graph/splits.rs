@@ -4,10 +4,10 @@
 
 use std::sync::Arc;
 
-use super::{Network, Switches};
+use super::{Indicators, Network};
 use crate::model::{Cell, Domains, Setup};
 
-pub struct Splits {
+pub(super) struct Splits {
     network: Arc<Network>,
     faces: Arc<Network>,
     /// Disjoint sets of faces: each one's parent, and above that a root's size.
@@ -15,7 +15,7 @@ pub struct Splits {
 }
 
 impl Splits {
-    pub fn new(network: Arc<Network>, faces: Arc<Network>, setup: &mut Setup) -> Self {
+    pub(super) fn new(network: Arc<Network>, faces: Arc<Network>, setup: &mut Setup) -> Self {
         let sets = setup.new_cells((0..faces.nodes() as u64).map(|face| 1 << 32 | face));
         Self { network, faces, sets }
     }
@@ -32,7 +32,7 @@ impl Splits {
     }
 
     /// Takes an edge that has become false, and says whether that parts some edges from others.
-    pub fn remove(&self, d: &mut impl Domains, edge: u32, line: &Switches) -> bool {
+    pub(super) fn remove(&self, d: &mut impl Domains, edge: u32, line: &Indicators) -> bool {
         let [a, b] = self.faces.ends(edge).map(|face| self.find(d, face));
         if a == b {
             let has_edges = |end| self.network.links(end).iter().any(|l| !line.is(l.edge, false));

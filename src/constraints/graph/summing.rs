@@ -30,7 +30,7 @@ const AT_MOST_ROOM: u32 = 1;
 /// Added when the total could not follow, and so the condition is false.
 const REFUTED: u32 = 2;
 
-pub struct Summing {
+pub(super) struct Summing {
     board: Board,
     /// The cells that this run is to look at, and those whose cores it has seen.
     due: Flood,
@@ -41,7 +41,7 @@ pub struct Summing {
 }
 
 impl Summing {
-    pub fn new(sums: &RegionSums, scope: &[View], setup: &mut Setup) -> Option<Self> {
+    pub(super) fn new(sums: &RegionSums, scope: &[View], setup: &mut Setup) -> Option<Self> {
         let nodes = sums.network.nodes();
         let (cells, claimed) = scope.split_at(nodes);
         for (cell, view) in (0..).zip(cells) {

@@ -23,7 +23,7 @@ fn tangle() -> Arc<Network> {
     Network::new(8, ends).into()
 }
 
-fn switches(count: usize) -> Vec<RangeInclusive<i64>> {
+fn indicators(count: usize) -> Vec<RangeInclusive<i64>> {
     vec![0..=1; count]
 }
 
@@ -35,20 +35,20 @@ fn entangled(count: usize) -> Vec<View> {
 #[test]
 fn connected_agrees_with_its_definition() {
     for network in [grid(3, 3), tangle()] {
-        check(Connected::Nodes(network.clone()), &switches(network.nodes())).unwrap();
+        check(Connected::Nodes(network.clone()), &indicators(network.nodes())).unwrap();
         let scope = entangled(network.nodes());
-        check_views(Connected::Nodes(network), &switches(5), &scope).unwrap();
+        check_views(Connected::Nodes(network), &indicators(5), &scope).unwrap();
     }
-    check(Connected::Edges(tangle()), &switches(9)).unwrap();
+    check(Connected::Edges(tangle()), &indicators(9)).unwrap();
 }
 
 #[test]
 fn single_loop_agrees_with_its_definition() {
     for network in [grid(2, 4), tangle(), grid(1, 1)] {
         let single = || SingleLoop { network: network.clone(), faces: None };
-        check(single(), &switches(network.edges())).unwrap();
+        check(single(), &indicators(network.edges())).unwrap();
         let scope = entangled(network.edges());
-        check_views(single(), &switches(5), &scope).unwrap();
+        check_views(single(), &indicators(5), &scope).unwrap();
     }
 }
 
@@ -57,30 +57,30 @@ fn the_faces_show_when_a_network_falls_apart() {
     let places: Vec<_> = Rectangle { height: 2, width: 4 }.positions().collect();
     let faces = faces(&grid(2, 4), &places).unwrap();
     assert_eq!(faces.nodes(), 4);
-    check(Connected::Loop(grid(2, 4), faces.into()), &switches(10)).unwrap();
+    check(Connected::Loop(grid(2, 4), faces.into()), &indicators(10)).unwrap();
 }
 
 #[test]
 fn single_path_agrees_with_its_definition() {
-    let domains = [switches(7), vec![-1..=1, 1..=2]].concat();
+    let domains = [indicators(7), vec![-1..=1, 1..=2]].concat();
     check(SinglePath(grid(2, 3)), &domains).unwrap();
 }
 
 #[test]
 fn a_patch_agrees_with_its_definition() {
     for most in [3, 5] {
-        check(Patch { network: grid(3, 3), most }, &switches(9)).unwrap();
-        check_views(Patch { network: grid(3, 3), most }, &switches(5), &entangled(9)).unwrap();
-        check(Connected::Rooted(grid(3, 3), most), &switches(9)).unwrap();
+        check(Patch { network: grid(3, 3), most }, &indicators(9)).unwrap();
+        check_views(Patch { network: grid(3, 3), most }, &indicators(5), &entangled(9)).unwrap();
+        check(Connected::Rooted(grid(3, 3), most), &indicators(9)).unwrap();
     }
-    check(Connected::Rooted(tangle(), 4), &switches(8)).unwrap();
+    check(Connected::Rooted(tangle(), 4), &indicators(8)).unwrap();
 }
 
 #[test]
 fn region_sums_agree_with_their_definition() {
     let weights = [1, 0, 2, 1, 1, 1].into();
     let sums = RegionSums { network: grid(2, 3), weights, claims: [1, 5].into() };
-    check(sums, &[switches(6), vec![0..=1, 0..=4, 1..=1, 2..=3]].concat()).unwrap();
+    check(sums, &[indicators(6), vec![0..=1, 0..=4, 1..=1, 2..=3]].concat()).unwrap();
 
     // Each cell's value is its region's size.
     let sums = RegionSums { network: grid(2, 3), weights: [1; 6].into(), claims: (0..6).collect() };

@@ -5,7 +5,7 @@ mod unequal;
 mod unit;
 
 use self::bounds::{Bounds, Scaled, Viewed};
-pub use self::unequal::LinearUnequal;
+pub(crate) use self::unequal::LinearUnequal;
 use self::unit::Unit;
 use crate::model::{Boxed, Constraint, Domains, Flat, Form, Setup, Snapshot, View};
 
@@ -16,7 +16,7 @@ const SMALL: i128 = 1 << 60;
 ///
 /// The sum is below 2^100 in size, though a part of it may wrap. So are `least` and `most`.
 #[derive(Clone, Debug)]
-pub struct Linear {
+pub(crate) struct Linear {
     pub scales: Vec<i64>,
     pub least: i128,
     pub most: i128,
@@ -29,7 +29,7 @@ fn total(scales: &[i64], values: impl IntoIterator<Item = i64>) -> i128 {
 }
 
 /// The least and the greatest sum.
-pub fn sum_bounds(d: &impl Snapshot, scales: &[i64], scope: &[View]) -> (i128, i128) {
+pub(crate) fn sum_bounds(d: &impl Snapshot, scales: &[i64], scope: &[View]) -> (i128, i128) {
     scales.iter().zip(scope).fold((0, 0), |(low, high), (&scale, view)| {
         let (min, max) = view.bounds(d);
         let [a, b] = [min, max].map(|end| i128::from(scale) * i128::from(end));

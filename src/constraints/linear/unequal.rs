@@ -7,7 +7,7 @@ use crate::model::{
 
 /// The sum of each scale times its term is not `value`. No scale is 0.
 #[derive(Clone, Debug)]
-pub struct LinearUnequal {
+pub(crate) struct LinearUnequal {
     pub scales: Vec<i64>,
     pub value: i128,
 }

@@ -21,7 +21,7 @@ enum Crowds {
     Map(FxHashMap<i64, Crowd>),
 }
 
-pub struct Crowding {
+pub(crate) struct Crowding {
     crowds: Crowds,
     surplus: u32,
     values: Vec<i64>,
@@ -30,7 +30,7 @@ pub struct Crowding {
 
 impl Crowding {
     /// For places whose values have these bounds.
-    pub fn new(bounds: &[(i64, i64)]) -> Self {
+    pub(crate) fn new(bounds: &[(i64, i64)]) -> Self {
         let hull = bounds.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let (first, last) = hull.unwrap_or_default();
         let span = last.abs_diff(first);

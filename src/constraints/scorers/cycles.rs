@@ -2,13 +2,13 @@
 
 use crate::model::Scorer;
 
-pub struct Cycles {
+pub(crate) struct Cycles {
     next: Vec<i64>,
     is_reached: Vec<bool>,
 }
 
 impl Cycles {
-    pub fn new(nodes: usize) -> Self {
+    pub(crate) fn new(nodes: usize) -> Self {
         Self { next: vec![0; nodes], is_reached: vec![false; nodes] }
     }
 }

@@ -4,9 +4,9 @@ mod crowding;
 mod cycles;
 mod overlap;
 
-pub use crowding::Crowding;
-pub use cycles::Cycles;
-pub use overlap::Overlap;
+pub(super) use crowding::Crowding;
+pub(super) use cycles::Cycles;
+pub(super) use overlap::Overlap;
 
 /// A set of indices that holds all those at fault, and may keep others until it meets them.
 struct Suspects {

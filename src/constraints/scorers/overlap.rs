@@ -4,7 +4,7 @@ use super::Suspects;
 use crate::constraints::exact_cover::ExactCover;
 use crate::model::Scorer;
 
-pub struct Overlap {
+pub(crate) struct Overlap {
     parts: Vec<Vec<Option<Box<[u32]>>>>,
     /// By item, how often it is covered, and a part for each choice that holds it.
     covers: Vec<u32>,
@@ -14,7 +14,7 @@ pub struct Overlap {
 }
 
 impl Overlap {
-    pub fn new(cover: &ExactCover) -> Self {
+    pub(crate) fn new(cover: &ExactCover) -> Self {
         let items = cover.items.len();
         let (mut holders, mut suspects) = (vec![Vec::new(); items], Suspects::new(items));
         for (part, choices) in cover.parts.iter().enumerate() {

@@ -10,7 +10,7 @@ use crate::base::{Value, limits};
 use crate::constraints::{Call, Word};
 use crate::model::{Automaton, Boxed, Constraint, Domains, Setup, SharedConstraint, State, View};
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "matches(xs, pattern)",
     doc: "All of `xs` matches a regular expression over values, such as \"1 2* [3-5]+\". \
           Spaces separate values: integers, names and texts, with quotes around one like '#'. \
@@ -25,7 +25,7 @@ pub const WORD: Word = Word {
 
 /// The scope has the index of each item's choice.
 #[derive(Debug)]
-pub struct Matches {
+pub(crate) struct Matches {
     nfa: Nfa,
     /// For each item and choice, its row of `takes`.
     rows: Vec<Vec<u32>>,
@@ -38,7 +38,7 @@ fn build(call: &mut dyn Call, pattern: &str) -> Result<SharedConstraint, String>
 }
 
 impl Matches {
-    pub fn new(pattern: &str, choices: Vec<Vec<Option<Value>>>) -> Result<Self, String> {
+    pub(crate) fn new(pattern: &str, choices: Vec<Vec<Option<Value>>>) -> Result<Self, String> {
         let (pattern, classes) = pattern::parse(pattern)?;
         let nfa = Nfa::new(&pattern)?;
         limits::MODEL_SIZE.check(nfa.states().saturating_mul(choices.len()))?;

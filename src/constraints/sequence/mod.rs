@@ -1,9 +1,9 @@
 //! Constraints on the order of a list's values.
 
-pub mod matches;
+pub(crate) mod matches;
 mod nfa;
 mod pattern;
-pub mod runs;
+pub(crate) mod runs;
 mod scanning;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use super::pattern::Pattern;
 use crate::base::limits;
 
 #[derive(Debug)]
-pub struct Nfa {
+pub(super) struct Nfa {
     /// The class of each state. That of the start counts only if a move leads back to it.
     pub class: Vec<usize>,
     /// The states that may follow each.
@@ -28,7 +28,7 @@ impl Part {
 }
 
 impl Nfa {
-    pub fn new(pattern: &Pattern) -> Result<Self, String> {
+    pub(super) fn new(pattern: &Pattern) -> Result<Self, String> {
         let mut automaton =
             Self { class: vec![0], next: vec![Vec::new()], accepting: Vec::new(), size: 0 };
         let start = Part { first: Vec::new(), last: vec![0], may_be_empty: false };
@@ -42,7 +42,7 @@ impl Nfa {
     }
 
     /// The automaton of `0* 1{a} 0+ 1{b} ... 0*`, whose classes are 0 and 1.
-    pub fn of_runs(lengths: &[usize]) -> Self {
+    pub(super) fn of_runs(lengths: &[usize]) -> Self {
         let run = |&length: &usize| std::iter::repeat_n(1, length).chain([0]);
         let class: Vec<usize> = [0].into_iter().chain(lengths.iter().flat_map(run)).collect();
         let last = class.len() as u32 - 1;
@@ -52,7 +52,7 @@ impl Nfa {
         Self { class, next, accepting: vec![last.saturating_sub(1), last], size: 0 }
     }
 
-    pub fn states(&self) -> usize {
+    pub(super) fn states(&self) -> usize {
         self.next.len()
     }
 

@@ -6,7 +6,7 @@ use crate::base::{Data, Value, limits};
 
 /// Something that one value may be.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Atom {
+pub(super) enum Atom {
     Numbers(RangeInclusive<i64>),
     Letters(RangeInclusive<char>),
     /// A name or a text, without quotes.
@@ -15,7 +15,7 @@ pub enum Atom {
 }
 
 impl Atom {
-    pub fn takes(&self, value: &Value) -> bool {
+    pub(super) fn takes(&self, value: &Value) -> bool {
         let spelling = match value.data() {
             Data::Name(name) => Some(&name.spelling[..]),
             Data::Bool(truth) => Some(if *truth { "true" } else { "false" }),
@@ -33,19 +33,19 @@ impl Atom {
 
 /// A set of values: those of the atoms, or all the others.
 #[derive(Debug)]
-pub struct Class {
+pub(super) struct Class {
     pub atoms: Vec<Atom>,
     pub is_negated: bool,
 }
 
 impl Class {
-    pub fn takes(&self, value: &Value) -> bool {
+    pub(super) fn takes(&self, value: &Value) -> bool {
         self.atoms.iter().any(|atom| atom.takes(value)) != self.is_negated
     }
 }
 
 #[derive(Debug)]
-pub enum Pattern {
+pub(super) enum Pattern {
     /// One value of the class with this number.
     One(usize),
     Sequence(Vec<Pattern>),
@@ -58,7 +58,7 @@ pub enum Pattern {
 }
 
 /// The pattern, and the classes that it numbers.
-pub fn parse(text: &str) -> Result<(Pattern, Vec<Class>), String> {
+pub(super) fn parse(text: &str) -> Result<(Pattern, Vec<Class>), String> {
     let mut reader = Reader { rest: text, classes: Vec::new() };
     let pattern = reader.choice(0).and_then(|pattern| match reader.peek() {
         None => Ok(pattern),

@@ -8,7 +8,7 @@ use crate::model::{
     Automaton, Boxed, Constraint, Domains, Form, Setup, SharedConstraint, State, View,
 };
 
-pub const WORD: Word = Word {
+pub(crate) const WORD: Word = Word {
     signature: "runs(xs, lengths)",
     doc: "The runs of true in `xs` have these lengths, in order. `[]` and `[0]` mean none.",
     build,
@@ -16,7 +16,7 @@ pub const WORD: Word = Word {
 
 /// The scope is the conditions. Each length is positive.
 #[derive(Debug)]
-pub struct Runs {
+pub(crate) struct Runs {
     pub lengths: Vec<usize>,
 }
 

@@ -81,7 +81,7 @@ struct Choice {
     is_left: bool,
 }
 
-pub struct Scanning {
+pub(super) struct Scanning {
     scope: Vec<View>,
     width: usize,
     moves: Moves,
@@ -99,7 +99,7 @@ pub struct Scanning {
 
 impl Scanning {
     /// `rows` gives, for each item and choice, the row of `takes` that says which classes take it.
-    pub fn new<'a>(
+    pub(super) fn new<'a>(
         automaton: &Nfa,
         takes: &[Vec<bool>],
         rows: impl Iterator<Item = &'a [u32]>,

@@ -9,5 +9,5 @@ mod ones;
 mod read;
 mod write;
 
-pub use read::read;
-pub use write::write;
+pub(crate) use read::read;
+pub(crate) use write::write;

@@ -14,7 +14,7 @@ use crate::data::fields::{error_at, place, trim};
 use crate::data::matrix::{Entry, Item, Matrix};
 
 /// The matrix, and any warnings about it. Its options are numbered as they stand in the file.
-pub fn read(source: &Arc<Source>) -> Result<(Matrix, Vec<Diagnostic>), Diagnostic> {
+pub(crate) fn read(source: &Arc<Source>) -> Result<(Matrix, Vec<Diagnostic>), Diagnostic> {
     let lines =
         || source.text.lines().map(trim).filter(|it| !it.is_empty() && !it.starts_with('|'));
     let first = lines().next().ok_or_else(|| {

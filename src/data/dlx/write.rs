@@ -14,7 +14,7 @@ const LONGEST_NAME: usize = 8;
 const DIGITS: &[u8] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /// Writes a matrix with the same solutions, and its usable options in the same order.
-pub fn write(matrix: &Matrix, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(matrix: &Matrix, out: &mut dyn Write) -> io::Result<()> {
     let colours = Colours::of(matrix);
     let names = Names::of(matrix, &colours.digits);
     let items = || (0..).zip(matrix.items());

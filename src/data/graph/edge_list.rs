@@ -98,7 +98,7 @@ impl<'a> Table<'a> {
     }
 
     /// A line's fields, still in their quotes, but for empty ones at its end and an arrow between the nodes.
-    pub fn fields(&self, line: &'a str) -> Vec<&'a str> {
+    pub(super) fn fields(&self, line: &'a str) -> Vec<&'a str> {
         let is_spaced = self.separator == Separator::Spaces;
         let mut fields =
             self.separator.fields(if is_spaced { line.trim_end_matches([',', ';']) } else { line });

@@ -29,10 +29,10 @@ pub(super) struct Heading<'a> {
 }
 
 impl<'a> Heading<'a> {
-    pub const MOST_LINES: usize = 20;
+    pub(super) const MOST_LINES: usize = 20;
 
     /// Takes the lines that cannot be edges. A first line that may or may not be one is an error.
-    pub fn read(table: &Table<'a>, listing: &Listing) -> Result<Self, Diagnostic> {
+    pub(super) fn read(table: &Table<'a>, listing: &Listing) -> Result<Self, Diagnostic> {
         let mut heading = Self {
             length: 0,
             header: None,
@@ -91,7 +91,7 @@ impl<'a> Heading<'a> {
     }
 
     /// The columns of the ends, if the fields give them their usual names.
-    pub fn named_ends(fields: &[&str]) -> Option<[usize; 2]> {
+    pub(super) fn named_ends(fields: &[&str]) -> Option<[usize; 2]> {
         let names: Vec<String> = fields.iter().take(100).map(|it| plain(it)).collect();
         END_NAMES.iter().find_map(|[from, to]| {
             names.iter().enumerate().find_map(|(at, name)| {
@@ -139,7 +139,7 @@ impl<'a> Heading<'a> {
     }
 
     /// Two counts are of nodes and edges. One is of the nodes, unless it fits only the edges.
-    pub fn state_counts(&self, listing: &mut Listing<'a>) -> Result<(), Diagnostic> {
+    pub(super) fn state_counts(&self, listing: &mut Listing<'a>) -> Result<(), Diagnostic> {
         let counts: Vec<&str> =
             self.counts.iter().map(|it| without_zero_fraction(unquoted(it))).collect();
         match counts[..] {

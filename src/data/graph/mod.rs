@@ -18,7 +18,7 @@ use crate::base::text::counted;
 use crate::base::{Diagnostic, Graph, Location, Source, Value};
 
 /// The graph, and warnings about it. An edge counts once, however often it is listed.
-pub fn read_graph(source: &Arc<Source>) -> Result<(Value, Vec<Diagnostic>), Diagnostic> {
+pub(crate) fn read_graph(source: &Arc<Source>) -> Result<(Value, Vec<Diagnostic>), Diagnostic> {
     let mut listing = Listing::new(source.at(0..0));
     let mut lines = Vec::new();
     for line in source.text.lines().map(trim).filter(|it| !is_hollow(it) && !is_wrapping(it)) {

@@ -16,15 +16,15 @@ const SIZE_HELP: &str = "put a space between any two cells and each row on its o
 
 /// The kinds of text in some cells, as bits.
 mod kind {
-    pub const EMPTY: u8 = 1;
-    pub const NUMERAL: u8 = 2;
-    pub const SMALL_LETTER: u8 = 4;
-    pub const CAPITAL: u8 = 8;
-    pub const SYMBOL: u8 = 16;
-    pub const WORD: u8 = 32;
-    pub const PHRASE: u8 = 64;
+    pub(super) const EMPTY: u8 = 1;
+    pub(super) const NUMERAL: u8 = 2;
+    pub(super) const SMALL_LETTER: u8 = 4;
+    pub(super) const CAPITAL: u8 = 8;
+    pub(super) const SYMBOL: u8 = 16;
+    pub(super) const WORD: u8 = 32;
+    pub(super) const PHRASE: u8 = 64;
 
-    pub fn of(cell: &str) -> u8 {
+    pub(super) fn of(cell: &str) -> u8 {
         let of_character = |c: char| match c {
             _ if c.is_lowercase() => SMALL_LETTER,
             _ if c.is_alphabetic() => CAPITAL,
@@ -57,7 +57,7 @@ pub(super) struct Form {
 }
 
 impl Form {
-    pub fn of(lines: &[&Location], legend: &Legend, has_titles: bool) -> Option<Self> {
+    pub(super) fn of(lines: &[&Location], legend: &Legend, has_titles: bool) -> Option<Self> {
         let texts = lines.iter().map(|line| line.text());
         let mut voters: Vec<&str> =
             texts.clone().filter(|it| !line::is_ruler(trim(it)) && !is_hollow(it)).collect();
@@ -111,7 +111,7 @@ impl Form {
     }
 
     /// Whether a line is to be skipped. One that is as likely a row of words is an error.
-    pub fn is_title(&self, line: &Location, legend: &Legend) -> Result<bool, DataError> {
+    pub(super) fn is_title(&self, line: &Location, legend: &Legend) -> Result<bool, DataError> {
         let text = line.text();
         let is_cell = |cell: &str| self.is_cell(cell, legend);
         let is_unlike = || {
@@ -159,7 +159,7 @@ impl Form {
     }
 
     /// Whether a line is no ruler or spacing. One that has a row's length and marks is a row.
-    pub fn is_row(&self, text: &str) -> bool {
+    pub(super) fn is_row(&self, text: &str) -> bool {
         if !line::is_ruler(trim(text)) {
             return !is_hollow(text)
                 || matches!(self.separator, Separator::Mark(mark) if text.contains([mark, ',', ';']));
@@ -175,7 +175,7 @@ impl Form {
             && 2 * cells.iter().copied().filter(is_known).count() >= cells.len()
     }
 
-    pub fn read(&self, lines: &[&Location], legend: &Legend) -> Option<Entry> {
+    pub(super) fn read(&self, lines: &[&Location], legend: &Legend) -> Option<Entry> {
         let lines: Vec<&Location> =
             lines.iter().copied().filter(|line| self.is_row(line.text())).collect();
         let first = place(lines.first()?, trim(lines[0].text()));

@@ -30,7 +30,7 @@ pub(super) struct Gatherer {
 }
 
 impl Gatherer {
-    pub fn push(&mut self, line: &Location, legend: &Legend, out: &mut VecDeque<Entry>) {
+    pub(super) fn push(&mut self, line: &Location, legend: &Legend, out: &mut VecDeque<Entry>) {
         if line::is_empty(line.text()) {
             return self.end_paragraph(legend, out);
         }
@@ -47,7 +47,7 @@ impl Gatherer {
         }
     }
 
-    pub fn finish(&mut self, legend: &Legend, out: &mut VecDeque<Entry>) {
+    pub(super) fn finish(&mut self, legend: &Legend, out: &mut VecDeque<Entry>) {
         self.end_paragraph(legend, out);
         if self.last_form.is_some() {
             return self.check_headings(None, legend, out);

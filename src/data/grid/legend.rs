@@ -47,7 +47,7 @@ fn letter(cell: &str) -> Option<u8> {
 }
 
 impl Legend {
-    pub fn new(spec: &GridSpec) -> Self {
+    pub(crate) fn new(spec: &GridSpec) -> Self {
         let Some(list) = &spec.values else { return Self::Anything };
         if let Data::Range(range) = list.data() {
             return Self::Range(range.start as i64..=(range.end - 1) as i64);
@@ -103,7 +103,7 @@ impl Legend {
     }
 
     /// The cell that a value stands for, or `None` for a blank.
-    pub fn admit(&self, value: Value) -> Result<Option<Value>, String> {
+    pub(crate) fn admit(&self, value: Value) -> Result<Option<Value>, String> {
         match (self.find(&value), value.data()) {
             (Some(found), _) => Ok(Some(found.loosened())),
             (None, Data::Int(0)) => Ok(None),

@@ -22,9 +22,9 @@ mod wrapping;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use block::GridBlock;
+pub(crate) use block::GridBlock;
 pub(super) use legend::Legend;
-pub use reader::GridReader;
+pub(crate) use reader::GridReader;
 
 use super::DataError;
 use super::fields::place;
@@ -58,7 +58,7 @@ impl GridEntry {
 type Entry = Result<GridEntry, DataError>;
 
 /// Reads the drawing between the braces of a `grid { }`.
-pub fn read_drawing(
+pub(crate) fn read_drawing(
     source: &Arc<Source>,
     bytes: Range<usize>,
     spec: &GridSpec,
@@ -67,7 +67,7 @@ pub fn read_drawing(
 }
 
 /// As [`read_drawing`], with the places of the cells.
-pub fn read_drawn_entry(
+pub(crate) fn read_drawn_entry(
     source: &Arc<Source>,
     bytes: Range<usize>,
     spec: &GridSpec,

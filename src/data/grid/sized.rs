@@ -55,20 +55,20 @@ pub(super) struct Gatherer {
 }
 
 impl Gatherer {
-    pub fn new(size: Rectangle) -> Self {
+    pub(super) fn new(size: Rectangle) -> Self {
         Self { size, held: Vec::new(), paragraph: Vec::new(), among_one_liners: false, weight: 0 }
     }
 
     /// Whether no earlier line still waits for the rest of its grid.
-    pub fn is_idle(&self) -> bool {
+    pub(super) fn is_idle(&self) -> bool {
         self.held.is_empty() && self.paragraph.is_empty()
     }
 
-    pub fn note_one_liner(&mut self) {
+    pub(super) fn note_one_liner(&mut self) {
         self.among_one_liners = true;
     }
 
-    pub fn push(&mut self, line: &Location, legend: &Legend, out: &mut VecDeque<Entry>) {
+    pub(super) fn push(&mut self, line: &Location, legend: &Legend, out: &mut VecDeque<Entry>) {
         match (Sorter { size: self.size, legend, skips_titles: true }).sort(line) {
             Kind::Ruler => {}
             Kind::Break => self.end_paragraph(legend, out),
@@ -98,7 +98,7 @@ impl Gatherer {
         }
     }
 
-    pub fn finish(&mut self, legend: &Legend, out: &mut VecDeque<Entry>) {
+    pub(super) fn finish(&mut self, legend: &Legend, out: &mut VecDeque<Entry>) {
         self.end_paragraph(legend, out);
         self.release(legend, out);
     }

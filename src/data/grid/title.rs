@@ -43,7 +43,7 @@ impl RowShape<'_> {
         }
     }
 
-    pub fn is_title(&self, line: &str) -> bool {
+    pub(super) fn is_title(&self, line: &str) -> bool {
         let cells = self.separator.split(line);
         let is_glued = is_glued_comment(line);
         if is_comment(line)

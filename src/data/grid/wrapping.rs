@@ -22,7 +22,7 @@ pub(super) struct Unwrapped {
 }
 
 impl Unwrapped {
-    pub fn new(lines: Lines, legend: &Legend) -> Self {
+    pub(super) fn new(lines: Lines, legend: &Legend) -> Self {
         let brackets = Brackets::new(["(", "[", "{"].iter().any(|it| legend.allows(it)));
         Self {
             lines,
@@ -34,11 +34,11 @@ impl Unwrapped {
     }
 
     /// Whether the next line of the file means what it would mean alone.
-    pub fn is_outside(&self) -> bool {
+    pub(super) fn is_outside(&self) -> bool {
         self.rows.is_empty() && !self.brackets.is_open() && !self.is_in_saved_section
     }
 
-    pub fn next_line(&mut self) -> Result<Option<Location>, Diagnostic> {
+    pub(super) fn next_line(&mut self) -> Result<Option<Location>, Diagnostic> {
         while self.rows.is_empty() {
             let Some(line) = self.lines.next_line()? else { break };
             let text = trim(line.text());

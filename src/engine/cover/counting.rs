@@ -86,7 +86,7 @@ struct Race<'a> {
     candidates: Vec<Candidate>,
 }
 
-pub fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<CoverPlan, Halt> {
+pub(super) fn plan(planner: &Planner, rest: Residual, estimate: f64) -> Result<CoverPlan, Halt> {
     let unlimited = planner.budget.with_max_nodes(None);
     let mut race = Race {
         meter: Meter::new(&unlimited),

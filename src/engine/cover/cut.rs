@@ -1,11 +1,11 @@
 //! Cuts the tree of a matrix into tasks.
 
-use super::explore::{Branch, Choice, Explorer, Node, Step};
+use super::explore::{Branch, Choice, Decision, Explorer, Node};
 use crate::engine::cut::{self, Split};
 use crate::engine::{Budget, Halt};
 
 /// Splits `roots` into about `wanted` branches, in the order of the tree, unless `work` runs out.
-pub fn cut(
+pub(super) fn cut(
     explorer: &mut dyn Explorer,
     roots: Vec<Branch>,
     wanted: usize,
@@ -36,13 +36,13 @@ pub fn cut(
 }
 
 /// Two steps that share out a node's solutions, and the part of them that the first may expect.
-fn halves(choice: &Choice) -> (Step, Step, f64) {
+fn halves(choice: &Choice) -> (Decision, Decision, f64) {
     let options = &choice.options[..];
     if choice.is_exclusive {
         let (first, second) = options.split_at(options.len() / 2);
         let share = first.len() as f64 / options.len() as f64;
-        return (Step::Skip(second.into()), Step::Skip(first.into()), share);
+        return (Decision::Skip(second.into()), Decision::Skip(first.into()), share);
     }
     let share = if choice.need == 0 { 0.5 } else { f64::from(choice.need) / options.len() as f64 };
-    (Step::Take(options[0]), Step::Skip(options[..1].into()), share)
+    (Decision::Take(options[0]), Decision::Skip(options[..1].into()), share)
 }

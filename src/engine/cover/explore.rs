@@ -10,37 +10,37 @@ const WORK_BETWEEN_POLLS: u64 = 200_000;
 
 /// One decision on the way down from the root.
 #[derive(Clone, Debug)]
-pub enum Step {
+pub(super) enum Decision {
     Take(u32),
     Skip(Arc<[u32]>),
 }
 
 /// A subtree, each of whose solutions stands for `weight` when counting.
 #[derive(Clone, Debug)]
-pub struct Branch {
-    pub path: Vec<Step>,
+pub(super) struct Branch {
+    pub path: Vec<Decision>,
     pub weight: u64,
 }
 
 impl Branch {
-    pub fn whole() -> Self {
+    pub(super) fn whole() -> Self {
         Self { path: Vec::new(), weight: 1 }
     }
 
-    pub fn then(&self, step: Step) -> Self {
+    pub(super) fn then(&self, step: Decision) -> Self {
         Self { path: self.path.iter().cloned().chain([step]).collect(), weight: self.weight }
     }
 
-    pub fn taken(&self) -> impl Iterator<Item = u32> {
+    pub(super) fn taken(&self) -> impl Iterator<Item = u32> {
         self.path.iter().filter_map(|step| match step {
-            Step::Take(option) => Some(*option),
-            Step::Skip(_) => None,
+            Decision::Take(option) => Some(*option),
+            Decision::Skip(_) => None,
         })
     }
 }
 
 /// Options of which a solution takes at least `need`.
-pub struct Choice {
+pub(super) struct Choice {
     /// The item that they share, if there is one.
     pub item: Option<u32>,
     pub options: Vec<u32>,
@@ -51,39 +51,39 @@ pub struct Choice {
 
 impl Choice {
     /// Branch `k` takes option `k` and none before it. With no need, the last takes none at all.
-    pub fn branches(&self) -> usize {
+    pub(super) fn branches(&self) -> usize {
         self.options.len() + 1 - self.need as usize
     }
 }
 
 /// A copy of an explorer's state, whose meaning only the explorer knows.
-pub struct Snapshot {
+pub(super) struct Snapshot {
     pub sets: Vec<u64>,
     pub counters: Vec<u8>,
 }
 
-pub enum Node {
+pub(super) enum Node {
     Dead,
     Solved,
     Fork(Choice),
 }
 
 /// A node, and the forced moves that led to it.
-pub struct Look {
+pub(super) struct Look {
     pub node: Node,
     pub moves: u64,
     /// The work that a search would spend on them.
     pub work: u64,
 }
 
-pub trait Explorer {
+pub(super) trait Explorer {
     fn name(&self) -> &'static str;
 
     /// Goes back to the root.
     fn restart(&mut self);
 
     /// Taking an option that is ruled out leads to a dead node.
-    fn step(&mut self, step: &Step);
+    fn step(&mut self, step: &Decision);
 
     /// Makes every forced move.
     fn look(&mut self) -> Look;
@@ -101,17 +101,17 @@ pub trait Explorer {
 
     fn restore(&mut self, _snapshot: &Snapshot) {}
 
-    fn go_to(&mut self, path: &[Step]) {
+    fn go_to(&mut self, path: &[Decision]) {
         self.restart();
         path.iter().for_each(|step| self.step(step));
     }
 }
 
 /// Receives a solution's options, in no order.
-pub type Visit<'a> = dyn FnMut(&[u32]) -> Result<(), Halt> + 'a;
+pub(super) type Visit<'a> = dyn FnMut(&[u32]) -> Result<(), Halt> + 'a;
 
 /// The totals of one search. A unit of work is about a nanosecond, but is counted, not timed.
-pub struct Run<'a, 'b> {
+pub(super) struct Run<'a, 'b> {
     pub meter: &'a mut Meter<'b>,
     pub solutions: u128,
     pub work: u64,
@@ -122,12 +122,12 @@ pub struct Run<'a, 'b> {
 }
 
 impl<'a, 'b> Run<'a, 'b> {
-    pub fn new(meter: &'a mut Meter<'b>, visit: Option<&'a mut Visit<'a>>) -> Self {
+    pub(super) fn new(meter: &'a mut Meter<'b>, visit: Option<&'a mut Visit<'a>>) -> Self {
         Self { meter, solutions: 0, work: 0, most_work: u64::MAX, next_poll: 0, visit }
     }
 
     #[inline]
-    pub fn spend(&mut self, nodes: u64, work: u64) -> Result<(), Halt> {
+    pub(super) fn spend(&mut self, nodes: u64, work: u64) -> Result<(), Halt> {
         self.work += work;
         self.meter.tick(nodes)?;
         if self.work > self.next_poll { self.poll() } else { Ok(()) }
@@ -140,7 +140,7 @@ impl<'a, 'b> Run<'a, 'b> {
     }
 
     /// Goes on with a search whose solutions are not in this one's terms. `translate` passes them on.
-    pub fn delegate(
+    pub(super) fn delegate(
         &mut self,
         explorer: &mut dyn Explorer,
         mut translate: impl FnMut(&[u32], &mut Visit) -> Result<(), Halt>,
@@ -155,12 +155,12 @@ impl<'a, 'b> Run<'a, 'b> {
         outcome
     }
 
-    pub fn only_counts(&self) -> bool {
+    pub(super) fn only_counts(&self) -> bool {
         self.visit.is_none()
     }
 
     #[inline]
-    pub fn report(&mut self, chosen: &[u32]) -> Result<(), Halt> {
+    pub(super) fn report(&mut self, chosen: &[u32]) -> Result<(), Halt> {
         self.solutions += 1;
         self.visit.as_mut().map_or(Ok(()), |visit| visit(chosen))
     }

@@ -19,7 +19,7 @@ const MOST_SOLUTIONS: u128 = 1 << 72;
 const TRIAL: u32 = 256;
 
 #[derive(PartialEq, Eq)]
-pub enum Recall {
+pub(super) enum Recall {
     /// The node's solutions have been added to the run.
     Known,
     /// `close` must be called once the node is done.
@@ -47,7 +47,7 @@ struct Class {
 }
 
 #[derive(Default)]
-pub struct Memo {
+pub(super) struct Memo {
     is_on: bool,
     classes: [Class; CLASSES],
     keys: Vec<u32>,
@@ -57,14 +57,19 @@ pub struct Memo {
 }
 
 impl Memo {
-    pub fn begin(&mut self, is_on: bool) {
+    pub(super) fn begin(&mut self, is_on: bool) {
         self.is_on = is_on;
         self.open.clear();
     }
 
     /// Looks up the node that has these live bits, which stand for `options` if any are given.
     #[inline(always)]
-    pub fn recall(&mut self, live: &[u64], options: Option<&[u32]>, run: &mut Run) -> Recall {
+    pub(super) fn recall(
+        &mut self,
+        live: &[u64],
+        options: Option<&[u32]>,
+        run: &mut Run,
+    ) -> Recall {
         let class = (count(live) | 1).ilog2() as usize;
         match self.classes.get_mut(class).filter(|_| self.is_on) {
             Some(Class { resting: 0, .. }) => self.look_up(class, live, options, run),
@@ -110,7 +115,7 @@ impl Memo {
     }
 
     /// Keeps the count of the latest node that was noted.
-    pub fn close(&mut self, run: &Run) {
+    pub(super) fn close(&mut self, run: &Run) {
         if let Some((hash, entry)) = self.open.pop().flatten() {
             let (solutions, work) = (run.solutions - entry.solutions, run.work - entry.work);
             if solutions < MOST_SOLUTIONS {

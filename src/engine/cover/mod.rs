@@ -34,15 +34,15 @@ use rand::Rng;
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Halt, Tree, Walker};
 use explore::Branch;
-pub use links::{Sight, watch};
+pub(crate) use links::{Sight, watch};
 use plan::{CoverPlan, Way};
-pub use probe::Sample;
-pub use resumable::Resumable;
-pub use symmetry::{Distinct, Refusal};
+pub(crate) use probe::Sample;
+pub(crate) use resumable::Resumable;
+pub(crate) use symmetry::{Distinct, Refusal};
 
 /// What a search is for, which decides how much preparation is worth its cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     /// About this many solutions are wanted. More can still be listed.
     First(u64),
     /// All solutions, through [`Walker::list`].
@@ -52,7 +52,7 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub(crate) struct Settings {
     pub purpose: Purpose,
     /// Dancing links and nothing else.
     pub plain: bool,
@@ -61,7 +61,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn new(purpose: Purpose, plain: bool) -> Self {
+    pub(crate) fn new(purpose: Purpose, plain: bool) -> Self {
         Self { purpose, plain, level: Level::new() }
     }
 
@@ -74,14 +74,18 @@ impl Settings {
 ///
 /// A small search is done by the time that it is planned, and has one task. A large one has up to
 /// several thousand.
-pub struct Cover<'a> {
+pub(crate) struct Cover<'a> {
     matrix: Cow<'a, Matrix>,
     settings: Settings,
     plan: CoverPlan,
 }
 
 impl<'a> Cover<'a> {
-    pub fn new(matrix: &'a Matrix, settings: Settings, budget: &Budget) -> Result<Self, Halt> {
+    pub(crate) fn new(
+        matrix: &'a Matrix,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
         Self::of(Cow::Borrowed(matrix), settings, budget)
     }
 
@@ -91,7 +95,7 @@ impl<'a> Cover<'a> {
 
     /// The search, if about `work` nanoseconds of counted work are enough to serve its purpose.
     /// It then has one task, which reports what was found.
-    pub fn within(
+    pub(crate) fn within(
         matrix: &'a Matrix,
         settings: Settings,
         work: u64,
@@ -109,7 +113,7 @@ impl<'a> Cover<'a> {
     }
 
     /// How it searches, in a few words.
-    pub fn method(&self) -> String {
+    pub(crate) fn method(&self) -> String {
         self.plan.method.clone()
     }
 }
@@ -129,14 +133,14 @@ impl Tree for Cover<'_> {
 }
 
 /// Draws estimates of the tree of a matrix, each from one random path.
-pub fn sampler(matrix: &Matrix, settings: Settings) -> impl FnMut(&mut dyn Rng) -> Sample {
+pub(crate) fn sampler(matrix: &Matrix, settings: Settings) -> impl FnMut(&mut dyn Rng) -> Sample {
     let mut explorer = shape::explorer(matrix, &[], settings.tuned_level());
     move |random| probe::probe(&mut *explorer, &[Branch::whole()], 1, random, None)
 }
 
 /// Every level of vector instructions that this machine has, by name, from the plainest.
 #[cfg(test)]
-pub fn levels() -> Vec<(&'static str, Level)> {
+pub(crate) fn levels() -> Vec<(&'static str, Level)> {
     let (best, mut levels) = (Level::new(), vec![("baseline", Level::baseline())]);
     #[cfg(target_arch = "x86_64")]
     {

@@ -24,7 +24,7 @@ const FIRST_STAKE: f64 = 100.0;
 
 /// What a search found before it ended.
 #[derive(Default)]
-pub struct Findings {
+pub(super) struct Findings {
     /// The solutions, unless they were only counted.
     pub solutions: Vec<Vec<u32>>,
     pub count: Count,
@@ -34,7 +34,7 @@ pub struct Findings {
     pub is_whole: bool,
 }
 
-pub enum Way {
+pub(super) enum Way {
     /// Planning found all that was wanted.
     Known(Findings),
     Branches {
@@ -47,7 +47,7 @@ pub enum Way {
     },
 }
 
-pub struct CoverPlan {
+pub(super) struct CoverPlan {
     /// The matrix that is searched, unless that is the one given.
     pub rest: Option<Residual>,
     pub way: Way,
@@ -56,7 +56,7 @@ pub struct CoverPlan {
 
 /// Searches until the purpose is served, or returns `None` once `work`, the nodes or its memory
 /// are used up.
-pub fn pilot(
+pub(super) fn pilot(
     explorer: &mut dyn Explorer,
     purpose: Purpose,
     work: u64,
@@ -90,12 +90,16 @@ pub fn pilot(
     }))
 }
 
-pub fn pilot_work(matrix: &Matrix, purpose: Purpose) -> u64 {
+pub(super) fn pilot_work(matrix: &Matrix, purpose: Purpose) -> u64 {
     let (work, each) = if purpose == Purpose::Count { COUNTING_PILOT_WORK } else { PILOT_WORK };
     work + each * matrix.entries().len() as u64
 }
 
-pub fn plan(matrix: &Matrix, settings: Settings, budget: &Budget) -> Result<CoverPlan, Halt> {
+pub(super) fn plan(
+    matrix: &Matrix,
+    settings: Settings,
+    budget: &Budget,
+) -> Result<CoverPlan, Halt> {
     let mut first = explorer(matrix, &[], settings.tuned_level());
     match pilot(&mut *first, settings.purpose, pilot_work(matrix, settings.purpose), budget)? {
         Some(findings) => {
@@ -106,7 +110,7 @@ pub fn plan(matrix: &Matrix, settings: Settings, budget: &Budget) -> Result<Cove
 }
 
 /// The plan for a search that has outlasted its pilot, which ran on `first`.
-pub fn beyond_pilot(
+pub(super) fn beyond_pilot(
     matrix: &Matrix,
     mut first: Box<dyn Explorer + '_>,
     settings: Settings,
@@ -140,7 +144,7 @@ pub fn beyond_pilot(
 }
 
 /// The plan for listing the solutions below some branches of a matrix that is to stay as it is.
-pub fn below(
+pub(super) fn below(
     rest: Residual,
     roots: Vec<Branch>,
     settings: Settings,
@@ -155,7 +159,7 @@ pub fn below(
 }
 
 impl CoverPlan {
-    pub fn refuted() -> Self {
+    pub(super) fn refuted() -> Self {
         let findings = Findings { nodes: 1, failures: 1, is_whole: true, ..Findings::default() };
         Self { rest: None, way: Way::Known(findings), method: "presolve".into() }
     }

@@ -26,26 +26,26 @@ const LEAST_TASKS: usize = 32;
 const MOST_TASKS: f64 = 8192.0;
 
 /// A rule for branching, and the estimated work of the search under it.
-pub struct Branching {
+pub(super) struct Branching {
     weights: Vec<f32>,
     pub method: String,
     pub estimate: f64,
 }
 
-pub struct Planner<'a> {
+pub(super) struct Planner<'a> {
     pub level: Level,
     pub budget: &'a Budget,
     /// The most work that the search is expected to do, however large its tree.
     pub stake: f64,
 }
 
-pub fn task_count(estimate: f64) -> usize {
+pub(super) fn task_count(estimate: f64) -> usize {
     ((estimate / TASK_WORK).min(MOST_TASKS) as usize).max(1)
 }
 
 impl Planner<'_> {
     /// The work allowed for one part in `parts` of an estimate.
-    pub fn allowance(&self, estimate: f64, parts: f64) -> u64 {
+    pub(super) fn allowance(&self, estimate: f64, parts: f64) -> u64 {
         let estimate = estimate.min(self.stake);
         (estimate.min((estimate * LONG_SEARCH).sqrt()) / parts).min(MOST_WORK) as u64
     }
@@ -77,7 +77,7 @@ impl Planner<'_> {
         Ok(sum / paths)
     }
 
-    pub fn rough_estimate(
+    pub(super) fn rough_estimate(
         &self,
         explorer: &mut dyn Explorer,
         roots: &[Branch],
@@ -85,13 +85,13 @@ impl Planner<'_> {
         self.estimate(explorer, roots, &[8, 32], f64::INFINITY, &mut None)
     }
 
-    pub fn pruned(&self, rest: Residual, estimate: f64) -> Result<Option<Residual>, Halt> {
+    pub(super) fn pruned(&self, rest: Residual, estimate: f64) -> Result<Option<Residual>, Halt> {
         presolve::pruned(rest, self.level, self.allowance(estimate, 16.0), self.budget)
     }
 
     /// The better of branching by fewest options, and by the failure rates seen under that.
     /// `rival` is the work of another way to the same end.
-    pub fn branching(
+    pub(super) fn branching(
         &self,
         matrix: &Matrix,
         roots: &[Branch],
@@ -115,7 +115,7 @@ impl Planner<'_> {
         Ok(if weighted.estimate < 0.8 * plain.estimate { weighted } else { plain })
     }
 
-    pub fn branches(
+    pub(super) fn branches(
         &self,
         matrix: &Matrix,
         roots: Vec<Branch>,
@@ -126,7 +126,7 @@ impl Planner<'_> {
         Ok(Way::Branches { tasks: self.tasks(&mut *explorer, roots, estimate)?, weights })
     }
 
-    pub fn tasks(
+    pub(super) fn tasks(
         &self,
         explorer: &mut dyn Explorer,
         roots: Vec<Branch>,

@@ -2,22 +2,22 @@
 
 use fearless_simd::Level;
 
-use super::explore::{Explorer, Node, Step};
+use super::explore::{Decision, Explorer, Node};
 use super::links::{Dance, Residual};
 use super::shape::explorer;
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Halt};
 
 /// The matrix after its forced moves, without `dropped`; `None` if it then has no solution.
-pub fn settled(matrix: &Matrix, dropped: Vec<u32>) -> Option<Residual> {
+pub(super) fn settled(matrix: &Matrix, dropped: Vec<u32>) -> Option<Residual> {
     let mut dance = Dance::new(matrix, None);
-    dance.step(&Step::Skip(dropped.into()));
+    dance.step(&Decision::Skip(dropped.into()));
     (!matches!(dance.look().node, Node::Dead)).then(|| dance.links.residual())
 }
 
 /// Drops each option whose forced moves lead to a dead end, round after round, within `work`.
 /// A round counts only if it is whole, so that the matrix keeps its symmetry.
-pub fn pruned(
+pub(super) fn pruned(
     mut rest: Residual,
     level: Level,
     mut work: u64,
@@ -45,7 +45,7 @@ fn dead_options(
     let (mut explorer, mut dead) = (explorer(matrix, &[], Some(level)), Vec::new());
     let options = matrix.option_count() as u32;
     for option in 0..options {
-        explorer.go_to(&[Step::Take(option)]);
+        explorer.go_to(&[Decision::Take(option)]);
         if matches!(explorer.look().node, Node::Dead) {
             dead.push(option);
         }

@@ -4,11 +4,11 @@
 
 use rand::{Rng, RngExt};
 
-use super::explore::{Branch, Choice, Explorer, Node, Snapshot, Step};
+use super::explore::{Branch, Choice, Decision, Explorer, Node, Snapshot};
 
 /// Estimates for a whole tree. The mean of many tends to the truth.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Sample {
+pub(crate) struct Sample {
     pub nodes: f64,
     pub solutions: f64,
     /// About the nanoseconds that the search would take.
@@ -16,32 +16,36 @@ pub struct Sample {
 }
 
 /// How often branching on each item led straight to a dead node.
-pub struct Failures {
+pub(super) struct Failures {
     tried: Vec<u32>,
     failed: Vec<u32>,
 }
 
 impl Failures {
-    pub fn new(items: usize) -> Self {
+    pub(super) fn new(items: usize) -> Self {
         Self { tried: vec![0; items], failed: vec![0; items] }
     }
 
     /// Weights under which the items that fail most often are branched on first.
-    pub fn weights(&self) -> Vec<f32> {
+    pub(super) fn weights(&self) -> Vec<f32> {
         let weight = |(&tried, &failed): (&u32, &u32)| (tried + 2) as f32 / (failed + 1) as f32;
         self.tried.iter().zip(&self.failed).map(weight).collect()
     }
 }
 
 /// A random `most` of the numbers below `count`, evenly spread, in increasing order.
-pub fn spread(count: usize, most: usize, random: &mut dyn Rng) -> impl Iterator<Item = usize> {
+pub(super) fn spread(
+    count: usize,
+    most: usize,
+    random: &mut dyn Rng,
+) -> impl Iterator<Item = usize> {
     let (count, most) = (count as u64, most.min(count) as u64);
     let offset = random.random_range(0..count.max(1));
     (0..most).map(move |part| ((part * count + offset) / most) as usize)
 }
 
 /// Follows up to `width` paths below `roots`; just one if the explorer takes no snapshots.
-pub fn probe(
+pub(super) fn probe(
     explorer: &mut dyn Explorer,
     roots: &[Branch],
     width: usize,
@@ -87,10 +91,10 @@ impl Beam<'_, '_> {
             self.explorer.restore(snapshot);
         }
         if !choice.is_exclusive {
-            self.explorer.step(&Step::Skip(choice.options[..branch].into()));
+            self.explorer.step(&Decision::Skip(choice.options[..branch].into()));
         }
         if let Some(&option) = choice.options.get(branch) {
-            self.explorer.step(&Step::Take(option));
+            self.explorer.step(&Decision::Take(option));
         }
         self.observe(choice.item);
     }

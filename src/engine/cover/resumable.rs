@@ -20,7 +20,7 @@ const SUBTREE_WORK: u64 = 1000;
 
 /// Every cover that has not been reported lies in one of the `open` subtrees. One that has been may
 /// come again, since a subtree that is left unfinished is cut up and searched anew.
-pub struct Resumable<'a> {
+pub(crate) struct Resumable<'a> {
     matrix: &'a Matrix,
     settings: Settings,
     /// What planning left of the matrix, and its weights for branching.
@@ -35,7 +35,7 @@ pub struct Resumable<'a> {
 }
 
 impl<'a> Resumable<'a> {
-    pub fn new(matrix: &'a Matrix) -> Self {
+    pub(crate) fn new(matrix: &'a Matrix) -> Self {
         Self {
             matrix,
             settings: Settings::new(Purpose::First(1), false),
@@ -49,17 +49,17 @@ impl<'a> Resumable<'a> {
     }
 
     /// The work done so far, in counted nanoseconds.
-    pub fn work(&self) -> u64 {
+    pub(crate) fn work(&self) -> u64 {
         self.work
     }
 
     /// Roughly what part of the tree is behind it.
-    pub fn done(&self) -> f64 {
+    pub(crate) fn done(&self) -> f64 {
         1.0 - self.open.iter().map(|(_, part)| part).sum::<f64>()
     }
 
     /// About how much work the next step may take, whatever it is given.
-    pub fn next_stake(&self) -> u64 {
+    pub(crate) fn next_stake(&self) -> u64 {
         self.patience / 2 + if self.is_due_to_plan() { self.planning_work() } else { 0 }
     }
 
@@ -74,7 +74,7 @@ impl<'a> Resumable<'a> {
 
     /// Searches for about `work`, or until a subtree proves too large. Reports no cover twice in one
     /// call. Says whether the whole tree is done.
-    pub fn advance(
+    pub(crate) fn advance(
         &mut self,
         work: u64,
         meter: &mut Meter,

@@ -4,17 +4,17 @@
 
 /// The members, in increasing order.
 #[inline(always)]
-pub fn ones(words: &[u64]) -> Ones<'_> {
+pub(super) fn ones(words: &[u64]) -> Ones<'_> {
     Ones { words: words.iter(), word: 0, end: 0 }
 }
 
 /// The members of a set of one word.
 #[inline(always)]
-pub fn ones_of(word: u64) -> Ones<'static> {
+pub(super) fn ones_of(word: u64) -> Ones<'static> {
     Ones { words: [].iter(), word, end: 64 }
 }
 
-pub struct Ones<'a> {
+pub(super) struct Ones<'a> {
     words: std::slice::Iter<'a, u64>,
     word: u64,
     /// The first number past `word`.
@@ -36,7 +36,7 @@ impl Iterator for Ones<'_> {
 }
 
 #[inline(always)]
-pub fn count(words: &[u64]) -> usize {
+pub(super) fn count(words: &[u64]) -> usize {
     let mut count = 0;
     for word in words {
         count += word.count_ones() as usize;
@@ -45,13 +45,13 @@ pub fn count(words: &[u64]) -> usize {
 }
 
 #[inline(always)]
-pub fn contains(words: &[u64], member: usize) -> bool {
+pub(super) fn contains(words: &[u64], member: usize) -> bool {
     words[member / 64] >> (member % 64) & 1 == 1
 }
 
 /// Makes it the set of the numbers below `count`.
 #[inline(always)]
-pub fn fill(words: &mut [u64], count: usize) {
+pub(super) fn fill(words: &mut [u64], count: usize) {
     for (index, word) in words.iter_mut().enumerate() {
         *word = u64::MAX.unbounded_shr(64 - count.saturating_sub(64 * index).min(64) as u32);
     }

@@ -15,13 +15,13 @@ const MOST_WORDS: usize = 1 << 20;
 const MOST_COPIED: usize = 8 << 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Search {
+pub(super) enum Search {
     Bits,
     Counters,
     Links,
 }
 
-pub struct Shape {
+pub(super) struct Shape {
     pub options: usize,
     pub entries: usize,
     pub primary: usize,
@@ -35,7 +35,7 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn of(matrix: &Matrix) -> Self {
+    pub(super) fn of(matrix: &Matrix) -> Self {
         let (mut lengths, mut colours) = (vec![0; matrix.items().len()], FxHashSet::default());
         for entry in matrix.entries() {
             lengths[entry.item as usize] += 1;
@@ -57,7 +57,7 @@ impl Shape {
 
     /// Compares the cost of a move, in nanoseconds. Bit columns pay for every item and option that
     /// is left, and the others for each entry of the options that the move removes.
-    pub fn search(&self) -> Search {
+    pub(super) fn search(&self) -> Search {
         let words = self.options.div_ceil(64);
         let length = self.entries as f64 / self.options.max(1) as f64;
         let removed = length * length * self.entries as f64 / self.primary.max(1) as f64;
@@ -79,7 +79,7 @@ impl Shape {
 
 /// The search that suits the matrix, or plain dancing links if no vector level is given.
 /// Only bit columns heed the `weights`.
-pub fn explorer<'a>(
+pub(super) fn explorer<'a>(
     matrix: &'a Matrix,
     weights: &[f32],
     level: Option<Level>,

@@ -10,7 +10,7 @@ use crate::engine::{Count, Found, Halt, Meter, Walker};
 
 const ONLY_COUNTS: &str = "a search that was planned for counting cannot list";
 
-pub fn new<'a>(cover: &'a Cover) -> Box<dyn Walker + 'a> {
+pub(super) fn new<'a>(cover: &'a Cover) -> Box<dyn Walker + 'a> {
     let rest = cover.plan.rest.as_ref();
     match &cover.plan.way {
         Way::Known(findings) => Box::new(Replay { cover, findings }),
@@ -24,7 +24,7 @@ pub fn new<'a>(cover: &'a Cover) -> Box<dyn Walker + 'a> {
 }
 
 /// Puts the options that were chosen in the terms of the given matrix, in order.
-pub fn spell_out(chosen: &[u32], rest: Option<&Residual>, solution: &mut Vec<i64>) {
+pub(super) fn spell_out(chosen: &[u32], rest: Option<&Residual>, solution: &mut Vec<i64>) {
     solution.clear();
     match rest {
         Some(rest) => solution.extend(rest.whole_solution(chosen).map(i64::from)),

@@ -130,10 +130,10 @@ impl Brancher {
     /// Gives the value with the fewest places, if they are fewer than `most`, to the first of them.
     fn rarest_value(&self, store: &BacktrackStore, mut most: u32) -> Option<Decision> {
         let mut best = None;
-        for palette in self.shape.permutations.iter().rev() {
+        for coding in self.shape.permutations.iter().rev() {
             // Plane `i` has bit `i` of each value's count.
             let (mut planes, mut values) = ([0_u64; 7], 0);
-            for lens in &palette.lenses {
+            for lens in &coding.lenses {
                 let mut carry = lens.get(store);
                 carry = if carry.is_power_of_two() { 0 } else { carry };
                 values |= carry;
@@ -148,16 +148,16 @@ impl Brancher {
                 places = 2 * places + u32::from(!has_fewer);
             }
             if values != 0 && places < most {
-                (most, best) = (places, Some((palette, values.ilog2() as usize)));
+                (most, best) = (places, Some((coding, values.ilog2() as usize)));
             }
         }
-        let (palette, bit) = best?;
+        let (coding, bit) = best?;
         let is_place = |set: u64| set >> bit & 1 == 1 && !set.is_power_of_two();
-        let view = &palette.lenses.iter().find(|lens| is_place(lens.get(store)))?.view;
+        let view = &coding.lenses.iter().find(|lens| is_place(lens.get(store)))?.view;
         let var = view.var()?;
         let first = store.min(var);
         let codes = ones(store.word(var, first))
-            .filter(|&at| view.at(first + at as i64) == palette.values[bit]);
+            .filter(|&at| view.at(first + at as i64) == coding.values[bit]);
         Some(Decision::Keep(var, first, codes.fold(0, |kept, at| kept | 1 << at)))
     }
 

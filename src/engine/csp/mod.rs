@@ -21,8 +21,8 @@ mod wiring;
 
 use self::branching::Decision;
 use self::depth_first::DepthFirst;
-pub use self::restarting::RestartingSearch;
-use self::space::{Space, Strength};
+pub(crate) use self::restarting::RestartingSearch;
+use self::space::{Space, Thoroughness};
 use self::strategy::Strategy;
 use super::{Budget, Count, Found, Halt, Meter, Reached, Tree, Walker};
 use crate::analyse::symmetry::LexLeader;
@@ -40,7 +40,7 @@ const FEWEST_TASKS: usize = 16;
 const MOST_TASKS: usize = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     /// The first few solutions.
     First,
     /// All of them, in any order.
@@ -52,14 +52,14 @@ pub enum Purpose {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub(crate) struct Settings {
     pub purpose: Purpose,
     pub seed: u64,
 }
 
 /// The solutions of a flat model under some assumptions, as codes of the written variables.
 /// The objective plays no part.
-pub struct Csp<'a>(Course<'a>);
+pub(crate) struct Csp<'a>(Course<'a>);
 
 enum Course<'a> {
     Seek {
@@ -83,8 +83,8 @@ enum Course<'a> {
 }
 
 /// The model with the domains that propagation alone leaves. It may be refuted.
-pub fn propagated(flat: &Flat, assumptions: &[Fact], budget: &Budget) -> Result<Flat, Halt> {
-    let mut space = Space::new(flat, Strength::Thorough, budget)?;
+pub(crate) fn propagated(flat: &Flat, assumptions: &[Fact], budget: &Budget) -> Result<Flat, Halt> {
+    let mut space = Space::new(flat, Thoroughness::Thorough, budget)?;
     let mut narrowed = flat.clone();
     narrowed.is_refuted = !space.start(assumptions, budget)?;
     if !narrowed.is_refuted {
@@ -103,7 +103,7 @@ pub fn propagated(flat: &Flat, assumptions: &[Fact], budget: &Budget) -> Result<
 
 impl<'a> Csp<'a> {
     #[cfg(test)]
-    pub fn new(
+    pub(crate) fn new(
         flat: &'a Flat,
         assumptions: &[Fact],
         settings: Settings,
@@ -113,7 +113,7 @@ impl<'a> Csp<'a> {
     }
 
     /// If `impose` gives leaders, each counts for its class, and the tree can only be counted.
-    pub fn by_classes(
+    pub(crate) fn by_classes(
         flat: &'a Flat,
         assumptions: &[Fact],
         settings: Settings,
@@ -174,7 +174,7 @@ impl<'a> Csp<'a> {
     }
 
     /// A few words for `--stats`.
-    pub fn method(&self) -> String {
+    pub(crate) fn method(&self) -> String {
         match &self.0 {
             Course::Seek { .. } => "propagation with weighted branching and restarts".into(),
             Course::Done { .. } => "propagation and backtracking".into(),

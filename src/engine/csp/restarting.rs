@@ -11,7 +11,7 @@ use super::branching::{Brancher, Heuristic};
 use super::depth_first::DepthFirst;
 use super::propagated;
 use super::shape::Shape;
-use super::space::{Space, Strength};
+use super::space::{Space, Thoroughness};
 use super::strategy::Strategy;
 use crate::analyse::fuse::fused;
 use crate::engine::{Budget, Halt, Meter, Reached};
@@ -28,7 +28,7 @@ const AFFORDABLE: f64 = 100.0;
 
 /// Reports each solution once, in no useful order. After [`RestartingSearch::beat`] it reports only
 /// better ones.
-pub struct RestartingSearch<'a> {
+pub(crate) struct RestartingSearch<'a> {
     /// The model, with the clauses that it has been given.
     flat: Cow<'a, Flat>,
     /// The work at which the explorer was built, and whether `flat` has grown since.
@@ -68,9 +68,9 @@ impl Prover {
 }
 
 impl<'a> RestartingSearch<'a> {
-    pub const NANOSECONDS_PER_STEP: u64 = 4;
+    pub(crate) const NANOSECONDS_PER_STEP: u64 = 4;
 
-    pub fn new(
+    pub(crate) fn new(
         flat: &'a Flat,
         assumptions: &[Fact],
         seed: u64,
@@ -97,26 +97,26 @@ impl<'a> RestartingSearch<'a> {
     }
 
     /// The work done so far.
-    pub fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.work
     }
 
     /// Whether it is walking a tree that it expects to get to the end of.
-    pub fn is_proving(&self) -> bool {
+    pub(crate) fn is_proving(&self) -> bool {
         self.prover.as_ref().is_some_and(|prover| {
             prover.estimate < AFFORDABLE * self.work as f64 && prover.done() < 8.0 * prover.estimate
         })
     }
 
     /// The part of the answers that are fixed at a usual failure, once it has seen a few.
-    pub fn failure_depth(&self) -> Option<f64> {
+    pub(crate) fn failure_depth(&self) -> Option<f64> {
         let ((samples, open), answers) =
             (self.explorer.samples, self.explorer.brancher.shape.ends[0]);
         (samples >= 2).then(|| 1.0 - open as f64 / samples as f64 / answers.max(1) as f64)
     }
 
     /// Searches on for about this much work.
-    pub fn search(&mut self, work: u64, meter: &mut Meter) -> Result<Reached, Halt> {
+    pub(crate) fn search(&mut self, work: u64, meter: &mut Meter) -> Result<Reached, Halt> {
         let end = self.work.saturating_add(work);
         loop {
             if self.work >= self.review_at {
@@ -176,7 +176,7 @@ impl<'a> RestartingSearch<'a> {
     }
 
     /// Requires one of two facts, which may be the same, from some later restart on.
-    pub fn add_clause(&mut self, clause: [Fact; 2]) {
+    pub(crate) fn add_clause(&mut self, clause: [Fact; 2]) {
         if self.is_portable(&clause) && !clause.iter().any(|&fact| self.flat.is_true(fact)) {
             let facts = if clause[0] == clause[1] { &clause[..1] } else { &clause };
             self.flat.to_mut().add_clause(facts.iter().copied(), 0);
@@ -185,7 +185,7 @@ impl<'a> RestartingSearch<'a> {
     }
 
     /// Clauses that hold in each solution that it has yet to report, a lone fact written twice.
-    pub fn take_nogoods(&mut self) -> Vec<[Fact; 2]> {
+    pub(crate) fn take_nogoods(&mut self) -> Vec<[Fact; 2]> {
         let mut nogoods = std::mem::take(&mut self.nogoods);
         nogoods.retain(|clause| self.is_portable(clause));
         nogoods
@@ -232,23 +232,23 @@ impl<'a> RestartingSearch<'a> {
     }
 
     /// The codes of the written variables in the latest solution.
-    pub fn solution(&self) -> &[i64] {
+    pub(crate) fn solution(&self) -> &[i64] {
         &self.solution[..self.flat.written]
     }
 
     /// The objective's value in the latest solution.
-    pub fn objective(&self) -> Option<i64> {
+    pub(crate) fn objective(&self) -> Option<i64> {
         Some(self.flat.objective.as_ref()?.value.under(&self.solution))
     }
 
     /// From now on, only solutions that beat the latest are wanted.
-    pub fn beat_latest(&mut self) {
+    pub(crate) fn beat_latest(&mut self) {
         self.objective().into_iter().for_each(|value| self.beat(value, &self.solution.clone()));
     }
 
     /// From now on, only solutions with a strictly better objective than this are wanted.
     /// If that is news, it looks near `solution`, which has codes for the first few variables.
-    pub fn beat(&mut self, value: i64, solution: &[i64]) {
+    pub(crate) fn beat(&mut self, value: i64, solution: &[i64]) {
         let Some(bound) =
             self.flat.objective.as_ref().map(|objective| objective.better_than(value))
         else {
@@ -286,6 +286,6 @@ fn explorer(
         if places_values { Heuristic::DomWdegOrValue } else { Heuristic::DomWdeg },
     );
     (brancher.increment, brancher.is_hopeful) = (1.0, true);
-    let space = Space::new(fused.as_ref().unwrap_or(flat), Strength::Thorough, budget)?;
+    let space = Space::new(fused.as_ref().unwrap_or(flat), Thoroughness::Thorough, budget)?;
     Ok((DepthFirst::new(space, brancher, assumptions, budget)?, fused))
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::constraints::palette::Palette;
+use crate::constraints::bit_coding::BitCoding;
 use crate::model::{Flat, FlatRole, Form, Posted, Sense, Snapshot, Var, View};
 
 /// A defined variable passes blame on to at most this many written ones.
@@ -31,7 +31,7 @@ pub(super) struct Shape {
     /// Above 0 if the objective gains by a high value, below if by a low one.
     pub leanings: Vec<i8>,
     /// The `all_different`s in which every value has to be used.
-    pub permutations: Vec<Palette>,
+    pub permutations: Vec<BitCoding>,
     written: usize,
     /// For each variable after the written ones, those that it is defined by, if they are few.
     sources: Vec<SmallVec<[Var; MOST_SOURCES]>>,
@@ -112,21 +112,21 @@ fn stakes(flat: &Flat, degrees: &[u32]) -> Vec<f32> {
     stakes
 }
 
-fn as_permutation(flat: &Flat, posted: &Posted) -> Option<Palette> {
+fn as_permutation(flat: &Flat, posted: &Posted) -> Option<BitCoding> {
     if posted.certain_form() != Form::AllDifferent || posted.scope.len() <= 3 {
         return None;
     }
     let can_branch =
         |var: Var| flat.role(var) != FlatRole::Helper && flat.max(var).abs_diff(flat.min(var)) < 64;
-    let palette = posted
+    let coding = posted
         .scope
         .iter()
         .filter_map(View::var)
         .all(can_branch)
-        .then(|| Palette::new(&posted.scope, flat))
+        .then(|| BitCoding::new(&posted.scope, flat))
         .flatten()?;
-    let values = palette.lenses.iter().fold(0, |all, lens| all | lens.root);
-    (values.count_ones() as usize == posted.scope.len()).then_some(palette)
+    let values = coding.lenses.iter().fold(0, |all, lens| all | lens.root);
+    (values.count_ones() as usize == posted.scope.len()).then_some(coding)
 }
 
 /// A defined variable is made after all that it depends on, and is last in its definition's scope.

@@ -30,7 +30,7 @@ struct Slot {
 
 /// How hard propagators work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Strength {
+pub(super) enum Thoroughness {
     Light,
     /// Sums with three open terms are exact.
     Exact,
@@ -66,11 +66,11 @@ fn as_difference(posted: &Posted) -> Option<(Var, Var, i64)> {
 }
 
 impl Space {
-    pub(super) fn new(flat: &Flat, strength: Strength, budget: &Budget) -> Result<Self, Halt> {
+    pub(super) fn new(flat: &Flat, strength: Thoroughness, budget: &Budget) -> Result<Self, Halt> {
         let mut pace = budget.pacer();
         let (mut setup, mut wiring) =
-            (Setup::new(flat, strength == Strength::Thorough), WiringBuilder::default());
-        setup.exact_terms = if strength == Strength::Light { 2 } else { 3 };
+            (Setup::new(flat, strength == Thoroughness::Thorough), WiringBuilder::default());
+        setup.exact_terms = if strength == Thoroughness::Light { 2 } else { 3 };
         let (mut built, mut due) = (Vec::new(), Vec::new());
         for (index, posted) in flat.constraints.iter().enumerate() {
             pace(posted.scope.len())?;

@@ -11,7 +11,7 @@ use rand_pcg::Pcg64Mcg;
 use super::branching::{Brancher, Decision, Heuristic, rough_size};
 use super::depth_first::DepthFirst;
 use super::shape::Shape;
-use super::space::{Space, Strength};
+use super::space::{Space, Thoroughness};
 use crate::analyse::fuse::fused;
 use crate::engine::{Budget, Halt};
 use crate::model::{Flat, Relation};
@@ -34,7 +34,7 @@ const MOST_SAMPLED_VARIABLES: usize = 10_000;
 #[derive(Clone)]
 pub(super) struct Strategy {
     pub flat: Arc<Flat>,
-    strength: Strength,
+    strength: Thoroughness,
     brancher: Brancher,
 }
 
@@ -47,7 +47,7 @@ impl Strategy {
         );
         Self {
             flat: Arc::new(flat),
-            strength: Strength::Light,
+            strength: Thoroughness::Light,
             brancher: Brancher::new(Arc::new(shape), order),
         }
     }
@@ -72,9 +72,9 @@ impl Strategy {
 
     pub(super) fn describe(&self) -> String {
         let strength = match self.strength {
-            Strength::Light => "light",
-            Strength::Exact => "stronger",
-            Strength::Thorough => "thorough",
+            Thoroughness::Light => "light",
+            Thoroughness::Exact => "stronger",
+            Thoroughness::Thorough => "thorough",
         };
         let order = match self.brancher.order {
             Heuristic::Declared => "in the order declared",
@@ -86,7 +86,7 @@ impl Strategy {
 
     fn alternatives(&self) -> Vec<Strategy> {
         let keeps_order = self.brancher.order == Heuristic::Declared;
-        let strengths = [Strength::Light, Strength::Exact, Strength::Thorough];
+        let strengths = [Thoroughness::Light, Thoroughness::Exact, Thoroughness::Thorough];
         // Slow nodes leave time for too few paths to judge by, so a fused model has no unfused rival.
         let forms =
             match (!self.shape().places_defined_values()).then(|| fused(&self.flat)).flatten() {

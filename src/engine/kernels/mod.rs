@@ -1,4 +1,4 @@
 //! Searches written for one structure each, which `analyse` recognises.
 
-pub mod queens;
-pub mod sudoku;
+pub(crate) mod queens;
+pub(crate) mod sudoku;

@@ -7,22 +7,22 @@ use super::solver::Solver;
 use crate::model::{Cause, Lit, Past};
 
 /// One analysis may write this many words of reasons. Past that it blames the decisions.
-pub const MOST_SPELLED: usize = 1 << 24;
+pub(super) const MOST_SPELLED: usize = 1 << 24;
 
 /// Bits of a boolean's mark.
-pub mod mark {
+pub(super) mod mark {
     /// Met while resolving.
-    pub const SEEN: u8 = 1;
+    pub(crate) const SEEN: u8 = 1;
     /// Follows from the literals of the clause.
-    pub const IMPLIED: u8 = 2;
+    pub(crate) const IMPLIED: u8 = 2;
     /// Known not to.
-    pub const NEEDED: u8 = 4;
+    pub(crate) const NEEDED: u8 = 4;
     /// Met while shrinking its level.
-    pub const SHRINKING: u8 = 8;
+    pub(crate) const SHRINKING: u8 = 8;
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct LevelUse {
+pub(super) struct LevelUse {
     /// The last count of levels that met it.
     pub stamp: u64,
     /// The earliest position among the clause's literals of this level.
@@ -31,7 +31,7 @@ pub struct LevelUse {
 
 /// Working space.
 #[derive(Debug, Default)]
-pub struct Analysis {
+pub(super) struct Analysis {
     pub marks: Vec<u8>,
     /// Those with a mark.
     pub marked: Vec<Lit>,
@@ -45,17 +45,17 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn grow(&mut self, booleans: usize) {
+    pub(super) fn grow(&mut self, booleans: usize) {
         self.marks.resize(booleans, 0);
     }
 
     #[inline]
-    pub fn has(&self, lit: Lit, bits: u8) -> bool {
+    pub(super) fn has(&self, lit: Lit, bits: u8) -> bool {
         self.marks[lit.boolean()] & bits != 0
     }
 
     #[inline]
-    pub fn mark(&mut self, lit: Lit, bits: u8) {
+    pub(super) fn mark(&mut self, lit: Lit, bits: u8) {
         let mark = &mut self.marks[lit.boolean()];
         if *mark == 0 {
             self.marked.push(lit);
@@ -78,7 +78,7 @@ impl Analysis {
 
 /// The true literals that imply another.
 #[derive(Clone, Debug)]
-pub enum Antecedents {
+pub(super) enum Antecedents {
     One(Option<Lit>),
     /// The negations of these words of the arena, among which is the implied literal.
     Clause(std::ops::Range<usize>, Lit),
@@ -87,7 +87,7 @@ pub enum Antecedents {
 impl Antecedents {
     /// It takes the solver at each step, so that the caller may change it in between.
     #[inline(always)]
-    pub fn next(&mut self, solver: &Solver) -> Option<Lit> {
+    pub(super) fn next(&mut self, solver: &Solver) -> Option<Lit> {
         match self {
             Antecedents::One(lit) => lit.take(),
             Antecedents::Clause(range, implied) => {
@@ -99,7 +99,7 @@ impl Antecedents {
 
 impl Solver<'_> {
     #[inline(always)]
-    pub fn antecedents(&mut self, lit: Lit) -> Antecedents {
+    pub(super) fn antecedents(&mut self, lit: Lit) -> Antecedents {
         let clause = match self.store.trail.record(lit).cause {
             Cause::Decision => return Antecedents::One(None),
             Cause::Implied(by) => return Antecedents::One(Some(by)),
@@ -136,7 +136,7 @@ impl Solver<'_> {
     }
 
     /// The true literals of the store's conflict.
-    pub fn read_conflict(&mut self, lits: &mut Vec<Lit>) {
+    pub(super) fn read_conflict(&mut self, lits: &mut Vec<Lit>) {
         let conflict = self.store.conflict;
         lits.clear();
         self.store.explain_denial(lits);
@@ -153,7 +153,7 @@ impl Solver<'_> {
     /// Learns from the store's conflict, and jumps back to where the new clause is a unit.
     ///
     /// The clause follows from the model alone: assumptions are decisions, and appear in it as such.
-    pub fn learn(&mut self) {
+    pub(super) fn learn(&mut self) {
         if self.level() == 0 {
             self.is_refuted = true;
             return;
@@ -285,7 +285,7 @@ impl Solver<'_> {
     }
 
     /// The decisions from which some true literals follow.
-    pub fn decisions_behind(&mut self, lits: &[Lit]) -> Vec<Lit> {
+    pub(super) fn decisions_behind(&mut self, lits: &[Lit]) -> Vec<Lit> {
         let mut decisions = Vec::new();
         lits.iter().for_each(|&lit| self.analysis.mark(lit, mark::SEEN));
         let mut next = 0;

@@ -4,10 +4,10 @@ use crate::model::Lit;
 
 /// A clause is its length, its [`Info`], the place where the last search for a watch ended, and
 /// then its literals. The first two literals are the watched ones.
-pub const HEADER: usize = 3;
+pub(super) const HEADER: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
+pub(super) enum Class {
     /// Part of the problem.
     Given,
     Learnt,
@@ -16,7 +16,7 @@ pub enum Class {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Info {
+pub(super) struct Info {
     pub class: Class,
     /// How many more reductions it survives without being used.
     pub lives: u8,
@@ -26,19 +26,19 @@ pub struct Info {
 }
 
 impl Info {
-    pub const fn of(class: Class) -> Self {
+    pub(super) const fn of(class: Class) -> Self {
         Self { class, lives: 0, is_vivified: false, lbd: 0 }
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Arena {
+pub(super) struct Arena {
     pub words: Vec<Lit>,
 }
 
 impl Arena {
     #[inline]
-    pub fn add(&mut self, lits: &[Lit], info: Info) -> u32 {
+    pub(super) fn add(&mut self, lits: &[Lit], info: Info) -> u32 {
         let clause = self.words.len() as u32;
         self.words.extend([Lit(lits.len() as u32), Lit(0), Lit(2)]);
         self.words.extend_from_slice(lits);
@@ -48,18 +48,18 @@ impl Arena {
 
     /// Where its literals are in `words`.
     #[inline]
-    pub fn range(&self, clause: u32) -> std::ops::Range<usize> {
+    pub(super) fn range(&self, clause: u32) -> std::ops::Range<usize> {
         let start = clause as usize + HEADER;
         start..start + self.words[clause as usize].index()
     }
 
     #[inline]
-    pub fn lits(&self, clause: u32) -> &[Lit] {
+    pub(super) fn lits(&self, clause: u32) -> &[Lit] {
         &self.words[self.range(clause)]
     }
 
     #[inline]
-    pub fn info(&self, clause: u32) -> Info {
+    pub(super) fn info(&self, clause: u32) -> Info {
         let [class, lives, is_vivified, lbd] = self.words[clause as usize + 1].0.to_le_bytes();
         let class = match class {
             0 => Class::Given,
@@ -70,12 +70,12 @@ impl Arena {
     }
 
     #[inline]
-    pub fn set_info(&mut self, clause: u32, info: Info) {
+    pub(super) fn set_info(&mut self, clause: u32, info: Info) {
         let bytes = [info.class as u8, info.lives, info.is_vivified.into(), info.lbd];
         self.words[clause as usize + 1] = Lit(u32::from_le_bytes(bytes));
     }
 
-    pub fn clauses(&self) -> impl Iterator<Item = u32> {
+    pub(super) fn clauses(&self) -> impl Iterator<Item = u32> {
         let inside = |clause: usize| (clause < self.words.len()).then_some(clause as u32);
         std::iter::successors(inside(0), move |&clause| inside(self.range(clause).end))
     }

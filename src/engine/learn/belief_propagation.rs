@@ -20,7 +20,7 @@ struct Edge {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct BeliefPropagation {
+pub(super) struct BeliefPropagation {
     /// The literals of each choice.
     members: Lists<Lit>,
     /// The same for those that were open at the last reset.
@@ -32,17 +32,17 @@ pub struct BeliefPropagation {
 }
 
 impl BeliefPropagation {
-    pub fn add_choice(&mut self, lits: &[Lit]) {
+    pub(super) fn add_choice(&mut self, lits: &[Lit]) {
         self.members.push(lits.iter().copied());
     }
 
     /// The sum of the choices' sizes.
-    pub fn size(&self) -> usize {
+    pub(super) fn size(&self) -> usize {
         self.members.items().len()
     }
 
     /// Starts again from even odds.
-    pub fn reset(&mut self, trail: &Trail, work: &mut u64) {
+    pub(super) fn reset(&mut self, trail: &Trail, work: &mut u64) {
         self.odds.clear();
         self.odds.resize(2 * trail.booleans(), 1.0);
         let is_open = |lit: &&Lit| trail.is_open(**lit);
@@ -56,7 +56,7 @@ impl BeliefPropagation {
     }
 
     /// Renews each message once, and returns the likeliest open literal.
-    pub fn iterate(&mut self, trail: &Trail, work: &mut u64) -> Option<Lit> {
+    pub(super) fn iterate(&mut self, trail: &Trail, work: &mut u64) -> Option<Lit> {
         *work += self.edges.items().len() as u64 / 2;
         let mut best = (0.0, None);
         for choice in 0..self.edges.len() {

@@ -12,14 +12,14 @@ const MOST_ENTRIES: usize = 1 << 17;
 const SHORT_COUNT: usize = 6;
 
 /// How a constraint is written as clauses.
-pub enum Decomposition<'a> {
+pub(super) enum Decomposition<'a> {
     /// In the usual way for its form.
     Usual(Form<'a>),
     Sets(Sets),
 }
 
 impl<'a> Decomposition<'a> {
-    pub fn of(posted: &'a Posted) -> Option<Self> {
+    pub(super) fn of(posted: &'a Posted) -> Option<Self> {
         let (form, arity, is_certain) =
             (posted.constraint.form(), posted.scope.len(), posted.guard.is_none());
         let is_short = |most: i64| {
@@ -39,7 +39,7 @@ impl<'a> Decomposition<'a> {
     }
 
     /// Whether it is small enough. If so, it takes about as many literals as it needs from `room`.
-    pub fn fits(&self, posted: &Posted, domains: &Flat, room: &mut u64) -> bool {
+    pub(super) fn fits(&self, posted: &Posted, domains: &Flat, room: &mut u64) -> bool {
         let mut values = 0;
         for view in &posted.scope {
             values += match *view {

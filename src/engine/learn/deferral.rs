@@ -11,7 +11,7 @@ const RUNS_PER_STEP: u32 = 2;
 const WIDEST_GAP: u32 = 16;
 
 #[derive(Debug, Default)]
-pub struct Deferral {
+pub(super) struct Deferral {
     /// The subscriptions that have been notified on this branch.
     pub events: Vec<u32>,
     /// How many of them have been passed on, and at which level that last happened.
@@ -24,11 +24,11 @@ pub struct Deferral {
 
 impl Deferral {
     #[inline]
-    pub fn open_level(&mut self) {
+    pub(super) fn open_level(&mut self) {
         self.marks.push((self.events.len(), self.released));
     }
 
-    pub fn backtrack(&mut self, level: u32) {
+    pub(super) fn backtrack(&mut self, level: u32) {
         let (length, released) = self.marks[level as usize];
         self.marks.truncate(level as usize);
         self.events.truncate(length);
@@ -37,7 +37,7 @@ impl Deferral {
 
     /// The events to pass on now.
     #[inline]
-    pub fn release(&mut self, is_urgent: bool) -> Range<usize> {
+    pub(super) fn release(&mut self, is_urgent: bool) -> Range<usize> {
         let (level, gap) = (self.marks.len() as u32, (self.calm_runs / RUNS_PER_STEP).max(1));
         if self.released == self.events.len() || !is_urgent && level < self.released_at + gap {
             return 0..0;
@@ -47,7 +47,7 @@ impl Deferral {
         std::mem::replace(&mut self.released, self.events.len())..self.events.len()
     }
 
-    pub fn note_conflict(&mut self) {
+    pub(super) fn note_conflict(&mut self) {
         self.calm_runs /= 2;
     }
 }

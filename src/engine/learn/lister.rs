@@ -10,7 +10,7 @@ use super::solver::Solver;
 use crate::engine::{Halt, Meter, Reached};
 use crate::model::{Fact, Flat, FlatRole, Kind, Lit, Snapshot};
 
-pub struct Lister<'a> {
+pub(crate) struct Lister<'a> {
     pub(super) solver: Solver<'a>,
     /// For each assumption, whether its negation has been searched.
     is_flipped: Vec<bool>,
@@ -21,23 +21,23 @@ pub struct Lister<'a> {
 
 impl<'a> Lister<'a> {
     /// Lists the solutions in which the clues hold. It pays no heed to an objective.
-    pub fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
+    pub(crate) fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
         let solver = Solver::new(flat, clues);
         Self { solver, is_flipped: vec![], solutions: 0, is_at_solution: false, assignment: vec![] }
     }
 
     /// The work done so far.
-    pub fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.solver.work
     }
 
     /// To deal with other searches, while it is paused.
-    pub fn sharing(&mut self) -> Sharing<'_, 'a> {
+    pub(crate) fn sharing(&mut self) -> Sharing<'_, 'a> {
         Sharing(&mut self.solver)
     }
 
     /// Looks for another solution, until its `work` reaches `until`. Pausing changes nothing.
-    pub fn next(&mut self, until: u64, meter: &mut Meter) -> Result<Reached, Halt> {
+    pub(crate) fn next(&mut self, until: u64, meter: &mut Meter) -> Result<Reached, Halt> {
         if self.is_at_solution {
             self.leave_solution(meter)?;
             self.is_at_solution = false;
@@ -54,7 +54,7 @@ impl<'a> Lister<'a> {
     }
 
     /// A code for each variable of the flat model, after `Reached::Solution`.
-    pub fn assignment(&mut self) -> &[i64] {
+    pub(crate) fn assignment(&mut self) -> &[i64] {
         self.solver.read_assignment(&mut self.assignment);
         &self.assignment
     }

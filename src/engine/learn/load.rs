@@ -92,7 +92,7 @@ impl Usages<'_> {
 
 impl<'a> Solver<'a> {
     /// Encodes the model, and builds its propagators.
-    pub fn load(flat: &'a Flat, clues: &[Fact], budget: &Budget) -> Result<Self, Halt> {
+    pub(super) fn load(flat: &'a Flat, clues: &[Fact], budget: &Budget) -> Result<Self, Halt> {
         let mut pace = budget.pacer();
         let domains = first_domains(flat, clues, budget)?;
         let mut usages =
@@ -205,7 +205,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The literal of a fact that the encodings were chosen for.
-    pub fn single_lit(&mut self, fact: Fact) -> Lit {
+    pub(super) fn single_lit(&mut self, fact: Fact) -> Lit {
         let lit = self
             .store
             .lit_of(fact)

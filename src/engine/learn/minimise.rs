@@ -14,7 +14,7 @@ impl Solver<'_> {
     /// Shortens the literals of earlier levels, leaves the latest first, and counts their levels.
     ///
     /// A literal goes only if it follows from some that stay, and from nothing later on the trail.
-    pub fn minimise(&mut self, nogood: &mut Vec<Lit>) -> u32 {
+    pub(super) fn minimise(&mut self, nogood: &mut Vec<Lit>) -> u32 {
         let trail = &self.store.trail;
         nogood.sort_unstable_by_key(|&lit| Reverse(trail.record(lit).position));
         self.analysis.stamp += 1;

@@ -38,11 +38,11 @@ mod vsids;
 mod watch_lists;
 mod writer;
 
-pub use lister::Lister;
-pub use optimiser::Optimiser;
-pub use session::Session;
-pub use sharing::Sharing;
-pub use tree::Learn;
+pub(crate) use lister::Lister;
+pub(crate) use optimiser::Optimiser;
+pub(crate) use session::Session;
+pub(crate) use sharing::Sharing;
+pub(crate) use tree::Learn;
 
 /// About how long a step of its counted work takes.
-pub const NANOSECONDS_PER_STEP: u64 = 10;
+pub(crate) const NANOSECONDS_PER_STEP: u64 = 10;

@@ -22,7 +22,7 @@ enum Attempt {
     Far(Fact),
 }
 
-pub struct Optimiser<'a> {
+pub(crate) struct Optimiser<'a> {
     solver: Solver<'a>,
     objective: &'a FlatObjective,
     best: Option<i64>,
@@ -35,7 +35,7 @@ pub struct Optimiser<'a> {
 }
 
 impl<'a> Optimiser<'a> {
-    pub fn new(flat: &'a Flat, objective: &'a FlatObjective, clues: &[Fact]) -> Self {
+    pub(crate) fn new(flat: &'a Flat, objective: &'a FlatObjective, clues: &[Fact]) -> Self {
         Self {
             solver: Solver::new(flat, clues),
             objective,
@@ -49,23 +49,23 @@ impl<'a> Optimiser<'a> {
     }
 
     /// The work done so far.
-    pub fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.solver.work
     }
 
     /// To deal with other searches, while it is paused.
-    pub fn sharing(&mut self) -> Sharing<'_, 'a> {
+    pub(crate) fn sharing(&mut self) -> Sharing<'_, 'a> {
         Sharing(&mut self.solver)
     }
 
     /// A code for each variable of the flat model, in the last solution that it found.
-    pub fn assignment(&self) -> &[i64] {
+    pub(crate) fn assignment(&self) -> &[i64] {
         &self.assignment
     }
 
     /// Looks from now on only for solutions that are better than `value`. If that is news, it
     /// starts near `solution`, which has codes for the first few variables.
-    pub fn beat(&mut self, value: i64, solution: &[i64]) {
+    pub(crate) fn beat(&mut self, value: i64, solution: &[i64]) {
         let is_news = self.best.is_none_or(|best| match self.objective.sense {
             Sense::Minimize => value < best,
             Sense::Maximize => value > best,
@@ -83,7 +83,7 @@ impl<'a> Optimiser<'a> {
     }
 
     /// Looks for a better solution, until its `work` reaches `until`. `End` proves there is none.
-    pub fn improve(&mut self, until: u64, meter: &mut Meter) -> Result<Reached, Halt> {
+    pub(crate) fn improve(&mut self, until: u64, meter: &mut Meter) -> Result<Reached, Halt> {
         loop {
             let outcome = self.solver.search(self.deadline.min(until), meter)?;
             let is_out_of_work = outcome == Reached::WorkLimit && self.steps() < self.deadline;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::model::{Fact, LearnStore, Lit, Relation, Trail, Var};
 
 #[derive(Clone, Debug, Default)]
-pub struct Phases {
+pub(super) struct Phases {
     /// Whether each boolean was last on.
     saved: Vec<bool>,
     /// The same, in the longest trail that had no conflict, or in the best solution.
@@ -17,11 +17,11 @@ pub struct Phases {
 
 impl Phases {
     #[inline]
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.saved.len()
     }
 
-    pub fn grow(&mut self, store: &LearnStore) {
+    pub(super) fn grow(&mut self, store: &LearnStore) {
         let is_choice = |boolean| {
             let fact = store.fact_of(Lit::new(boolean, true));
             fact.is_some_and(|fact| fact.relation == Relation::Equal)
@@ -31,7 +31,7 @@ impl Phases {
     }
 
     /// Sets the booleans of each variable that a hint gives a code.
-    pub fn follow_hints(&mut self, store: &LearnStore, hints: &[Fact]) {
+    pub(super) fn follow_hints(&mut self, store: &LearnStore, hints: &[Fact]) {
         let fixing = hints.iter().filter(|hint| hint.relation == Relation::Equal);
         let codes: FxHashMap<Var, i64> = fixing.map(|hint| (hint.var, hint.value)).collect();
         if !codes.is_empty() {
@@ -40,7 +40,7 @@ impl Phases {
     }
 
     /// Sets the booleans of each variable that has a code.
-    pub fn follow(&mut self, store: &LearnStore, code_of: impl Fn(Var) -> Option<i64>) {
+    pub(super) fn follow(&mut self, store: &LearnStore, code_of: impl Fn(Var) -> Option<i64>) {
         for boolean in 0..self.len() {
             if let Some(fact) = store.fact_of(Lit::new(boolean, true))
                 && let Some(code) = code_of(fact.var)
@@ -52,35 +52,35 @@ impl Phases {
     }
 
     #[inline]
-    pub fn save(&mut self, lit: Lit) {
+    pub(super) fn save(&mut self, lit: Lit) {
         self.saved[lit.boolean()] = lit.is_positive();
     }
 
     #[inline]
-    pub fn choose(&self, boolean: usize, follows_target: bool) -> Lit {
+    pub(super) fn choose(&self, boolean: usize, follows_target: bool) -> Lit {
         let target = self.target[boolean].filter(|_| follows_target);
         Lit::new(boolean, target.unwrap_or(self.saved[boolean]))
     }
 
     /// Aims at the levels before a conflict's, if they are the longest trail so far.
-    pub fn note_progress(&mut self, trail: &Trail, conflict_level: u32) {
+    pub(super) fn note_progress(&mut self, trail: &Trail, conflict_level: u32) {
         let length = trail.end_of(conflict_level - 1);
         if length > self.target_length {
             self.aim_at(&trail.lits()[..length]);
         }
     }
 
-    pub fn aim_at(&mut self, lits: &[Lit]) {
+    pub(super) fn aim_at(&mut self, lits: &[Lit]) {
         self.target_length = lits.len();
         lits.iter().for_each(|lit| self.target[lit.boolean()] = Some(lit.is_positive()));
     }
 
     /// Lets any trail become the target.
-    pub fn lower_aim(&mut self) {
+    pub(super) fn lower_aim(&mut self) {
         self.target_length = 0;
     }
 
-    pub fn shuffle(&mut self, rng: &mut Pcg64Mcg) {
+    pub(super) fn shuffle(&mut self, rng: &mut Pcg64Mcg) {
         self.saved.fill_with(|| rng.random());
         self.target.fill(None);
         self.lower_aim();

@@ -9,35 +9,35 @@ const WORK_BETWEEN_PAUSES: u64 = 1 << 16;
 
 /// A clause to visit, unless `blocker`, which is one of its literals, is true.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Watch {
+pub(super) struct Watch {
     pub blocker: Lit,
     pub clause: u32,
 }
 
 /// What a true literal sets off: another literal, an at-most-one, or a propagator's subscription.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Consequence(u32);
+pub(super) struct Consequence(u32);
 
 impl Consequence {
     const GROUP: u32 = 1 << 30;
     const SUBSCRIPTION: u32 = 2 << 30;
 
-    pub fn literal(lit: Lit) -> Self {
+    pub(super) fn literal(lit: Lit) -> Self {
         Self(lit.0)
     }
 
-    pub fn group(start: usize) -> Self {
+    pub(super) fn group(start: usize) -> Self {
         Self(Self::GROUP + start as u32)
     }
 
-    pub fn subscription(index: usize) -> Self {
+    pub(super) fn subscription(index: usize) -> Self {
         Self(Self::SUBSCRIPTION + index as u32)
     }
 }
 
 impl Solver<'_> {
     /// Says whether it reached a fixed point. If not, it can be called again.
-    pub fn propagate(&mut self) -> Result<bool, Fail> {
+    pub(super) fn propagate(&mut self) -> Result<bool, Fail> {
         let pause = self.work + WORK_BETWEEN_PAUSES;
         while self.work < pause {
             self.propagate_literals()?;

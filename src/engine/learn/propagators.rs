@@ -25,7 +25,7 @@ struct Entry {
 }
 
 #[derive(Default)]
-pub struct Propagators {
+pub(super) struct Propagators {
     entries: Vec<Entry>,
     subscriptions: Vec<Subscription>,
     /// By variable: the changes that a subscription waits for, and its number.
@@ -39,7 +39,7 @@ pub struct Propagators {
 
 impl Propagators {
     /// Adds the propagator that `setup` has just built, due for its first run.
-    pub fn add(&mut self, propagator: Boxed<LearnStore>, setup: &Setup) -> u32 {
+    pub(super) fn add(&mut self, propagator: Boxed<LearnStore>, setup: &Setup) -> u32 {
         let (index, priority) = (self.entries.len() as u32, setup.priority);
         let is_incremental =
             priority == Priority::Cheap && setup.watches.iter().all(|watch| watch.tag.is_some());
@@ -56,7 +56,7 @@ impl Propagators {
     }
 
     /// Returns the number by which to `notify` it.
-    pub fn subscribe(&mut self, propagator: u32, tag: Option<u32>) -> usize {
+    pub(super) fn subscribe(&mut self, propagator: u32, tag: Option<u32>) -> usize {
         let is_deferred = self.entries[propagator as usize].priority == Priority::Costly;
         self.subscriptions.push(Subscription {
             propagator,
@@ -66,7 +66,7 @@ impl Propagators {
         self.subscriptions.len() - 1
     }
 
-    pub fn notify_on(&mut self, var: Var, changes: u8, subscription: usize) {
+    pub(super) fn notify_on(&mut self, var: Var, changes: u8, subscription: usize) {
         if self.of_variable.len() <= var.index() {
             self.of_variable.resize(var.index() + 1, Vec::new());
         }
@@ -75,7 +75,7 @@ impl Propagators {
 
     /// Wakes a subscriber for something that happened by the time the trail had this length.
     #[inline]
-    pub fn notify(&mut self, subscription: u32, trail_length: usize) {
+    pub(super) fn notify(&mut self, subscription: u32, trail_length: usize) {
         let Subscription { propagator, is_deferred, .. } =
             self.subscriptions[subscription as usize];
         if propagator == self.asleep.0 && trail_length <= self.asleep.1 {
@@ -86,7 +86,7 @@ impl Propagators {
 
     /// Wakes the costly propagators if it is their turn, and says whether it did.
     #[inline]
-    pub fn release(&mut self, is_urgent: bool) -> bool {
+    pub(super) fn release(&mut self, is_urgent: bool) -> bool {
         let events = self.deferral.release(is_urgent);
         events.clone().for_each(|at| self.wake(self.deferral.events[at]));
         !events.is_empty()
@@ -121,7 +121,7 @@ impl Propagators {
 
     /// Runs the cheapest propagator that is due, if any is.
     #[inline]
-    pub fn run_next(&mut self, store: &mut LearnStore, work: &mut u64) -> Option<Narrowed> {
+    pub(super) fn run_next(&mut self, store: &mut LearnStore, work: &mut u64) -> Option<Narrowed> {
         self.notify_changes(store, usize::MAX, work);
         let index = self.queues.iter_mut().find_map(VecDeque::pop_front)?;
         let entry = &mut self.entries[index as usize];
@@ -141,7 +141,7 @@ impl Propagators {
 
     /// Forgets what became due after `level`.
     #[inline]
-    pub fn backtrack(&mut self, level: u32) {
+    pub(super) fn backtrack(&mut self, level: u32) {
         self.deferral.backtrack(level);
         self.asleep.1 = 0;
         for queue in &mut self.queues {
@@ -153,7 +153,7 @@ impl Propagators {
         }
     }
 
-    pub fn explain(&mut self, lazy: Lazy, then: &Past, reason: &mut Reason) {
+    pub(super) fn explain(&mut self, lazy: Lazy, then: &Past, reason: &mut Reason) {
         let propagator = &mut self.entries[lazy.propagator as usize].propagator;
         propagator.explain(lazy.token, lazy.fact, then, reason);
     }

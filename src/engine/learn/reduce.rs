@@ -13,12 +13,12 @@ const MIDDLE_LBD: u8 = 6;
 /// Beyond this many literals in learnt clauses, none is safe.
 const MOST_LEARNT_WORDS: usize = 16 << 20;
 
-pub fn lives_for(lbd: u8) -> u8 {
+pub(super) fn lives_for(lbd: u8) -> u8 {
     if lbd <= MIDDLE_LBD { 2 } else { 1 }
 }
 
 impl Solver<'_> {
-    pub fn reduce(&mut self) {
+    pub(super) fn reduce(&mut self) {
         let is_learnt = |&clause: &u32| self.arena.info(clause).class == Class::Learnt;
         let mut learnt: Vec<u32> = self.arena.clauses().filter(is_learnt).collect();
         let words: usize =

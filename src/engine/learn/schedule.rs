@@ -35,7 +35,7 @@ enum Dive {
 }
 
 #[derive(Clone, Debug)]
-pub struct Schedule {
+pub(super) struct Schedule {
     pub conflicts: u64,
     /// Over all conflicts, the sums of the LBD and of the level.
     pub totals: (u64, u64),
@@ -77,7 +77,7 @@ impl Default for Schedule {
 }
 
 impl Schedule {
-    pub fn note_conflict(&mut self, lbd: u32, level: u32) {
+    pub(super) fn note_conflict(&mut self, lbd: u32, level: u32) {
         self.conflicts += 1;
         self.totals = (self.totals.0 + u64::from(lbd), self.totals.1 + u64::from(level));
         let weight = |window: u64| 1.0 / self.conflicts.min(window) as f64;
@@ -86,13 +86,13 @@ impl Schedule {
     }
 
     /// How much of its activity a boolean keeps at each conflict.
-    pub fn decay(&self) -> f32 {
+    pub(super) fn decay(&self) -> f32 {
         if self.is_stable { 0.95 } else { 0.92 }
     }
 
     /// Whether a restart is due. If so, it counts as done.
     #[inline]
-    pub fn take_restart(&mut self) -> bool {
+    pub(super) fn take_restart(&mut self) -> bool {
         let (since, (run, term)) = (self.conflicts - self.last_restart, self.luby);
         let is_due = if self.is_stable {
             since >= LUBY_UNIT * term
@@ -108,7 +108,7 @@ impl Schedule {
     }
 
     #[inline]
-    pub fn take_mode_change(&mut self) -> bool {
+    pub(super) fn take_mode_change(&mut self) -> bool {
         let is_due = self.conflicts >= self.next_mode;
         if is_due {
             self.modes += 1;
@@ -124,14 +124,14 @@ impl Schedule {
     }
 
     /// Sets out to find a solution, with a first dive once this much work has failed to.
-    pub fn start_diving(&mut self, work: u64) {
+    pub(super) fn start_diving(&mut self, work: u64) {
         self.dive = Dive::Due { conflicts: LEAST_BETWEEN_DIVES, work };
         self.enter_mode(true);
     }
 
     /// After a first solution, what is left is most often a proof.
     #[inline]
-    pub fn stop_diving(&mut self) {
+    pub(super) fn stop_diving(&mut self) {
         if !matches!(self.dive, Dive::Never) {
             self.dive = Dive::Never;
             self.enter_mode(false);
@@ -139,7 +139,7 @@ impl Schedule {
     }
 
     #[inline]
-    pub fn take_dive(&mut self, now: u64) -> bool {
+    pub(super) fn take_dive(&mut self, now: u64) -> bool {
         let Dive::Due { conflicts, work } = self.dive else { return false };
         let is_due = self.conflicts >= conflicts && now >= work;
         if is_due {
@@ -150,7 +150,7 @@ impl Schedule {
 
     /// Ends a dive whose time is up. The more that have failed, the less their share of the work.
     #[inline]
-    pub fn is_diving(&mut self, now: u64) -> bool {
+    pub(super) fn is_diving(&mut self, now: u64) -> bool {
         let Dive::Running { conflicts, work } = self.dive else { return false };
         if self.conflicts < conflicts + DIVE_LENGTH {
             return true;
@@ -163,7 +163,7 @@ impl Schedule {
 
     /// `words` is the size of the arena.
     #[inline]
-    pub fn take_reduction(&mut self, words: usize) -> bool {
+    pub(super) fn take_reduction(&mut self, words: usize) -> bool {
         let is_due =
             self.conflicts >= self.next_reduction || words > 2 * self.packed_words + SPARE_WORDS;
         if is_due {
@@ -173,7 +173,7 @@ impl Schedule {
         is_due
     }
 
-    pub fn note_packing(&mut self, words: usize) {
+    pub(super) fn note_packing(&mut self, words: usize) {
         self.packed_words = words;
     }
 }

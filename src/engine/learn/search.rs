@@ -14,7 +14,7 @@ const BOOLEANS_PER_ORDER_ENCODING: usize = 64;
 const MOST_ON_DEMAND: usize = 1 << 21;
 
 /// That an open variable is no more than half way between its bounds.
-pub fn lower_half(d: &impl Snapshot, var: Var) -> Fact {
+pub(super) fn lower_half(d: &impl Snapshot, var: Var) -> Fact {
     let (min, max) = (d.min(var), d.max(var));
     Fact::at_most(var, min.midpoint(max).min(max - 1))
 }
@@ -23,7 +23,7 @@ impl Solver<'_> {
     /// Searches under the assumptions until `self.work` reaches `until`.
     ///
     /// After `End`, either `is_refuted` is set or the next assumption to decide is false.
-    pub fn search(&mut self, until: u64, meter: &mut Meter) -> Result<Reached, Halt> {
+    pub(super) fn search(&mut self, until: u64, meter: &mut Meter) -> Result<Reached, Halt> {
         let mut next_poll = self.work + WORK_BETWEEN_POLLS;
         while !self.is_refuted {
             if self.work >= until {
@@ -70,7 +70,7 @@ impl Solver<'_> {
 
     /// Propagates at the present level, and says whether there is no conflict. It gives up if bounds
     /// creep for so long that there are more booleans than `most_booleans`.
-    pub fn settle(&mut self, most_booleans: usize, meter: &mut Meter) -> Result<bool, Halt> {
+    pub(super) fn settle(&mut self, most_booleans: usize, meter: &mut Meter) -> Result<bool, Halt> {
         while !self.is_refuted {
             match self.propagate() {
                 _ if self.store.is_full => return Err(Halt::OutOfMemory),
@@ -171,13 +171,13 @@ impl Solver<'_> {
     }
 
     #[inline]
-    pub fn needs_loading(&self) -> bool {
+    pub(super) fn needs_loading(&self) -> bool {
         !self.is_loaded || self.store.is_full || self.store.trail.booleans() > self.most_booleans
     }
 
     /// Starts again from the model, with the same assumptions and none of what was learnt.
     #[cold]
-    pub fn reload(&mut self, budget: &Budget) -> Result<(), Halt> {
+    pub(super) fn reload(&mut self, budget: &Budget) -> Result<(), Halt> {
         let as_fact =
             |&lit: &Lit| self.store.fact_of(lit).unwrap_or(Fact::constant(lit == Lit::TRUE));
         let assumed: Vec<Fact> = self.assumptions.iter().map(as_fact).collect();
@@ -194,7 +194,7 @@ impl Solver<'_> {
     }
 
     /// Sets `most_booleans`, to no fewer than `wanted` if there is room.
-    pub fn allow_booleans_on_demand(&mut self, wanted: usize) {
+    pub(super) fn allow_booleans_on_demand(&mut self, wanted: usize) {
         let booleans = self.store.trail.booleans();
         let usual =
             booleans + BOOLEANS_ON_DEMAND + BOOLEANS_PER_ORDER_ENCODING * self.ordered.len();

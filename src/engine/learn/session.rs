@@ -7,7 +7,7 @@ use super::solver::Solver;
 use crate::engine::{Budget, Halt, Meter, Reached};
 use crate::model::{Fact, Flat, Lit, Past};
 
-pub struct Session<'a> {
+pub(crate) struct Session<'a> {
     solver: Solver<'a>,
     /// The seed of a shuffle that is due before the next question.
     shuffle: Option<u64>,
@@ -19,7 +19,7 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// A session on the solutions in which the clues hold. It pays no heed to an objective.
-    pub fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
+    pub(crate) fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
         Self {
             solver: Solver::new(flat, clues),
             shuffle: None,
@@ -30,18 +30,18 @@ impl<'a> Session<'a> {
     }
 
     /// Requires one of the facts from now on.
-    pub fn add_clause(&mut self, facts: &[Fact]) {
+    pub(crate) fn add_clause(&mut self, facts: &[Fact]) {
         self.solver.retract(0);
         self.solver.require(facts);
     }
 
     /// Makes the next search take its decisions at random, in a way that depends on the seed.
-    pub fn shuffle(&mut self, seed: u64) {
+    pub(crate) fn shuffle(&mut self, seed: u64) {
         self.shuffle = Some(seed);
     }
 
     /// A code for each variable in a solution where the assumptions hold. Without one, see `core`.
-    pub fn solve(
+    pub(crate) fn solve(
         &mut self,
         assumptions: &[Fact],
         meter: &mut Meter,
@@ -50,7 +50,7 @@ impl<'a> Session<'a> {
     }
 
     /// As [`Self::solve`], but halts with [`Halt::GaveUp`] after so much counted work.
-    pub fn solve_within(
+    pub(crate) fn solve_within(
         &mut self,
         assumptions: &[Fact],
         work: u64,
@@ -74,7 +74,7 @@ impl<'a> Session<'a> {
     ///
     /// Clauses that `solve` has learnt take part, so a session that never solves deduces the least.
     /// It halts with [`Halt::GaveUp`] if bounds creep for too long.
-    pub fn propagate(
+    pub(crate) fn propagate(
         &mut self,
         assumptions: &[Fact],
         meter: &mut Meter,
@@ -100,12 +100,12 @@ impl<'a> Session<'a> {
     }
 
     /// After a failure, the indices of some of the assumptions that cannot all hold, in order.
-    pub fn core(&self) -> &[usize] {
+    pub(crate) fn core(&self) -> &[usize] {
         &self.core
     }
 
     /// How many conflicts it has learnt from: a measure of how hard its questions were.
-    pub fn conflicts(&self) -> u64 {
+    pub(crate) fn conflicts(&self) -> u64 {
         self.solver.schedule.conflicts
     }
 

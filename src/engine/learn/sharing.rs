@@ -11,29 +11,29 @@ const FEWEST_CONFLICTS: u64 = 50;
 
 /// What has been learnt since the last export.
 #[derive(Debug, Default)]
-pub struct Outbox {
+pub(super) struct Outbox {
     pairs: Vec<[Fact; 2]>,
     /// How much of the root's trail has been passed on, or was plain from the start.
     units: Option<usize>,
 }
 
 /// A paused search, as others may deal with it. A clause is two facts, or one fact twice.
-pub struct Sharing<'a, 'b>(pub(super) &'a mut Solver<'b>);
+pub(crate) struct Sharing<'a, 'b>(pub(super) &'a mut Solver<'b>);
 
 impl Sharing<'_, '_> {
-    pub fn import(&mut self, clauses: impl Iterator<Item = [Fact; 2]>) {
+    pub(crate) fn import(&mut self, clauses: impl Iterator<Item = [Fact; 2]>) {
         clauses.for_each(|clause| self.0.require(&clause));
     }
 
     /// How many levels a learnt clause has spanned, and how many there were, once that says anything.
-    pub fn mean_lbd_and_level(&self) -> Option<(f64, f64)> {
+    pub(crate) fn mean_lbd_and_level(&self) -> Option<(f64, f64)> {
         let Schedule { conflicts, totals: (lbd, level), .. } = self.0.schedule;
         let mean = |total: u64| total as f64 / conflicts as f64;
         (conflicts >= FEWEST_CONFLICTS).then(|| (mean(lbd), mean(level)))
     }
 
     /// The facts and pairs that it has learnt since the last call.
-    pub fn export(&mut self) -> Vec<[Fact; 2]> {
+    pub(crate) fn export(&mut self) -> Vec<[Fact; 2]> {
         let Solver { store, outbox, .. } = &mut *self.0;
         let root = &store.trail.lits()[..store.trail.end_of(0)];
         let first =
@@ -46,7 +46,7 @@ impl Sharing<'_, '_> {
 impl Solver<'_> {
     /// Notes a learnt clause, at the level that it jumps back to.
     #[inline]
-    pub fn note_learnt(&mut self, clause: &[Lit]) {
+    pub(super) fn note_learnt(&mut self, clause: &[Lit]) {
         self.outbox.units.get_or_insert(self.store.trail.end_of(0));
         if let &[a, b] = clause
             && self.outbox.pairs.len() < MOST_WAITING

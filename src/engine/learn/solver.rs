@@ -15,7 +15,7 @@ use crate::model::{Cause, Fact, Flat, LearnStore, Lit, Snapshot, Var};
 /// An at-most-one of no more literals than this is stored as pairs.
 const PAIRWISE: usize = 4;
 
-pub struct Solver<'a> {
+pub(super) struct Solver<'a> {
     pub flat: &'a Flat,
     /// Facts and clauses that were given beside the model, kept so that it can be loaded afresh.
     pub clues: Vec<Fact>,
@@ -57,13 +57,13 @@ pub struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     /// A solver for the solutions of `flat` in which the clues hold.
-    pub fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
+    pub(super) fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
         let store = LearnStore::new(&Flat::default(), &[], Vec::new());
         Self { clues: clues.to_vec(), ..Self::empty(flat, store, Propagators::default()) }
     }
 
     /// A solver with the domains of `store`, and nothing else yet.
-    pub fn empty(flat: &'a Flat, store: LearnStore, propagators: Propagators) -> Self {
+    pub(super) fn empty(flat: &'a Flat, store: LearnStore, propagators: Propagators) -> Self {
         let mut solver = Self {
             flat,
             clues: Vec::new(),
@@ -96,7 +96,7 @@ impl<'a> Solver<'a> {
 
     /// Makes room for the booleans that the store has added.
     #[inline]
-    pub fn grow(&mut self) {
+    pub(super) fn grow(&mut self) {
         if self.phases.len() < self.store.trail.booleans() {
             self.grow_to(self.store.trail.booleans());
         }
@@ -111,11 +111,11 @@ impl<'a> Solver<'a> {
     }
 
     #[inline]
-    pub fn level(&self) -> u32 {
+    pub(super) fn level(&self) -> u32 {
         self.store.trail.level()
     }
 
-    pub fn backtrack(&mut self, level: u32) {
+    pub(super) fn backtrack(&mut self, level: u32) {
         if level >= self.level() {
             return;
         }
@@ -133,7 +133,7 @@ impl<'a> Solver<'a> {
 
     /// Opens a level with a literal that is not false.
     #[inline]
-    pub fn decide(&mut self, lit: Lit) {
+    pub(super) fn decide(&mut self, lit: Lit) {
         self.store.open_level();
         self.propagators.deferral.open_level();
         if self.store.trail.is_open(lit) {
@@ -142,19 +142,19 @@ impl<'a> Solver<'a> {
     }
 
     /// Adds to the assumptions, at the root, once it is loaded.
-    pub fn assume(&mut self, fact: Fact) {
+    pub(super) fn assume(&mut self, fact: Fact) {
         self.store.conjuncts(fact, &mut self.assumptions);
         self.grow();
     }
 
     /// Keeps only the first `count` assumptions.
-    pub fn retract(&mut self, count: usize) {
+    pub(super) fn retract(&mut self, count: usize) {
         self.backtrack(count as u32);
         self.assumptions.truncate(count);
     }
 
     /// Requires one of the facts from now on.
-    pub fn require(&mut self, facts: &[Fact]) {
+    pub(super) fn require(&mut self, facts: &[Fact]) {
         self.backtrack(0);
         if self.is_loaded {
             self.add_facts(facts, &mut Vec::new());
@@ -163,7 +163,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Adds a clause of facts, at the root. `lits` is working space.
-    pub fn add_facts(&mut self, facts: &[Fact], lits: &mut Vec<Lit>) {
+    pub(super) fn add_facts(&mut self, facts: &[Fact], lits: &mut Vec<Lit>) {
         lits.clear();
         facts.iter().for_each(|&fact| self.store.conjuncts(!fact, lits));
         lits.iter_mut().for_each(|lit| *lit = !*lit);
@@ -171,7 +171,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Adds a clause, at the root. It uses up `lits`.
-    pub fn add_clause(&mut self, lits: &mut Vec<Lit>) {
+    pub(super) fn add_clause(&mut self, lits: &mut Vec<Lit>) {
         self.grow();
         let trail = &self.store.trail;
         if lits.iter().any(|&lit| trail.is_true(lit)) {
@@ -189,14 +189,14 @@ impl<'a> Solver<'a> {
     }
 
     /// Adds a unit clause, at the root.
-    pub fn add_unit(&mut self, lit: Lit) {
+    pub(super) fn add_unit(&mut self, lit: Lit) {
         self.grow();
         self.is_refuted |= self.store.imply(lit, Cause::Decision).is_err();
     }
 
     /// Stores a clause of two or more literals, and returns the cause that it is for the first.
     #[inline]
-    pub fn attach(&mut self, lits: &[Lit], info: Info) -> Cause {
+    pub(super) fn attach(&mut self, lits: &[Lit], info: Info) -> Cause {
         let (first, second) = (lits[0], lits[1]);
         if lits.len() == 2 {
             self.consequences.push(!first, Consequence::literal(second));
@@ -209,13 +209,13 @@ impl<'a> Solver<'a> {
     }
 
     #[inline]
-    pub fn watch(&mut self, clause: u32, first: Lit, second: Lit) {
+    pub(super) fn watch(&mut self, clause: u32, first: Lit, second: Lit) {
         self.watches.push(first, Watch { blocker: second, clause });
         self.watches.push(second, Watch { blocker: first, clause });
     }
 
     /// Lets at most one of the literals be true, at the root. It reorders `lits`.
-    pub fn add_at_most_one(&mut self, lits: &mut [Lit]) {
+    pub(super) fn add_at_most_one(&mut self, lits: &mut [Lit]) {
         self.grow();
         lits.sort_unstable();
         for at in 1..lits.len() {
@@ -244,7 +244,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Lets exactly one of the literals be true, at the root. It uses up `lits`.
-    pub fn add_exactly_one(&mut self, lits: &mut Vec<Lit>) {
+    pub(super) fn add_exactly_one(&mut self, lits: &mut Vec<Lit>) {
         self.add_at_most_one(lits);
         if !lits.iter().any(|&lit| self.store.trail.is_true(lit)) {
             self.add_clause(lits);
@@ -253,7 +253,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Writes each variable's code, once all are fixed.
-    pub fn read_assignment(&self, assignment: &mut Vec<i64>) {
+    pub(super) fn read_assignment(&self, assignment: &mut Vec<i64>) {
         let now = self.store.now();
         assignment.clear();
         assignment.extend(self.flat.vars().map(|var| now.min(var)));

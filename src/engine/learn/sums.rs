@@ -12,16 +12,16 @@ const MOST_SETS: usize = 128;
 const TRIES_PER_SET: usize = 32;
 
 /// Bit `i` of a set stands for the value `first + i`.
-pub struct Sets {
+pub(super) struct Sets {
     first: i64,
     sets: Vec<u64>,
 }
 
 /// For each variable, the `all_different`s that have it as it is.
-pub struct Cliques(Vec<(Var, u32)>);
+pub(super) struct Cliques(Vec<(Var, u32)>);
 
 impl Cliques {
-    pub fn of(flat: &Flat) -> Self {
+    pub(super) fn of(flat: &Flat) -> Self {
         let mut members = Vec::new();
         if flat.constraints.iter().any(|posted| matches!(posted.certain_form(), Form::Sum { .. })) {
             for (index, posted) in flat.constraints.iter().enumerate() {
@@ -47,11 +47,11 @@ fn plain_var(view: &View) -> Option<Var> {
 }
 
 impl Sets {
-    pub fn count(&self) -> usize {
+    pub(super) fn count(&self) -> usize {
         self.sets.len()
     }
 
-    pub fn of(posted: &Posted, cliques: &Cliques, domains: &Flat) -> Option<Self> {
+    pub(super) fn of(posted: &Posted, cliques: &Cliques, domains: &Flat) -> Option<Self> {
         let Form::Sum { scales, least, most } = posted.certain_form() else { return None };
         if cliques.0.is_empty() || scales.iter().any(|&scale| scale != 1) {
             return None;
@@ -100,7 +100,7 @@ impl Search {
 }
 
 impl Writer<'_, '_> {
-    pub fn sets(&mut self, Sets { first, sets }: &Sets, scope: &[View]) {
+    pub(super) fn sets(&mut self, Sets { first, sets }: &Sets, scope: &[View]) {
         let terms: Vec<_> = scope.iter().map(|view| self.value_lits(view)).collect();
         let bit = |value: i64| 1_u64 << (value - first);
         let can_fill = |set: &&u64| {

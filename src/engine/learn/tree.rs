@@ -13,7 +13,7 @@ const TRIAL_WORK: u64 = 1 << 21;
 const TASKS: usize = 64;
 
 /// The solutions of a flat model in which some clues hold, as codes for the written variables.
-pub struct Learn<'a> {
+pub(crate) struct Learn<'a> {
     flat: &'a Flat,
     /// For each task, the clues and the facts that mark out its part.
     parts: Vec<Vec<Fact>>,
@@ -21,12 +21,12 @@ pub struct Learn<'a> {
 
 impl<'a> Learn<'a> {
     /// A tree of one task, which suits the search for a few solutions.
-    pub fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
+    pub(crate) fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
         Self { flat, parts: vec![clues.to_vec()] }
     }
 
     /// A tree for going through all solutions. If they are many, it has many tasks.
-    pub fn for_all(flat: &'a Flat, clues: &[Fact], budget: &Budget) -> Result<Self, Halt> {
+    pub(crate) fn for_all(flat: &'a Flat, clues: &[Fact], budget: &Budget) -> Result<Self, Halt> {
         // The trial's nodes are no part of the search, so only the clock may stop it.
         let trial = budget.with_max_nodes(None);
         let (mut lister, meter) = (Lister::new(flat, clues), &mut Meter::new(&trial));

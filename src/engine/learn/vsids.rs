@@ -21,7 +21,7 @@ fn boolean_of(key: Key) -> usize {
 /// Every open boolean with any activity is in a max-heap, which drops the others when it meets
 /// them. Most booleans never have any, and are simply taken in order.
 #[derive(Clone, Debug)]
-pub struct Vsids {
+pub(super) struct Vsids {
     heap: Vec<Key>,
     /// No open boolean before this one is missing from the heap.
     next_idle: usize,
@@ -43,18 +43,18 @@ impl Default for Vsids {
 }
 
 impl Vsids {
-    pub fn grow(&mut self, booleans: usize) {
+    pub(super) fn grow(&mut self, booleans: usize) {
         self.places.resize(booleans, ABSENT);
         self.activities.resize(booleans, 0.0);
     }
 
     #[inline]
-    pub fn activity(&self, boolean: usize) -> f32 {
+    pub(super) fn activity(&self, boolean: usize) -> f32 {
         self.activities[boolean]
     }
 
     #[inline]
-    pub fn insert(&mut self, boolean: usize) {
+    pub(super) fn insert(&mut self, boolean: usize) {
         if self.activities[boolean] <= 0.0 {
             self.next_idle = self.next_idle.min(boolean);
         } else if self.places[boolean] == ABSENT {
@@ -66,7 +66,7 @@ impl Vsids {
 
     /// Adds one conflict's worth of activity to a boolean that is set.
     #[inline]
-    pub fn bump(&mut self, boolean: usize) {
+    pub(super) fn bump(&mut self, boolean: usize) {
         self.activities[boolean] += self.increment;
         let place = self.places[boolean];
         if place != ABSENT {
@@ -75,7 +75,7 @@ impl Vsids {
     }
 
     /// Makes all activity so far count for `factor` of what it did.
-    pub fn decay(&mut self, factor: f32) {
+    pub(super) fn decay(&mut self, factor: f32) {
         self.increment /= factor;
         if self.increment > RESCALE_ABOVE {
             self.increment /= RESCALE_ABOVE;
@@ -86,7 +86,7 @@ impl Vsids {
     }
 
     /// Forgets all activity, and puts the booleans in a random order.
-    pub fn shuffle(&mut self, rng: &mut Pcg64Mcg) {
+    pub(super) fn shuffle(&mut self, rng: &mut Pcg64Mcg) {
         self.increment = 1.0;
         self.activities.fill_with(|| rng.random());
         self.reorder();
@@ -102,7 +102,7 @@ impl Vsids {
 
     /// The most active boolean that `is_open`.
     #[inline]
-    pub fn best(&mut self, is_open: impl Fn(usize) -> bool) -> Option<usize> {
+    pub(super) fn best(&mut self, is_open: impl Fn(usize) -> bool) -> Option<usize> {
         while let Some(&top) = self.heap.first() {
             if is_open(boolean_of(top)) {
                 return Some(boolean_of(top));

@@ -12,36 +12,36 @@ struct Extent {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct WatchLists<T> {
+pub(super) struct WatchLists<T> {
     extents: Vec<Extent>,
     /// A list that outgrows its place moves to the end.
     pub items: Vec<T>,
 }
 
 impl<T: Copy + Default> WatchLists<T> {
-    pub fn grow(&mut self, booleans: usize) {
+    pub(super) fn grow(&mut self, booleans: usize) {
         self.extents.resize(2 * booleans, Extent::default());
     }
 
     /// Where the list of `lit` is in `items`. Pushing to other lists does not move it.
     #[inline]
-    pub fn range(&self, lit: Lit) -> Range<usize> {
+    pub(super) fn range(&self, lit: Lit) -> Range<usize> {
         let extent = self.extents[lit.index()];
         extent.start as usize..extent.start as usize + extent.len as usize
     }
 
     #[inline]
-    pub fn of(&self, lit: Lit) -> &[T] {
+    pub(super) fn of(&self, lit: Lit) -> &[T] {
         &self.items[self.range(lit)]
     }
 
     #[inline]
-    pub fn truncate(&mut self, lit: Lit, len: usize) {
+    pub(super) fn truncate(&mut self, lit: Lit, len: usize) {
         self.extents[lit.index()].len = len as u32;
     }
 
     #[inline(always)]
-    pub fn push(&mut self, lit: Lit, item: T) {
+    pub(super) fn push(&mut self, lit: Lit, item: T) {
         let extent = &mut self.extents[lit.index()];
         if extent.len == extent.capacity {
             Self::relocate(extent, &mut self.items);
@@ -60,7 +60,7 @@ impl<T: Copy + Default> WatchLists<T> {
     }
 
     /// Empties every list and packs them, leaving each room for as much as it had and half again.
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         let mut start = 0;
         for extent in &mut self.extents {
             *extent = Extent { start, len: 0, capacity: extent.len + extent.len / 2 };

@@ -6,7 +6,7 @@ use crate::model::{Fact, Flat, Form, Lit, Parts, Posted, Relation, Snapshot, Vie
 
 const FEW_CONFLICTS: usize = 2;
 
-pub struct Writer<'a, 'b> {
+pub(super) struct Writer<'a, 'b> {
     pub solver: &'a mut Solver<'b>,
     domains: &'a Flat,
     /// True if the constraint in hand need not hold.
@@ -17,11 +17,11 @@ pub struct Writer<'a, 'b> {
 }
 
 impl<'a, 'b> Writer<'a, 'b> {
-    pub fn new(solver: &'a mut Solver<'b>, domains: &'a Flat) -> Self {
+    pub(super) fn new(solver: &'a mut Solver<'b>, domains: &'a Flat) -> Self {
         Self { solver, domains, unless: Lit::FALSE, clause: vec![], lits: vec![], pairs: vec![] }
     }
 
-    pub fn write(&mut self, decomposition: Decomposition, posted: &Posted) {
+    pub(super) fn write(&mut self, decomposition: Decomposition, posted: &Posted) {
         self.unless = posted.guard.map_or(Lit::FALSE, |guard| !self.solver.single_lit(guard));
         let (scope, form) = match decomposition {
             Decomposition::Sets(sets) => return self.sets(&sets, &posted.scope),
@@ -39,7 +39,7 @@ impl<'a, 'b> Writer<'a, 'b> {
         }
     }
 
-    pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
+    pub(super) fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
         self.clause.clear();
         self.clause.extend(lits);
         self.clause.push(self.unless);
@@ -63,7 +63,7 @@ impl<'a, 'b> Writer<'a, 'b> {
     }
 
     /// Each value of a view, in increasing order, with the literal that it has that value.
-    pub fn value_lits(&mut self, view: &View) -> Vec<(i64, Lit)> {
+    pub(super) fn value_lits(&mut self, view: &View) -> Vec<(i64, Lit)> {
         let mut pairs = Vec::new();
         self.code_lits(view, &mut pairs);
         pairs.sort_unstable();

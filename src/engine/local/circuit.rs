@@ -13,26 +13,26 @@ const READS_IN_A_STEP: u64 = 2;
 
 /// `scale` times a gate's value, plus `offset`. It may wrap on the way to a value that fits.
 #[derive(Clone, Copy, Debug)]
-pub struct Term {
+pub(super) struct Term {
     pub gate: u32,
     pub scale: i64,
     pub offset: i64,
 }
 
 impl Term {
-    pub fn constant(value: i64) -> Self {
+    pub(super) fn constant(value: i64) -> Self {
         Self { gate: 0, scale: 0, offset: value }
     }
 
-    pub fn of(gate: u32) -> Self {
+    pub(super) fn of(gate: u32) -> Self {
         Self { gate, scale: 1, offset: 0 }
     }
 
-    pub fn is_constant(self) -> bool {
+    pub(super) fn is_constant(self) -> bool {
         self.scale == 0
     }
 
-    pub fn times(self, factor: i64) -> Self {
+    pub(super) fn times(self, factor: i64) -> Self {
         Self {
             scale: self.scale.wrapping_mul(factor),
             offset: self.offset.wrapping_mul(factor),
@@ -40,18 +40,18 @@ impl Term {
         }
     }
 
-    pub fn plus(self, offset: i64) -> Self {
+    pub(super) fn plus(self, offset: i64) -> Self {
         Self { offset: self.offset.wrapping_add(offset), ..self }
     }
 
     /// Its value when its gate has this one.
     #[inline]
-    pub fn at(self, value: i64) -> i64 {
+    pub(super) fn at(self, value: i64) -> i64 {
         self.scale.wrapping_mul(value).wrapping_add(self.offset)
     }
 }
 
-pub enum Op {
+pub(super) enum Op {
     Variable,
     Sum,
     Abs,
@@ -75,7 +75,7 @@ pub enum Op {
     Aim,
 }
 
-pub struct Gate {
+pub(super) struct Gate {
     pub op: Op,
     /// More than that of each gate that it reads.
     pub level: u32,
@@ -85,12 +85,12 @@ pub struct Gate {
 
 /// A gate that reads another, and the index of the operand by which it does.
 #[derive(Clone, Copy, Default)]
-pub struct Reader {
+pub(super) struct Reader {
     pub gate: u32,
     pub operand: u32,
 }
 
-pub struct Circuit {
+pub(super) struct Circuit {
     pub gates: Vec<Gate>,
     pub operands: Vec<Term>,
     pub readers: Vec<Reader>,
@@ -99,12 +99,12 @@ pub struct Circuit {
 
 /// A range of indices as a slice takes it.
 #[inline]
-pub fn indices(range: &Range<u32>) -> Range<usize> {
+pub(super) fn indices(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
 
 impl Circuit {
-    pub fn new(variables: usize) -> Self {
+    pub(super) fn new(variables: usize) -> Self {
         let mut circuit = Self {
             gates: Vec::new(),
             operands: Vec::new(),
@@ -118,7 +118,7 @@ impl Circuit {
         circuit
     }
 
-    pub fn add(&mut self, op: Op, operands: &[Term]) -> Term {
+    pub(super) fn add(&mut self, op: Op, operands: &[Term]) -> Term {
         let levels = operands.iter().map(|term| self.gates[term.gate as usize].level + 1);
         let level = levels.max().unwrap_or(0);
         let first = self.operands.len() as u32;
@@ -133,7 +133,7 @@ impl Circuit {
     }
 
     /// Works out each gate's readers, once all gates are added.
-    pub fn connect(&mut self) {
+    pub(super) fn connect(&mut self) {
         for term in self.operands.iter().filter(|term| !term.is_constant()) {
             self.gates[term.gate as usize].readers.end += 1;
         }
@@ -158,7 +158,7 @@ impl Circuit {
 
     /// How many operands [`Self::evaluate`] reads, if that can be more than a few.
     #[inline]
-    pub fn work_of(&self, gate: &Gate) -> u64 {
+    pub(super) fn work_of(&self, gate: &Gate) -> u64 {
         match gate.op {
             Op::Scored(scorer) if self.scorers[scorer as usize].is_incremental() => 0,
             Op::Scored(_) | Op::Min | Op::Max | Op::Holds(_) | Op::Region(_) => {
@@ -170,7 +170,7 @@ impl Circuit {
 
     /// A gate's value from its operands, or from its scorer. `scope` is working space.
     #[inline(always)]
-    pub fn evaluate(&mut self, gate: u32, values: &[i64], scope: &mut Vec<i64>) -> i64 {
+    pub(super) fn evaluate(&mut self, gate: u32, values: &[i64], scope: &mut Vec<i64>) -> i64 {
         let gate = &self.gates[gate as usize];
         let operands = &self.operands[indices(&gate.operands)];
         let value = |term: &Term| term.at(values[term.gate as usize]);

@@ -5,13 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::model::{Draft, Expr, Exprs, Model, Node};
 
 /// A model's expressions, with those that its constraints offer in their own place.
-pub struct Lowered<'a> {
+pub(super) struct Lowered<'a> {
     pub exprs: Draft<'a>,
     pub replacements: FxHashMap<Expr, Expr>,
 }
 
 impl<'a> Lowered<'a> {
-    pub fn new(model: &'a Model) -> Self {
+    pub(super) fn new(model: &'a Model) -> Self {
         let mut lowered =
             Self { exprs: Draft::new(&model.exprs), replacements: FxHashMap::default() };
         let mut seen = 0;
@@ -34,7 +34,7 @@ impl<'a> Lowered<'a> {
     }
 
     /// The model's rules, with each `and` taken apart.
-    pub fn conditions(&self, model: &Model) -> Vec<Expr> {
+    pub(super) fn conditions(&self, model: &Model) -> Vec<Expr> {
         let mut pending: Vec<Expr> = model.rules.iter().rev().map(|rule| rule.condition).collect();
         let (mut conditions, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(condition) = pending.pop() {
@@ -49,6 +49,6 @@ impl<'a> Lowered<'a> {
     }
 }
 
-pub fn bounds_of(exprs: &Exprs, scope: &[Expr]) -> Vec<(i64, i64)> {
+pub(super) fn bounds_of(exprs: &Exprs, scope: &[Expr]) -> Vec<(i64, i64)> {
     scope.iter().map(|&expr| exprs.bounds(expr)).collect()
 }

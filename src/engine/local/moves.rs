@@ -21,7 +21,7 @@ const NO_ONE: u32 = u32::MAX;
 const RESERVED: u32 = u32::MAX - 1;
 
 /// New values for some variables.
-pub type Move = Vec<(u32, i64)>;
+pub(super) type Move = Vec<(u32, i64)>;
 
 struct Permutation {
     first: i64,
@@ -31,7 +31,7 @@ struct Permutation {
     unused: Vec<u32>,
 }
 
-pub struct Moves {
+pub(super) struct Moves {
     /// By variable. A rule `x == 3` narrows them to that value.
     bounds: Vec<(i64, i64)>,
     /// By variable, an index into `permutations`, or [`NO_ONE`].
@@ -43,7 +43,7 @@ pub struct Moves {
 
 impl Moves {
     /// Takes out of `conditions` those that every move keeps.
-    pub fn new(model: &Model, exprs: &Exprs, conditions: &mut Vec<Expr>) -> Self {
+    pub(super) fn new(model: &Model, exprs: &Exprs, conditions: &mut Vec<Expr>) -> Self {
         let mut bounds: Vec<_> =
             model.variables.iter().map(|variable| variable.domain.bounds()).collect();
         for &condition in conditions.iter() {
@@ -106,12 +106,12 @@ impl Moves {
         Some(())
     }
 
-    pub fn movable(&self) -> &[u32] {
+    pub(super) fn movable(&self) -> &[u32] {
         &self.movable
     }
 
     /// A variable's first value: a random one, and if it can soon find one, one that breaks nothing.
-    pub fn first_value(
+    pub(super) fn first_value(
         &mut self,
         var: usize,
         breaks: &dyn Fn(i64) -> bool,
@@ -137,7 +137,13 @@ impl Moves {
     }
 
     /// Fills `change` with a random move of `var`. It may stay empty.
-    pub fn propose(&self, var: usize, values: &[i64], random: &mut Random, change: &mut Move) {
+    pub(super) fn propose(
+        &self,
+        var: usize,
+        values: &[i64],
+        random: &mut Random,
+        change: &mut Move,
+    ) {
         let (bounds, value) = (self.bounds[var], values[var]);
         if bounds.0 == bounds.1 {
             return;
@@ -194,7 +200,7 @@ impl Moves {
     }
 
     /// Notes a move that was made. `before` has the same variables with their old values.
-    pub fn record(&mut self, before: &Move, after: &Move) {
+    pub(super) fn record(&mut self, before: &Move, after: &Move) {
         let leaving = before.iter().map(|&(var, value)| (var, value, NO_ONE));
         for (var, value, holder) in
             leaving.chain(after.iter().map(|&(var, value)| (var, value, var)))

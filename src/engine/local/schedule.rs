@@ -26,7 +26,7 @@ const GROWTH: f64 = 1.25;
 const REWEIGHTING: f64 = 1.02;
 const HEAVIEST: f64 = 1e20;
 
-pub struct Schedule {
+pub(super) struct Schedule {
     variables: u64,
     /// How many moves this round has, or `None` during the descent.
     round: Option<u64>,
@@ -47,7 +47,7 @@ struct Stage {
 }
 
 impl Schedule {
-    pub fn new(variables: usize) -> Self {
+    pub(super) fn new(variables: usize) -> Self {
         let variables = variables as u64;
         Self {
             variables,
@@ -60,15 +60,15 @@ impl Schedule {
         }
     }
 
-    pub fn is_descending(&self) -> bool {
+    pub(super) fn is_descending(&self) -> bool {
         self.round.is_none()
     }
 
-    pub fn is_between_rounds(&self) -> bool {
+    pub(super) fn is_between_rounds(&self) -> bool {
         self.round.is_some() && self.moves == 0
     }
 
-    pub fn accepts(&mut self, change: Change, random: &mut Random) -> bool {
+    pub(super) fn accepts(&mut self, change: Change, random: &mut Random) -> bool {
         let rise = change.rules * self.rule_weight + change.aims;
         if self.is_descending() {
             let rise = if change.rules == 0.0 { change.aims } else { change.rules };
@@ -85,7 +85,7 @@ impl Schedule {
 
     /// Counts a move, taken or not. `keeps_the_rules` is also true while there is no objective to
     /// weigh.
-    pub fn advance(&mut self, keeps_the_rules: bool) {
+    pub(super) fn advance(&mut self, keeps_the_rules: bool) {
         self.moves += 1;
         self.stage.kept_the_rules |= keeps_the_rules;
         match self.round {

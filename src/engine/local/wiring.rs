@@ -25,7 +25,7 @@ struct Grade {
     most: i64,
 }
 
-pub struct Wiring<'a> {
+pub(super) struct Wiring<'a> {
     lowered: &'a Lowered<'a>,
     exprs: &'a Exprs,
     circuit: Circuit,
@@ -36,7 +36,7 @@ pub struct Wiring<'a> {
 }
 
 impl<'a> Wiring<'a> {
-    pub fn new(lowered: &'a Lowered, variables: usize) -> Self {
+    pub(super) fn new(lowered: &'a Lowered, variables: usize) -> Self {
         Self {
             lowered,
             exprs: &lowered.exprs,
@@ -48,7 +48,7 @@ impl<'a> Wiring<'a> {
     }
 
     /// Returns how many operands that took.
-    pub fn add_rule(&mut self, condition: Expr) -> usize {
+    pub(super) fn add_rule(&mut self, condition: Expr) -> usize {
         let before = self.circuit.operands.len();
         let grade = self.grade(condition, true);
         self.circuit.add(Op::Rule { weight: 1.0 }, &[grade.term]);
@@ -57,7 +57,7 @@ impl<'a> Wiring<'a> {
 
     /// Adds the parts whose greatest is to be made small: one for each term of a `max`, so that
     /// all that are too great count, and not only the worst.
-    pub fn add_objective(&mut self, objective: &Objective) {
+    pub(super) fn add_objective(&mut self, objective: &Objective) {
         let (mut whole, mut outside) = (objective.value, Term::of(0));
         if objective.sense == Sense::Maximize {
             // Unlike its negative, `-1 - x` always fits.
@@ -83,7 +83,7 @@ impl<'a> Wiring<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Circuit {
+    pub(super) fn finish(mut self) -> Circuit {
         self.circuit.connect();
         self.circuit
     }

@@ -16,7 +16,7 @@ use super::{Found, Halt, Meter, Tree, Walker};
 use crate::base::Diagnostic;
 use crate::model::Model;
 use network::Network;
-pub use search::Backtracker;
+pub(crate) use search::Backtracker;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Propagation {
@@ -109,13 +109,13 @@ impl std::fmt::Display for Method {
 
 /// What the objective must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub(crate) enum Target {
     /// Beat that of each solution before.
     Improve,
     Equal(i64),
 }
 
-pub struct Textbook<'a> {
+pub(crate) struct Textbook<'a> {
     network: Network<'a>,
     method: Method,
     target: Target,
@@ -124,7 +124,7 @@ pub struct Textbook<'a> {
 }
 
 impl<'a> Textbook<'a> {
-    pub fn new(
+    pub(crate) fn new(
         model: &'a Model,
         method: Method,
         target: Target,
@@ -134,12 +134,12 @@ impl<'a> Textbook<'a> {
     }
 
     /// A search that can be watched node by node.
-    pub fn search(&self) -> Backtracker<'_> {
+    pub(crate) fn search(&self) -> Backtracker<'_> {
         Backtracker::new(self)
     }
 
     /// The nodes at each depth in the last walk of the tree.
-    pub fn depths(&self) -> Vec<u64> {
+    pub(crate) fn depths(&self) -> Vec<u64> {
         self.depths.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 }

@@ -32,7 +32,7 @@ pub(super) struct Network<'a> {
 }
 
 impl<'a> Network<'a> {
-    pub fn new(model: &'a Model) -> Result<Self, Diagnostic> {
+    pub(super) fn new(model: &'a Model) -> Result<Self, Diagnostic> {
         let exprs = &model.exprs;
         let mut size: usize = 0;
         let mut grow = |amount: usize, span| {

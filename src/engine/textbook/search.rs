@@ -15,7 +15,7 @@ const CHECKS_BETWEEN_POLLS: u64 = 1 << 14;
 
 /// A node of the tree, once it has been propagated.
 #[derive(Clone, Copy, Debug)]
-pub struct SearchNode {
+pub(crate) struct SearchNode {
     pub depth: usize,
     /// The assignment that made it; the root has none.
     pub choice: Option<(Var, i64)>,
@@ -32,7 +32,7 @@ struct Fork {
     removed: usize,
 }
 
-pub struct Backtracker<'a> {
+pub(crate) struct Backtracker<'a> {
     pub(super) network: &'a Network<'a>,
     pub(super) method: Method,
     target: Target,
@@ -83,21 +83,21 @@ impl<'a> Backtracker<'a> {
     }
 
     /// At a solution, a code for each variable.
-    pub fn assignment(&self) -> &[i64] {
+    pub(crate) fn assignment(&self) -> &[i64] {
         &self.codes
     }
 
     /// The values that propagation removed at the current node.
-    pub fn just_removed(&self) -> &[(Var, i64)] {
+    pub(crate) fn just_removed(&self) -> &[(Var, i64)] {
         &self.removed[self.removed_above..]
     }
 
-    pub fn is_set(&self, var: Var) -> bool {
+    pub(crate) fn is_set(&self, var: Var) -> bool {
         self.is_set[var.index()]
     }
 
     /// The codes that a variable may still take.
-    pub fn candidates(&self, var: Var) -> Vec<i64> {
+    pub(crate) fn candidates(&self, var: Var) -> Vec<i64> {
         let (least, left) = &self.domains[var.index()];
         match self.is_set(var) {
             true => vec![self.codes[var.index()]],
@@ -106,7 +106,7 @@ impl<'a> Backtracker<'a> {
     }
 
     /// Walks the tree, and shows each node to `visit`.
-    pub fn run(
+    pub(crate) fn run(
         &mut self,
         meter: &mut Meter,
         visit: &mut dyn FnMut(&Self, SearchNode) -> Result<(), Halt>,

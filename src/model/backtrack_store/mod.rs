@@ -21,7 +21,7 @@ struct Domain {
 
 /// A domain as it was before a change.
 #[derive(Clone, Copy, Debug)]
-pub struct Change {
+pub(crate) struct Change {
     pub var: Var,
     /// 0 for a wide domain.
     pub bits: u64,
@@ -31,7 +31,7 @@ pub struct Change {
 
 /// A moment to go back to.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Mark {
+pub(crate) struct Mark {
     pub changes: usize,
     cells: usize,
     holes: usize,
@@ -40,13 +40,13 @@ pub struct Mark {
 impl Mark {
     /// How many entries lie before it on the trails that can be compacted.
     #[inline]
-    pub fn entries(self) -> usize {
+    pub(crate) fn entries(self) -> usize {
         self.changes + self.cells
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct BacktrackStore {
+pub(crate) struct BacktrackStore {
     domains: Vec<Domain>,
     cells: Vec<u64>,
     trail: Vec<Change>,
@@ -56,7 +56,7 @@ pub struct BacktrackStore {
 }
 
 impl BacktrackStore {
-    pub fn new(flat: &Flat, cells: Vec<u64>) -> Self {
+    pub(crate) fn new(flat: &Flat, cells: Vec<u64>) -> Self {
         let (trail, cell_trail) = (Vec::new(), Vec::new());
         let mut store = Self {
             domains: Vec::new(),
@@ -79,23 +79,23 @@ impl BacktrackStore {
 
     /// The bits of a narrow domain, counted from its least code in the flat model. 0 if it is wide.
     #[inline(always)]
-    pub fn bits(&self, var: Var) -> u64 {
+    pub(crate) fn bits(&self, var: Var) -> u64 {
         self.domains[var.index()].bits
     }
 
     /// Every change that has not been undone, oldest first.
     #[inline(always)]
-    pub fn changes(&self) -> &[Change] {
+    pub(crate) fn changes(&self) -> &[Change] {
         &self.trail
     }
 
     #[inline]
-    pub fn mark(&self) -> Mark {
+    pub(crate) fn mark(&self) -> Mark {
         Mark { changes: self.trail.len(), cells: self.cell_trail.len(), holes: self.holes.mark() }
     }
 
     #[inline]
-    pub fn undo(&mut self, mark: Mark) {
+    pub(crate) fn undo(&mut self, mark: Mark) {
         for change in self.trail[mark.changes..].iter().rev() {
             let domain = &mut self.domains[change.var.index()];
             (domain.bits, domain.min, domain.max) = (change.bits, change.min, change.max);
@@ -110,19 +110,19 @@ impl BacktrackStore {
 
     /// Keeps only the oldest change of each variable and cell since `mark`, which is all that going
     /// back to it needs. Later marks become void.
-    pub fn compact(&mut self, mark: Mark) {
+    pub(crate) fn compact(&mut self, mark: Mark) {
         keep_oldest(&mut self.trail, mark.changes, self.domains.len(), |change| change.var.index());
         keep_oldest(&mut self.cell_trail, mark.cells, self.cells.len(), |&(cell, _)| cell as usize);
     }
 
     /// The most entries that compacting leaves after its mark.
-    pub fn compact_entries(&self) -> usize {
+    pub(crate) fn compact_entries(&self) -> usize {
         self.domains.len() + self.cells.len()
     }
 
     /// Whether a change has been refused for want of room. Such a failure proves nothing.
     #[inline]
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.is_full
     }
 
@@ -141,7 +141,7 @@ impl BacktrackStore {
     }
 
     #[inline(always)]
-    pub fn assume(&mut self, fact: Fact) -> Narrowed {
+    pub(crate) fn assume(&mut self, fact: Fact) -> Narrowed {
         let Domain { bits, base, min, max } = self.domains[fact.var.index()];
         let at = fact.value.wrapping_sub(base) as u32;
         let is_inside = (min..=max).contains(&fact.value);

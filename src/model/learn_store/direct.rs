@@ -21,7 +21,7 @@ impl LearnStore {
 
     /// The literals of a direct variable, one for each code between its first bounds.
     #[inline]
-    pub fn code_lits(&self, var: Var) -> &[Lit] {
+    pub(crate) fn code_lits(&self, var: Var) -> &[Lit] {
         let encoding = &self.encodings[var.index()];
         &self.code_lits[encoding.table as usize..][..=encoding.offset(encoding.last)]
     }

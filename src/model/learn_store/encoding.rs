@@ -15,7 +15,7 @@ const MOST_FACTS: usize = 1 << 22;
 
 /// What the model does with a variable.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
+pub(crate) struct Usage {
     /// It is compared for order.
     pub bounds: bool,
     /// Single codes of it matter.
@@ -27,7 +27,7 @@ pub struct Usage {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub(crate) enum Kind {
     Binary,
     Direct,
     NarrowOrder,
@@ -63,7 +63,7 @@ pub(super) struct Encoding {
 impl Encoding {
     /// The literal of a fact about a binary variable.
     #[inline(always)]
-    pub fn binary_lit(&self, Fact { relation, value, .. }: Fact) -> Lit {
+    pub(super) fn binary_lit(&self, Fact { relation, value, .. }: Fact) -> Lit {
         // Facts come in no predictable order, so this takes no branch.
         let is_bound = matches!(relation, Relation::AtLeast | Relation::Below);
         let is_negated = matches!(relation, Relation::Unequal | Relation::Below);
@@ -73,12 +73,12 @@ impl Encoding {
     }
 
     #[inline]
-    pub fn spans(&self, code: i64) -> bool {
+    pub(super) fn spans(&self, code: i64) -> bool {
         self.first <= code && code <= self.last
     }
 
     #[inline]
-    pub fn offset(&self, code: i64) -> usize {
+    pub(super) fn offset(&self, code: i64) -> usize {
         (code - self.first) as usize
     }
 }
@@ -98,7 +98,7 @@ impl LearnStore {
     /// A store with the domains of `flat`, and with these cells for the propagators.
     ///
     /// The caller must see to it that a direct variable that is not `read` takes exactly one code.
-    pub fn new(flat: &Flat, usages: &[Usage], cells: Vec<u64>) -> Self {
+    pub(crate) fn new(flat: &Flat, usages: &[Usage], cells: Vec<u64>) -> Self {
         let mut store =
             Self { cells, most_facts: MOST_FACTS, capacity: usize::MAX, ..Self::default() };
         store.meanings.push(Meaning::Nothing);
@@ -149,7 +149,7 @@ impl LearnStore {
     }
 
     /// A boolean that stands for no fact.
-    pub fn add_boolean(&mut self) -> Lit {
+    pub(crate) fn add_boolean(&mut self) -> Lit {
         self.add_meaning(Meaning::Nothing, false)
     }
 
@@ -160,12 +160,12 @@ impl LearnStore {
     }
 
     #[inline]
-    pub fn kind(&self, var: Var) -> Kind {
+    pub(crate) fn kind(&self, var: Var) -> Kind {
         self.encodings[var.index()].kind
     }
 
     /// What a literal says, if it is about a variable.
-    pub fn fact_of(&self, lit: Lit) -> Option<Fact> {
+    pub(crate) fn fact_of(&self, lit: Lit) -> Option<Fact> {
         let first = |var: Var| self.encodings[var.index()].first;
         let fact = match self.meanings[lit.boolean()] {
             Meaning::Nothing => return None,
@@ -183,7 +183,7 @@ impl LearnStore {
     ///
     /// Away from the root, a fact about an order encoding must be open.
     #[inline]
-    pub fn lit_of(&mut self, fact: Fact) -> Option<Lit> {
+    pub(crate) fn lit_of(&mut self, fact: Fact) -> Option<Lit> {
         let encoding = &self.encodings[fact.var.index()];
         match encoding.kind {
             Kind::Binary => Some(encoding.binary_lit(fact)),
@@ -197,7 +197,7 @@ impl LearnStore {
 
     /// Adds literals that all hold just when the fact does, under the same terms as `lit_of`.
     #[inline]
-    pub fn conjuncts(&mut self, fact: Fact, lits: &mut Vec<Lit>) {
+    pub(crate) fn conjuncts(&mut self, fact: Fact, lits: &mut Vec<Lit>) {
         match self.lit_of(fact) {
             Some(lit) => lits.push(lit),
             None => lits.extend(self.direct_bound(fact)),

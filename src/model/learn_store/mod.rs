@@ -22,21 +22,21 @@ mod trail;
 use std::collections::BTreeMap;
 
 use encoding::{Cached, Encoding, Meaning};
-pub use encoding::{Kind, Usage};
+pub(crate) use encoding::{Kind, Usage};
 use notes::Note;
-pub use notes::{Conflict, Lazy};
+pub(crate) use notes::{Conflict, Lazy};
 use order_encoding::Segment;
-pub use past::Past;
-pub use trail::{Cause, Lit, Trail};
+pub(crate) use past::Past;
+pub(crate) use trail::{Cause, Lit, Trail};
 
 use super::{Fact, Fail, Narrowed, Reason, Var};
 
 /// Bits for the ways in which a domain changed.
-pub mod change {
-    pub const ANY: u8 = 1;
-    pub const MIN: u8 = 2;
-    pub const MAX: u8 = 4;
-    pub const FIXED: u8 = 8;
+pub(crate) mod change {
+    pub(crate) const ANY: u8 = 1;
+    pub(crate) const MIN: u8 = 2;
+    pub(crate) const MAX: u8 = 4;
+    pub(crate) const FIXED: u8 = 8;
 }
 
 /// The lengths of the undoable stacks when a level was opened.
@@ -49,7 +49,7 @@ struct Mark {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct LearnStore {
+pub(crate) struct LearnStore {
     pub trail: Trail,
     /// Changes to variables that are not binary, for the engine to drain.
     pub changes: Vec<(Var, u8)>,
@@ -90,7 +90,7 @@ pub struct LearnStore {
 }
 
 impl LearnStore {
-    pub fn open_level(&mut self) {
+    pub(crate) fn open_level(&mut self) {
         self.trail.open_level();
         self.marks.push(Mark {
             states: self.old_states.len() as u32,
@@ -102,7 +102,7 @@ impl LearnStore {
 
     /// Undoes every level after `level`, showing each literal that was true to `reopened`.
     #[inline]
-    pub fn backtrack(&mut self, level: u32, reopened: impl FnMut(Lit)) {
+    pub(crate) fn backtrack(&mut self, level: u32, reopened: impl FnMut(Lit)) {
         let mark = self.marks[level as usize];
         self.marks.truncate(level as usize);
         self.trail.backtrack(level, reopened);
@@ -119,7 +119,7 @@ impl LearnStore {
 
     /// Draws what follows from a true literal for its own variable. Doing so twice is harmless.
     #[inline]
-    pub fn channel(&mut self, lit: Lit) -> Narrowed {
+    pub(crate) fn channel(&mut self, lit: Lit) -> Narrowed {
         if self.is_channelled[lit.boolean()] { self.channel_meaning(lit) } else { Ok(()) }
     }
 
@@ -137,7 +137,7 @@ impl LearnStore {
 
     /// Makes a literal true, or fails if it is false.
     #[inline(always)]
-    pub fn imply(&mut self, lit: Lit, cause: Cause) -> Narrowed {
+    pub(crate) fn imply(&mut self, lit: Lit, cause: Cause) -> Narrowed {
         match self.trail.value(lit) {
             0 => self.trail.assign(lit, cause),
             1.. => {}
@@ -148,7 +148,7 @@ impl LearnStore {
 
     /// Records that `cause` implies a literal that is false.
     #[inline]
-    pub fn clash(&mut self, lit: Lit, cause: Cause) -> Fail {
+    pub(crate) fn clash(&mut self, lit: Lit, cause: Cause) -> Fail {
         self.conflict = Conflict { cause, lit, denied: None };
         Fail
     }

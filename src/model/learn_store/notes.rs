@@ -17,7 +17,7 @@ pub(super) enum Note {
 
 /// A reason that a propagator has yet to give.
 #[derive(Clone, Copy, Debug)]
-pub struct Lazy {
+pub(crate) struct Lazy {
     pub propagator: u32,
     pub token: u32,
     pub fact: Fact,
@@ -27,7 +27,7 @@ pub struct Lazy {
 
 /// `cause` implies `lit`, which is false.
 #[derive(Clone, Copy, Debug)]
-pub struct Conflict {
+pub(crate) struct Conflict {
     pub cause: Cause,
     pub lit: Lit,
     /// A false fact that `cause` implies, if it has no single literal.
@@ -78,7 +78,7 @@ impl LearnStore {
     }
 
     /// Adds the true literals by which a note implies `implied`. They may repeat.
-    pub fn explain_note(
+    pub(crate) fn explain_note(
         &mut self,
         note: u32,
         implied: Lit,
@@ -107,7 +107,7 @@ impl LearnStore {
     }
 
     /// Adds the true literals that deny what the conflict's cause implies.
-    pub fn explain_denial(&self, lits: &mut Vec<Lit>) {
+    pub(crate) fn explain_denial(&self, lits: &mut Vec<Lit>) {
         lits.push(!self.conflict.lit);
         self.conflict.denied.into_iter().for_each(|fact| self.witnesses(!fact, lits));
     }

@@ -7,19 +7,19 @@ use crate::model::{Fact, Relation, Snapshot, Var};
 const MOST_WALKED: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Past<'a> {
+pub(crate) struct Past<'a> {
     store: &'a LearnStore,
     position: u32,
 }
 
 impl LearnStore {
     /// The domains when the trail had this length, at which all its literals were channelled.
-    pub fn past(&self, position: u32) -> Past<'_> {
+    pub(crate) fn past(&self, position: u32) -> Past<'_> {
         Past { store: self, position }
     }
 
     /// The domains now. Unlike the store's own cache, this covers variables that nothing reads.
-    pub fn now(&self) -> Past<'_> {
+    pub(crate) fn now(&self) -> Past<'_> {
         self.past(u32::MAX)
     }
 }

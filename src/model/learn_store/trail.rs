@@ -4,30 +4,30 @@ use std::ops::Not;
 
 /// A boolean variable of the learning engine, or its negation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Lit(pub u32);
+pub(crate) struct Lit(pub u32);
 
 impl Lit {
     /// Boolean 0 is always on.
-    pub const TRUE: Lit = Lit(0);
-    pub const FALSE: Lit = Lit(1);
+    pub(crate) const TRUE: Lit = Lit(0);
+    pub(crate) const FALSE: Lit = Lit(1);
 
     #[inline]
-    pub fn new(boolean: usize, on: bool) -> Lit {
+    pub(crate) fn new(boolean: usize, on: bool) -> Lit {
         Lit((boolean as u32) << 1 | u32::from(!on))
     }
 
     #[inline]
-    pub fn boolean(self) -> usize {
+    pub(crate) fn boolean(self) -> usize {
         (self.0 >> 1) as usize
     }
 
     #[inline]
-    pub fn is_positive(self) -> bool {
+    pub(crate) fn is_positive(self) -> bool {
         self.0 & 1 == 0
     }
 
     #[inline]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -43,7 +43,7 @@ impl Not for Lit {
 
 /// Why a literal is true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub(crate) enum Cause {
     Decision,
     /// This one true literal implies it.
     Implied(Lit),
@@ -55,14 +55,14 @@ pub enum Cause {
 
 /// When and why a boolean was set. It is stale while the boolean is open.
 #[derive(Clone, Copy, Debug)]
-pub struct Record {
+pub(crate) struct Record {
     pub level: u32,
     pub position: u32,
     pub cause: Cause,
 }
 
 #[derive(Clone, Debug)]
-pub struct Trail {
+pub(crate) struct Trail {
     /// By literal: 1 for true, -1 for false, 0 for open.
     values: Vec<i8>,
     /// By boolean.
@@ -82,73 +82,73 @@ impl Default for Trail {
 }
 
 impl Trail {
-    pub fn add_boolean(&mut self) -> Lit {
+    pub(crate) fn add_boolean(&mut self) -> Lit {
         self.values.extend([0, 0]);
         self.records.push(Record { level: 0, position: 0, cause: Cause::Decision });
         Lit::new(self.records.len() - 1, true)
     }
 
     #[inline]
-    pub fn booleans(&self) -> usize {
+    pub(crate) fn booleans(&self) -> usize {
         self.records.len()
     }
 
     /// 1 for true, -1 for false, 0 for open.
     #[inline]
-    pub fn value(&self, lit: Lit) -> i8 {
+    pub(crate) fn value(&self, lit: Lit) -> i8 {
         self.values[lit.index()]
     }
 
     #[inline]
-    pub fn is_true(&self, lit: Lit) -> bool {
+    pub(crate) fn is_true(&self, lit: Lit) -> bool {
         self.value(lit) > 0
     }
 
     #[inline]
-    pub fn is_false(&self, lit: Lit) -> bool {
+    pub(crate) fn is_false(&self, lit: Lit) -> bool {
         self.value(lit) < 0
     }
 
     #[inline]
-    pub fn is_open(&self, lit: Lit) -> bool {
+    pub(crate) fn is_open(&self, lit: Lit) -> bool {
         self.value(lit) == 0
     }
 
     /// Whether `lit` is among the first `position` literals.
     #[inline]
-    pub fn was_true(&self, lit: Lit, position: u32) -> bool {
+    pub(crate) fn was_true(&self, lit: Lit, position: u32) -> bool {
         self.is_true(lit) && self.record(lit).position < position
     }
 
     #[inline]
-    pub fn record(&self, lit: Lit) -> &Record {
+    pub(crate) fn record(&self, lit: Lit) -> &Record {
         &self.records[lit.boolean()]
     }
 
     #[inline]
-    pub fn set_cause(&mut self, lit: Lit, cause: Cause) {
+    pub(crate) fn set_cause(&mut self, lit: Lit, cause: Cause) {
         self.records[lit.boolean()].cause = cause;
     }
 
     /// The true literals, oldest first.
     #[inline]
-    pub fn lits(&self) -> &[Lit] {
+    pub(crate) fn lits(&self) -> &[Lit] {
         &self.lits
     }
 
     #[inline]
-    pub fn level(&self) -> u32 {
+    pub(crate) fn level(&self) -> u32 {
         self.starts.len() as u32
     }
 
     /// How many literals belong to `level` and those before it.
     #[inline]
-    pub fn end_of(&self, level: u32) -> usize {
+    pub(crate) fn end_of(&self, level: u32) -> usize {
         self.starts.get(level as usize).map_or(self.lits.len(), |&start| start as usize)
     }
 
     /// The decisions of the levels up to this one, latest first. A level may have none.
-    pub fn decisions(&self, level: u32) -> impl Iterator<Item = Lit> {
+    pub(crate) fn decisions(&self, level: u32) -> impl Iterator<Item = Lit> {
         let starts = self.starts[..level as usize].iter().zip(1..level + 1).rev();
         starts.filter_map(|(&start, level)| {
             let lit = *self.lits.get(start as usize)?;
@@ -158,7 +158,7 @@ impl Trail {
     }
 
     #[inline(always)]
-    pub fn assign(&mut self, lit: Lit, cause: Cause) {
+    pub(crate) fn assign(&mut self, lit: Lit, cause: Cause) {
         debug_assert!(self.is_open(lit));
         self.values[lit.index()] = 1;
         self.values[(!lit).index()] = -1;

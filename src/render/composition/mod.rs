@@ -59,7 +59,7 @@ pub(super) fn listed_values(variables: &[Variable]) -> impl Iterator<Item = &Val
 }
 
 impl<'a> Composition<'a> {
-    pub fn new(model: &'a Model, drawn: impl Iterator<Item = &'a Declaration>) -> Self {
+    pub(super) fn new(model: &'a Model, drawn: impl Iterator<Item = &'a Declaration>) -> Self {
         let mut composition =
             Self { sheets: Vec::new(), tiling: None, listed: Vec::new(), shown_params: Vec::new() };
         let (pieces, others): (Vec<_>, Vec<_>) =
@@ -96,7 +96,7 @@ impl<'a> Composition<'a> {
     }
 
     /// Whether a board tells what a param is: it has its clues, or is that many cells on a side.
-    pub fn shows_param(&self, name: &str, value: &Value) -> bool {
+    pub(super) fn shows_param(&self, name: &str, value: &Value) -> bool {
         let clues = |line: Value| {
             line.items().map_or(vec![label(&line)], |it| it.iter().map(|it| label(&it)).collect())
         };
@@ -119,7 +119,7 @@ impl<'a> Composition<'a> {
         self.shown_params.contains(&name) || self.sheets.iter().any(|sheet| tells(&sheet.board))
     }
 
-    pub fn draws(&self, declaration: &Declaration) -> bool {
+    pub(super) fn draws(&self, declaration: &Declaration) -> bool {
         self.sheets
             .iter()
             .flat_map(|sheet| &sheet.layers)

@@ -42,12 +42,12 @@ pub(super) fn text(content: &str, [x, y]: Point, size: f32, colour: &str) -> Tex
 pub(super) struct Segments(String);
 
 impl Segments {
-    pub fn add(&mut self, from: Point, to: Point) {
+    pub(super) fn add(&mut self, from: Point, to: Point) {
         let [a, b, c, d] = [from[0], from[1], to[0], to[1]].map(rounded);
         write!(self.0, "M{a} {b}L{c} {d}").expect("a string takes any text");
     }
 
-    pub fn stroked(self, colour: &str, width: f32, cap: &str) -> Option<Path> {
+    pub(super) fn stroked(self, colour: &str, width: f32, cap: &str) -> Option<Path> {
         let path = (!self.0.is_empty()).then(|| Path::new().set("d", self.0))?;
         Some(
             path.set("fill", "none")

@@ -83,12 +83,12 @@ impl Measures {
         }
     }
 
-    pub fn favours_learning(&self) -> bool {
+    pub(crate) fn favours_learning(&self) -> bool {
         self.prior(Engine::Learn) > self.prior(Engine::Csp).max(self.prior(Engine::Dlx))
     }
 
     /// Whether it is mostly things to take or leave, as the options of a matrix are.
-    pub fn is_mostly_choices(&self) -> bool {
+    pub(crate) fn is_mostly_choices(&self) -> bool {
         self.booleans.max(self.conditions).max(self.cover) > 0.5
     }
 }

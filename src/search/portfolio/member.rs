@@ -50,32 +50,32 @@ pub(super) struct Turn<'a> {
 
 impl<'a> Turn<'a> {
     /// The best solution so far, as codes of the written variables, and its objective.
-    pub fn incumbent(&self) -> Option<(&'a [i64], i64)> {
+    pub(super) fn incumbent(&self) -> Option<(&'a [i64], i64)> {
         self.pool.incumbent()
     }
 
     /// The clauses that others have shared since its last turn.
-    pub fn news(&self) -> impl Iterator<Item = [Fact; 2]> + use<'a> {
+    pub(super) fn news(&self) -> impl Iterator<Item = [Fact; 2]> + use<'a> {
         self.pool.clauses_for(self.engine, self.heard)
     }
 
-    pub fn is_optimising(&self) -> bool {
+    pub(super) fn is_optimising(&self) -> bool {
         self.pool.aim == Aim::Optimum
     }
 
     /// How many different solutions end the search.
-    pub fn wanted(&self) -> usize {
+    pub(super) fn wanted(&self) -> usize {
         if let Aim::Solutions(wanted) = self.pool.aim { wanted } else { usize::MAX }
     }
 
     /// Whether a solution is neither in the pool nor offered already.
-    pub fn is_new(&self, solution: &[i64]) -> bool {
+    pub(super) fn is_new(&self, solution: &[i64]) -> bool {
         self.pool.is_new(solution, &self.solutions)
     }
 
     /// Hands in a solution, which under an objective must beat the incumbent and any before it.
     /// Halts once there are enough.
-    pub fn offer(&mut self, solution: &[i64]) -> Result<(), Halt> {
+    pub(super) fn offer(&mut self, solution: &[i64]) -> Result<(), Halt> {
         let solution = self.pool.written(solution);
         if self.is_optimising() {
             self.solutions.clear();
@@ -92,7 +92,7 @@ impl<'a> Turn<'a> {
 
     /// Passes on clauses about the flat model, a lone fact written twice. Each must hold in every
     /// solution that is still wanted. A bound on the objective is such a fact.
-    pub fn share(&mut self, clauses: impl IntoIterator<Item = [Fact; 2]>) {
+    pub(super) fn share(&mut self, clauses: impl IntoIterator<Item = [Fact; 2]>) {
         self.clauses.extend(clauses.into_iter().take(MOST_CLAUSES - self.clauses.len()));
     }
 }
@@ -126,7 +126,7 @@ pub(super) struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    pub fn new(engine: Engine) -> Self {
+    pub(super) fn new(engine: Engine) -> Self {
         Self {
             engine,
             member: None,
@@ -141,16 +141,21 @@ impl<'a> Seat<'a> {
     }
 
     /// Whether it can show that there are no more solutions.
-    pub fn can_prove(&self) -> bool {
+    pub(super) fn can_prove(&self) -> bool {
         self.engine != Engine::Local
     }
 
     /// `None` until the member is set up.
-    pub fn least_turn(&self) -> Option<u64> {
+    pub(super) fn least_turn(&self) -> Option<u64> {
         self.member.as_ref().map(|member| member.least_turn())
     }
 
-    pub fn take_turn(&mut self, problem: &'a Problem<'a>, pool: &Pool, meter: Meter) -> Report {
+    pub(super) fn take_turn(
+        &mut self,
+        problem: &'a Problem<'a>,
+        pool: &Pool,
+        meter: Meter,
+    ) -> Report {
         let (engine, nodes, before) = (self.engine, meter.nodes, self.spent);
         let (work, heard) = (std::mem::take(&mut self.turn), self.heard);
         let mut turn =

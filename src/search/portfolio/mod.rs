@@ -72,7 +72,7 @@ pub(super) struct Findings {
 
 impl<'a> Portfolio<'a> {
     /// An engine that cannot take the problem retires at its first turn.
-    pub fn new(problem: &'a Problem<'a>, engines: &[Engine], aim: Aim) -> Self {
+    pub(super) fn new(problem: &'a Problem<'a>, engines: &[Engine], aim: Aim) -> Self {
         Self {
             problem,
             seats: engines.iter().map(|&engine| Seat::new(engine)).collect(),
@@ -82,12 +82,12 @@ impl<'a> Portfolio<'a> {
     }
 
     /// Starts from a solution that is known.
-    pub fn beat(&mut self, solution: &[i64], objective: i64) {
+    pub(super) fn beat(&mut self, solution: &[i64], objective: i64) {
         self.pool.improve(solution.to_vec(), objective);
     }
 
     /// Searches until the aim is met or shown to be out of reach, or the rounds would pass `most_work`.
-    pub fn run(
+    pub(super) fn run(
         mut self,
         most_work: u64,
         budget: &Budget,
@@ -197,7 +197,7 @@ impl Findings {
     }
 
     /// For `--stats`: how the work was shared.
-    pub fn describe(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         let total: u64 = self.work.iter().map(|&(_, work)| work).sum();
         let part = |&(engine, work): &(Engine, u64)| {
             format!("{} {}%", engine.name(), (100 * work + total / 2) / total)

@@ -28,51 +28,59 @@ pub(super) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(model: &'a Model, aim: Aim) -> Self {
+    pub(super) fn new(model: &'a Model, aim: Aim) -> Self {
         Self { model, aim, solutions: Vec::new(), objective: None, clauses: Vec::new() }
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.solutions.len()
     }
 
-    pub fn has_enough(&self) -> bool {
+    pub(super) fn has_enough(&self) -> bool {
         self.aim == Aim::Solutions(self.len())
     }
 
-    pub fn incumbent(&self) -> Option<(&[i64], i64)> {
+    pub(super) fn incumbent(&self) -> Option<(&[i64], i64)> {
         self.objective.map(|objective| (&self.solutions[0][..], objective))
     }
 
-    pub fn clause_count(&self) -> usize {
+    pub(super) fn clause_count(&self) -> usize {
         self.clauses.len()
     }
 
     /// The clauses from this one on, but for those that `engine` gave.
-    pub fn clauses_for(&self, engine: Engine, first: usize) -> impl Iterator<Item = [Fact; 2]> {
+    pub(super) fn clauses_for(
+        &self,
+        engine: Engine,
+        first: usize,
+    ) -> impl Iterator<Item = [Fact; 2]> {
         let others = self.clauses[first..].iter().filter(move |&&(giver, _)| giver != engine);
         others.map(|&(_, clause)| clause)
     }
 
     /// The part of an assignment that is for the written variables.
-    pub fn written<'s>(&self, assignment: &'s [i64]) -> &'s [i64] {
+    pub(super) fn written<'s>(&self, assignment: &'s [i64]) -> &'s [i64] {
         &assignment[..self.model.variables.len()]
     }
 
     /// Whether a solution differs in some answer from each in the pool, and from each of `others`.
-    pub fn is_new(&self, solution: &[i64], others: &[Vec<i64>]) -> bool {
+    pub(super) fn is_new(&self, solution: &[i64], others: &[Vec<i64>]) -> bool {
         self.solutions.iter().chain(others).all(|known| {
             let mut codes = self.model.variables.iter().zip(known.iter().zip(solution));
             codes.any(|(variable, (a, b))| a != b && variable.role == Role::Answer)
         })
     }
 
-    pub fn improve(&mut self, solution: Vec<i64>, objective: i64) {
+    pub(super) fn improve(&mut self, solution: Vec<i64>, objective: i64) {
         (self.solutions, self.objective) = (vec![solution], Some(objective));
     }
 
     /// Takes what a report holds, and says whether that added a solution.
-    pub fn merge(&mut self, report: &mut Report, referee: &mut dyn Referee) -> Result<bool, Halt> {
+    pub(super) fn merge(
+        &mut self,
+        report: &mut Report,
+        referee: &mut dyn Referee,
+    ) -> Result<bool, Halt> {
         let clauses = report.clauses.drain(..).take(MOST_CLAUSES - self.clauses.len());
         self.clauses.extend(clauses.map(|clause| (report.engine, clause)));
         let mut has_added = false;
@@ -99,7 +107,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    pub fn into_solutions(self) -> Vec<Vec<i64>> {
+    pub(super) fn into_solutions(self) -> Vec<Vec<i64>> {
         self.solutions
     }
 }

@@ -24,7 +24,7 @@ pub(in crate::search) struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(
+    pub(crate) fn new(
         model: &'a Model,
         request: &'a Request,
         breaks_symmetry: bool,
@@ -34,7 +34,7 @@ impl<'a> Problem<'a> {
         Self { model, request, breaks_symmetry, restrict, flat, matrix, measures }
     }
 
-    pub fn flat(&self) -> &Flat {
+    pub(crate) fn flat(&self) -> &Flat {
         self.flat.get_or_init(|| self.flatten(self.breaks_symmetry))
     }
 
@@ -48,7 +48,7 @@ impl<'a> Problem<'a> {
     }
 
     /// The matrix, if the model is one by nature. Its covers and the solutions correspond.
-    pub fn matrix(&self) -> Option<&Lowered> {
+    pub(crate) fn matrix(&self) -> Option<&Lowered> {
         // Rules against symmetry would be in the way of a matrix.
         let make = || match self.breaks_symmetry {
             true => natural_matrix(&self.flatten(false)),
@@ -57,7 +57,7 @@ impl<'a> Problem<'a> {
         self.matrix.get_or_init(make).as_ref()
     }
 
-    pub fn measures(&self) -> &Measures {
+    pub(crate) fn measures(&self) -> &Measures {
         self.measures.get_or_init(|| Measures::of(self.flat()))
     }
 }

@@ -8,7 +8,7 @@ use pest::Parser;
 
 use super::stop::{Advice, Stop, Token};
 use super::{Grammar, Rule};
-pub use names::{advice_for_function, advice_for_value};
+pub(crate) use names::{advice_for_function, advice_for_value};
 
 /// The habit that made the parser stop, and the token to mark.
 pub(super) fn recognise<'a>(stop: &Stop<'a>) -> Option<(&'a Token<'a>, Advice)> {

@@ -1,7 +1,7 @@
 //! Names that other languages have and this one lacks, and what to write instead.
 
 /// For a name that stands as a value.
-pub fn advice_for_value(name: &str) -> Option<&'static str> {
+pub(crate) fn advice_for_value(name: &str) -> Option<&'static str> {
     Some(match name {
         "True" | "False" | "TRUE" | "FALSE" => "the truth values are `true` and `false`",
         "None" | "null" | "nil" => {
@@ -28,7 +28,7 @@ pub fn advice_for_value(name: &str) -> Option<&'static str> {
 }
 
 /// For a name that is called. Its case does not matter.
-pub fn advice_for_function(name: &str) -> Option<&'static str> {
+pub(crate) fn advice_for_function(name: &str) -> Option<&'static str> {
     Some(match &*name.to_lowercase() {
         "range" => "a range is `0..<n`, or `1..n` to include its end",
         "enumerate" | "items" => "for values with their keys, write `for value at key in xs`",

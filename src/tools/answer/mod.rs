@@ -5,7 +5,7 @@
 
 mod read;
 
-pub use read::read;
+pub(crate) use read::read;
 
 use super::Effort;
 use super::models::{answer_vars, with_selectors};
@@ -23,17 +23,17 @@ const MOST_BLAMED_VARIABLES: usize = 5_000;
 pub(super) const MOST_CULPRITS: usize = 1_000_000;
 
 /// A code for each of a model's variables that was given a value.
-pub type Answer = Vec<Option<i64>>;
+pub(crate) type Answer = Vec<Option<i64>>;
 
 #[derive(Debug)]
-pub struct Breach {
+pub(crate) struct Breach {
     pub rule: usize,
     /// The variables whose values are enough to break it.
     pub culprits: Vec<Var>,
 }
 
 #[derive(Debug, Default)]
-pub struct Judgement {
+pub(crate) struct Judgement {
     pub breaches: Vec<Breach>,
     /// Whether the breaches are rules that share helpers, and cannot all hold though each can.
     pub is_joint: bool,
@@ -41,17 +41,17 @@ pub struct Judgement {
     pub completes: Option<bool>,
 }
 
-pub fn is_full(model: &Model, answer: &Answer) -> bool {
+pub(crate) fn is_full(model: &Model, answer: &Answer) -> bool {
     answer_vars(model).all(|var| answer[var.index()].is_some())
 }
 
 /// An assignment with the least code wherever the answer has none.
-pub fn filled(model: &Model, answer: &Answer) -> Vec<i64> {
+pub(crate) fn filled(model: &Model, answer: &Answer) -> Vec<i64> {
     let codes = model.variables.iter().zip(answer);
     codes.map(|(variable, code)| code.unwrap_or(variable.domain.bounds().0)).collect()
 }
 
-pub fn judge(model: &Model, answer: &Answer, effort: &mut Effort) -> Judgement {
+pub(crate) fn judge(model: &Model, answer: &Answer, effort: &mut Effort) -> Judgement {
     let mut is_open = vec![false; model.exprs.count()];
     for (expr, node) in model.exprs.iter() {
         let mut open = matches!(node, Node::Var(var) if answer[var.index()].is_none());

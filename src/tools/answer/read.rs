@@ -13,7 +13,7 @@ use crate::data::{GridReader, GridSpec, JsonField, JsonObject, ParamType};
 use crate::model::{Declaration, Domain, Model, Var};
 use crate::tools::models::{code_by_spelling, spelling};
 
-pub fn read(model: &Model, source: &Arc<Source>) -> Result<Answer, Diagnostic> {
+pub(crate) fn read(model: &Model, source: &Arc<Source>) -> Result<Answer, Diagnostic> {
     let mut reader = Reader { model, answer: vec![None; model.variables.len()] };
     if source.text.trim_start().starts_with('{') {
         reader.json(source)?;

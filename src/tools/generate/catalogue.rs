@@ -20,7 +20,7 @@ use crate::tools::{Effort, Trouble};
 const MOST_VALUES: usize = 1024;
 const MOST_USELESS: usize = 16;
 
-pub struct Catalogue {
+pub(super) struct Catalogue {
     /// The rules of the blank grid. Its expressions include the conditions of the clues.
     pub model: Model,
     /// By cell, each clue that may stand there and its condition.
@@ -47,7 +47,7 @@ struct Reader<'a> {
 }
 
 impl Catalogue {
-    pub fn new(frame: &OpenPuzzle, blank: &Model, effort: &Effort) -> Result<Self, Trouble> {
+    pub(super) fn new(frame: &OpenPuzzle, blank: &Model, effort: &Effort) -> Result<Self, Trouble> {
         let name = frame.name();
         let Some(values) = frame.spec.values.as_ref().and_then(Value::items) else {
             return Err(Diagnostic::error(format!(
@@ -173,7 +173,7 @@ impl Reader<'_> {
 }
 
 /// A declaration that two models do not have in the same form.
-pub fn changed_declaration(a: &Model, b: &Model) -> Option<Span> {
+pub(super) fn changed_declaration(a: &Model, b: &Model) -> Option<Span> {
     lacking(a, b).or_else(|| lacking(b, a))
 }
 

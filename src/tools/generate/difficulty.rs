@@ -11,7 +11,7 @@ use crate::tools::{Effort, Trouble};
 
 /// How many puzzles are graded for one of a difficulty; and how many if they are too hard, since
 /// clues can then be put back.
-pub const MOST_GRADED: u32 = 400;
+pub(crate) const MOST_GRADED: u32 = 400;
 const MOST_TOO_HARD: u32 = 12;
 
 impl Generator {

@@ -12,7 +12,7 @@ use crate::data::read_drawing;
 
 impl OpenPuzzle {
     /// A line to a row, with a space between cells and `.` for a blank.
-    pub fn drawing(&self, clues: &Clues) -> Result<String, Diagnostic> {
+    pub(crate) fn drawing(&self, clues: &Clues) -> Result<String, Diagnostic> {
         let digit = |clue: &Option<Value>| match clue.as_ref().map(Value::data) {
             None => Some('.'),
             Some(&Data::Int(number)) => char::from_digit(number.try_into().ok()?, 10),

@@ -19,9 +19,9 @@ use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashSet;
 
 use self::catalogue::{Catalogue, changed_declaration};
-pub use self::open_puzzle::OpenPuzzle;
+pub(crate) use self::open_puzzle::OpenPuzzle;
 use self::setter::{Rivals, Setter};
-pub use self::symmetry::CluePattern;
+pub(crate) use self::symmetry::CluePattern;
 use self::{sudoku::SudokuSetter, thinning::Thinner};
 use super::fingerprint::Fingerprint;
 use super::hint::Difficulty;
@@ -41,10 +41,10 @@ const MOST_AMBIGUOUS: u32 = 200;
 const MOST_REPEATS: u32 = 40;
 
 /// A clue or a blank for each cell, in reading specification.
-pub type Clues = Vec<Option<Value>>;
+pub(crate) type Clues = Vec<Option<Value>>;
 
 #[derive(Clone, Debug, Default)]
-pub struct Specification {
+pub(crate) struct Specification {
     /// For a grid whose size nothing else settles.
     pub size: Option<Rectangle>,
     pub symmetry: CluePattern,
@@ -63,7 +63,7 @@ struct UniqueClues {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finish {
+pub(crate) enum Finish {
     Minimal,
     /// Some spare clues were put back, to make it as easy as was asked.
     Eased,
@@ -71,7 +71,7 @@ pub enum Finish {
     Stopped,
 }
 
-pub struct Generated {
+pub(crate) struct Generated {
     pub clues: Clues,
     pub finish: Finish,
 }
@@ -82,7 +82,7 @@ enum Maker {
     Thinning(Thinner),
 }
 
-pub struct Generator {
+pub(crate) struct Generator {
     pub frame: OpenPuzzle,
     /// The puzzle that it starts from: a blank grid, or the one to thin.
     pub start: Puzzle,
@@ -95,7 +95,7 @@ pub struct Generator {
 }
 
 impl Generator {
-    pub fn new(
+    pub(crate) fn new(
         inputs: &Inputs,
         specification: Specification,
         mut effort: Effort,
@@ -134,7 +134,7 @@ impl Generator {
 
     /// Reports `count` different puzzles, in order, or fewer if it finds no more. A puzzle that a
     /// limit cut short is the last.
-    pub fn run(
+    pub(crate) fn run(
         &self,
         count: u64,
         threads: usize,

@@ -14,7 +14,7 @@ use crate::search::{self, Found, Status};
 use crate::syntax::ast::ParamKind;
 use crate::tools::{Effort, Trouble};
 
-pub struct OpenPuzzle {
+pub(crate) struct OpenPuzzle {
     inputs: Inputs,
     param: usize,
     pub spec: GridSpec,
@@ -23,7 +23,7 @@ pub struct OpenPuzzle {
 
 impl OpenPuzzle {
     /// Takes the first grid param. Also gives the clues that it has already.
-    pub fn new(
+    pub(crate) fn new(
         inputs: &Inputs,
         size: Option<Rectangle>,
         effort: &Effort,
@@ -72,32 +72,32 @@ impl OpenPuzzle {
         Ok((Self { inputs: inputs.clone(), param, spec, size }, clues))
     }
 
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.inputs.program().params()[self.param].name()
     }
 
     /// The other params that data or `-D` set, without which a puzzle would not read back.
-    pub fn is_needed(&self, param: &str) -> bool {
+    pub(crate) fn is_needed(&self, param: &str) -> bool {
         let program = self.inputs.program();
         program.param_named(param).is_ok_and(|at| {
             at != self.param && (self.inputs.is_supplied(at) || program.params()[at].is_defined())
         })
     }
 
-    pub fn blank(&self) -> Clues {
+    pub(crate) fn blank(&self) -> Clues {
         vec![None; self.size.area()]
     }
 
-    pub fn grid(&self, clues: &Clues) -> Value {
+    pub(crate) fn grid(&self, clues: &Clues) -> Value {
         Array::grid(self.size, clues.iter().cloned()).into()
     }
 
-    pub fn compile(&self, clues: &Clues, effort: &Effort) -> Result<Puzzle, CompileError> {
+    pub(crate) fn compile(&self, clues: &Clues, effort: &Effort) -> Result<Puzzle, CompileError> {
         self.compile_with(clues, CompileOptions { stop: effort.stop.clone(), slot: None })
     }
 
     /// The rules with a slot for the clues, if nothing but one `given` reads them.
-    pub fn with_slot(&self, effort: &Effort) -> Option<Puzzle> {
+    pub(crate) fn with_slot(&self, effort: &Effort) -> Option<Puzzle> {
         let options = CompileOptions { stop: effort.stop.clone(), slot: Some(self.name()) };
         self.compile_with(&self.blank(), options).ok().filter(|it| it.model().slot.is_some())
     }
@@ -109,7 +109,11 @@ impl OpenPuzzle {
     }
 
     /// The only solution under these clues, as JSON.
-    pub fn only_solution(&self, clues: &Clues, effort: &mut Effort) -> Result<Vec<u8>, Trouble> {
+    pub(crate) fn only_solution(
+        &self,
+        clues: &Clues,
+        effort: &mut Effort,
+    ) -> Result<Vec<u8>, Trouble> {
         let puzzle = self.compile(clues, effort)?;
         let template = JsonTemplate::new(puzzle.model());
         let mut solution = Vec::new();

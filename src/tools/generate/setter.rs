@@ -19,14 +19,14 @@ const MOST_RIVALS: usize = 8;
 /// How many nodes, beyond a few descents, a search is worth before another start is tried.
 const NODES: u64 = 1000;
 
-pub struct Setter {
+pub(super) struct Setter {
     catalogue: Catalogue,
     flat: Flat,
 }
 
 /// For each orbit that a puzzle keeps, one of its cells, and a second solution that the puzzle
 /// should have without it.
-pub struct Rivals {
+pub(super) struct Rivals {
     pub solution: Vec<i64>,
     pub without: Vec<(usize, Vec<i64>)>,
 }
@@ -35,13 +35,13 @@ pub struct Rivals {
 type Group = Vec<(usize, Value, Expr)>;
 
 impl Setter {
-    pub fn new(catalogue: Catalogue) -> Self {
+    pub(super) fn new(catalogue: Catalogue) -> Self {
         Self { flat: whole(&catalogue.model), catalogue }
     }
 
     /// A puzzle, or `None` if even all the clues of the chosen solution may leave another. Some
     /// starts lead to a very long search, so it gives up early at first, and later as `tries` grows.
-    pub fn draft(
+    pub(super) fn draft(
         &self,
         orbits: &[Vec<usize>],
         tries: u32,

@@ -21,7 +21,7 @@ use crate::tools::Effort;
 const SEEDS: usize = 20;
 const SEEDED_NODES: u32 = 200;
 
-pub struct SudokuSetter {
+pub(super) struct SudokuSetter {
     candidates: Grid,
     digits: Vec<Value>,
     /// For each cell of the param, its cell on the kernel's board.
@@ -38,7 +38,7 @@ struct Work<'a> {
 
 impl SudokuSetter {
     /// A setter, if the rules are a sudoku with a solution, and each digit may be given anywhere.
-    pub fn recognise(frame: &OpenPuzzle, puzzle: &Puzzle) -> Option<Self> {
+    pub(super) fn recognise(frame: &OpenPuzzle, puzzle: &Puzzle) -> Option<Self> {
         let (slot, board) =
             (puzzle.model().slot.as_ref()?, SudokuBoard::recognise(puzzle.model())?);
         let cell_of = |var| board.variables.iter().position(|it| it == var);
@@ -59,7 +59,7 @@ impl SudokuSetter {
     }
 
     /// A puzzle for each source of randomness.
-    pub fn drafts(
+    pub(super) fn drafts(
         &self,
         orbits: &[Vec<usize>],
         rngs: &mut [Pcg64Mcg],

@@ -3,7 +3,7 @@
 use crate::base::{Diagnostic, Rectangle};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum CluePattern {
+pub(crate) enum CluePattern {
     #[default]
     None,
     Rotate180,
@@ -19,7 +19,7 @@ pub enum CluePattern {
 
 impl CluePattern {
     /// The sets of cells, by index in reading order, that have clues all or none.
-    pub fn orbits(self, size: Rectangle) -> Result<Vec<Vec<usize>>, Diagnostic> {
+    pub(crate) fn orbits(self, size: Rectangle) -> Result<Vec<Vec<usize>>, Diagnostic> {
         let Rectangle { height, width } = size;
         if matches!(self, CluePattern::Rotate90 | CluePattern::Diagonal) && height != width {
             return Err(format!("this symmetry needs a square grid, not {height}x{width}").into());

@@ -9,14 +9,14 @@ use super::{Clues, UniqueClues};
 use crate::base::Diagnostic;
 use crate::tools::{Effort, Trouble};
 
-pub struct Thinner {
+pub(super) struct Thinner {
     full: Clues,
     /// The solution to keep. Without it, any will do that is the only one.
     solution: Option<Vec<u8>>,
 }
 
 impl Thinner {
-    pub fn new(
+    pub(super) fn new(
         frame: &OpenPuzzle,
         mut full: Clues,
         orbits: &[Vec<usize>],
@@ -39,7 +39,7 @@ impl Thinner {
     }
 
     /// For new clues that are known to have one solution, in whole orbits.
-    pub fn of_unique(full: Clues) -> Self {
+    pub(super) fn of_unique(full: Clues) -> Self {
         Self { full, solution: None }
     }
 
@@ -56,7 +56,7 @@ impl Thinner {
         }
     }
 
-    pub fn draft(
+    pub(super) fn draft(
         &self,
         frame: &OpenPuzzle,
         orbits: &[Vec<usize>],

@@ -14,7 +14,7 @@ use crate::tools::nearby::{NEARBY, Neighbourhoods};
 const SCREENING_NODES: u64 = 200;
 
 /// A proof of one of the facts, with few rules. They all hold in every solution.
-pub fn easiest(
+pub(super) fn easiest(
     flat: &Flat,
     known: &[Fact],
     facts: &[Fact],

@@ -8,7 +8,7 @@ use super::{Deduction, Technique};
 const SUPPOSING: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Difficulty {
+pub(crate) enum Difficulty {
     Easy,
     Medium,
     Hard,
@@ -17,7 +17,7 @@ pub enum Difficulty {
 }
 
 impl Difficulty {
-    pub fn of(cost: u32) -> Self {
+    pub(crate) fn of(cost: u32) -> Self {
         match cost {
             0..=4 => Difficulty::Easy,
             5..=8 => Difficulty::Medium,
@@ -27,14 +27,14 @@ impl Difficulty {
         }
     }
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         ["easy", "medium", "hard", "expert", "fiendish"][self as usize]
     }
 }
 
 impl Deduction {
     /// The number of its rules, and more if it supposes or searches.
-    pub fn cost(&self) -> u32 {
+    pub(crate) fn cost(&self) -> u32 {
         let extra = match self.method {
             Technique::Stated => return 1,
             Technique::Direct => 0,
@@ -46,7 +46,7 @@ impl Deduction {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Grade {
+pub(crate) struct Grade {
     /// The cost of the hardest step.
     pub hardest: u32,
     /// How many other steps are of its level, up to nine.
@@ -54,19 +54,19 @@ pub struct Grade {
 }
 
 impl Grade {
-    pub fn of(steps: &[Deduction]) -> Self {
+    pub(crate) fn of(steps: &[Deduction]) -> Self {
         let hardest = steps.iter().map(Deduction::cost).max().unwrap_or(0);
         let alike =
             steps.iter().filter(|step| Difficulty::of(step.cost()) == Difficulty::of(hardest));
         Self { hardest, others: alike.skip(1).take(9).count() as u32 }
     }
 
-    pub fn level(self) -> Difficulty {
+    pub(crate) fn level(self) -> Difficulty {
         Difficulty::of(self.hardest)
     }
 
     /// The two as one number, with `others` for its tenths.
-    pub fn score(self) -> f64 {
+    pub(crate) fn score(self) -> f64 {
         f64::from(self.hardest * 10 + self.others) / 10.0
     }
 }

@@ -13,7 +13,7 @@ mod cases;
 mod grade;
 mod reasoner;
 
-pub use grade::{Difficulty, Grade};
+pub(crate) use grade::{Difficulty, Grade};
 
 use self::reasoner::{Reasoner, Refutation};
 use super::forced::backbone;
@@ -29,7 +29,7 @@ const MOST_DISTANT: usize = 24;
 const MOST_CANDIDATES: u64 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Technique {
+pub(crate) enum Technique {
     /// The rules lead to it.
     Direct,
     /// Each fact is all that one of the rules says. They are rounds of one loop.
@@ -41,7 +41,7 @@ pub enum Technique {
 }
 
 #[derive(Clone, Debug)]
-pub struct Deduction {
+pub(crate) struct Deduction {
     /// Each says that a variable has, or has not, some code.
     pub facts: Vec<Fact>,
     /// Indices into the model's rules, in increasing order.
@@ -50,7 +50,7 @@ pub struct Deduction {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub(crate) enum Ending {
     Solved,
     /// All that the solutions share is known, but there are several.
     Multiple,
@@ -59,7 +59,7 @@ pub enum Ending {
     Stopped,
 }
 
-pub struct Walkthrough {
+pub(crate) struct Walkthrough {
     pub steps: Vec<Deduction>,
     /// Its domains are what the clues and the steps say.
     pub known: Flat,
@@ -67,7 +67,7 @@ pub struct Walkthrough {
 }
 
 /// Takes steps until there are none left, or `wants_more` says no to the latest.
-pub fn path(
+pub(crate) fn path(
     model: &Model,
     effort: &mut Effort,
     mut wants_more: impl FnMut(&Deduction) -> bool,

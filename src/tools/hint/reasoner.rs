@@ -12,14 +12,14 @@ const SHORTLIST: usize = 6;
 const MOST_TELLING: usize = 10;
 
 /// Rules that refute the opposite of a fact by propagation.
-pub struct Refutation {
+pub(super) struct Refutation {
     fact: Fact,
     pub rules: Vec<usize>,
     /// Known once the rules have been made minimal.
     pub method: Option<Technique>,
 }
 
-pub struct Reasoner<'a> {
+pub(super) struct Reasoner<'a> {
     pub flat: &'a Flat,
     /// Has only the rules that are assumed. It never searches, so it learns no short cuts.
     chosen: Session<'a>,
@@ -36,13 +36,13 @@ fn unless_creeping<T: Default>(result: Result<T, Halt>) -> Result<T, Halt> {
 
 impl<'a> Reasoner<'a> {
     /// The rules in `clues` are known from the start, and are part of no reason.
-    pub fn new(flat: &'a Flat, clues: &[usize]) -> Self {
+    pub(super) fn new(flat: &'a Flat, clues: &[usize]) -> Self {
         let facts: Vec<Fact> = clues.iter().map(|&rule| flat.selectors[rule]).collect();
         let (chosen, all) = (Session::new(flat, &facts), Session::new(flat, &flat.selectors));
         Self { flat, chosen, all, facts }
     }
 
-    pub fn learn(&mut self, fact: Fact) {
+    pub(super) fn learn(&mut self, fact: Fact) {
         self.chosen.add_clause(&[fact]);
         self.all.add_clause(&[fact]);
         self.facts.push(fact);
@@ -53,7 +53,7 @@ impl<'a> Reasoner<'a> {
     }
 
     /// The values that these rules give any of these variables.
-    pub fn fixed_by(
+    pub(super) fn fixed_by(
         &mut self,
         rules: &[usize],
         vars: impl Iterator<Item = Var>,
@@ -65,7 +65,7 @@ impl<'a> Reasoner<'a> {
     }
 
     /// The values that all the rules leave, for the variables that have at most `most`.
-    pub fn candidates(
+    pub(super) fn candidates(
         &mut self,
         vars: impl Iterator<Item = Var>,
         most: u64,
@@ -78,12 +78,12 @@ impl<'a> Reasoner<'a> {
         Ok(narrow.flat_map(|var| left.codes(var).map(move |code| Fact::equal(var, code))).collect())
     }
 
-    pub fn is_provable(&mut self, fact: Fact, effort: &Effort) -> Result<bool, Halt> {
+    pub(super) fn is_provable(&mut self, fact: Fact, effort: &Effort) -> Result<bool, Halt> {
         unless_creeping(effort.propagate(&mut self.all, &[!fact]).map(|left| left.is_none()))
     }
 
     /// A reason among these rules. It draws on the earlier ones if it can.
-    pub fn reason(
+    pub(super) fn reason(
         &mut self,
         fact: Fact,
         rules: &[usize],
@@ -99,7 +99,7 @@ impl<'a> Reasoner<'a> {
     }
 
     /// The step with the least cost, among the shortest reasons.
-    pub fn easiest(
+    pub(super) fn easiest(
         &mut self,
         mut reasons: Vec<&mut Refutation>,
         effort: &Effort,
@@ -139,7 +139,11 @@ impl<'a> Reasoner<'a> {
     }
 
     /// The few facts whose opposites leave the least open, and so are likely to fail soonest.
-    pub fn most_telling(&mut self, facts: &[Fact], effort: &Effort) -> Result<Vec<Fact>, Halt> {
+    pub(super) fn most_telling(
+        &mut self,
+        facts: &[Fact],
+        effort: &Effort,
+    ) -> Result<Vec<Fact>, Halt> {
         let mut ranked = Vec::new();
         for &fact in facts {
             let left = unless_creeping(effort.propagate(&mut self.all, &[!fact]))?;

@@ -29,7 +29,7 @@ const SAMPLES: u64 = 24;
 const MOST_WITNESSED_SIZE: usize = 1 << 21;
 
 #[derive(Debug)]
-pub enum Difference {
+pub(crate) enum Difference {
     Solution(Counterexample),
     /// The solutions are the same, but only one model has an objective, or they pull opposite ways.
     Sense([Option<Sense>; 2]),
@@ -42,7 +42,7 @@ pub enum Difference {
 
 /// A solution of one model that is none of the other.
 #[derive(Debug)]
-pub struct Counterexample {
+pub(crate) struct Counterexample {
     /// Which of the two models has it.
     pub owner: usize,
     pub solution: Vec<i64>,
@@ -51,7 +51,10 @@ pub struct Counterexample {
 }
 
 /// A difference, or `None` if the models are the same.
-pub fn difference(models: [&Model; 2], effort: &mut Effort) -> Result<Option<Difference>, Trouble> {
+pub(crate) fn difference(
+    models: [&Model; 2],
+    effort: &mut Effort,
+) -> Result<Option<Difference>, Trouble> {
     difference_after(SAMPLES, models, effort)
 }
 

@@ -11,7 +11,7 @@ use crate::model::{
 use crate::tools::models::{answer_vars, optimum, require};
 use crate::tools::{Effort, Trouble};
 
-pub struct Epigraph {
+pub(super) struct Epigraph {
     pub model: Model,
     sense: Sense,
     value: Expr,
@@ -20,7 +20,7 @@ pub struct Epigraph {
 
 impl Epigraph {
     /// There are none unless both models minimize, or both maximize.
-    pub fn of_both(models: [&Model; 2]) -> Option<[Self; 2]> {
+    pub(super) fn of_both(models: [&Model; 2]) -> Option<[Self; 2]> {
         let [a, b] = [models[0].objective.as_ref()?, models[1].objective.as_ref()?];
         (a.sense == b.sense).then_some(())?;
         let ranges = [models[0].exprs.bounds(a.value), models[1].exprs.bounds(b.value)];
@@ -51,14 +51,14 @@ impl Epigraph {
     }
 
     /// Moves a solution's bound to its objective's value. It is still a solution.
-    pub fn tighten(&self, solution: &mut [i64]) {
+    pub(super) fn tighten(&self, solution: &mut [i64]) {
         let mut evaluation = Evaluation::default();
         evaluation.run(&self.model.exprs, solution);
         solution[self.bound.index()] = evaluation.value(self.value);
     }
 
     /// Makes a clause that rules out one value of the bound rule out every looser one too.
-    pub fn widen(&self, clause: &mut [Fact]) {
+    pub(super) fn widen(&self, clause: &mut [Fact]) {
         for fact in clause.iter_mut().filter(|fact| fact.var == self.bound) {
             *fact = match self.sense {
                 Sense::Minimize => !Fact::at_least(fact.var, fact.value),
@@ -69,7 +69,7 @@ impl Epigraph {
 }
 
 /// What a counterexample to the epigraphs says of two models that have the same solutions.
-pub fn values_of(
+pub(super) fn values_of(
     found: Counterexample,
     models: [&Model; 2],
     effort: &mut Effort,

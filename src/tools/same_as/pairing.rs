@@ -11,7 +11,7 @@ use crate::tools::models::{code_by_spelling, spelling};
 /// An interval with more values than this is not written out as a table.
 const MOST_TABULATED: u64 = 4096;
 
-pub struct Pairing<'a> {
+pub(super) struct Pairing<'a> {
     pub from: &'a Model,
     pub to: &'a Model,
     /// For each variable of `to`, its namesake in `from`. Only a helper may lack one.
@@ -39,7 +39,7 @@ fn shape(declaration: &Declaration) -> String {
 
 impl<'a> Pairing<'a> {
     /// Finds every answer of `to` in `from`.
-    pub fn new(from: &'a Model, to: &'a Model) -> Result<Self, Diagnostic> {
+    pub(super) fn new(from: &'a Model, to: &'a Model) -> Result<Self, Diagnostic> {
         // A `def` declares its helpers afresh at each call, so a name may have several.
         let mut by_name: FxHashMap<(&str, bool), Vec<&Declaration>> = FxHashMap::default();
         let name = |it: &'a Declaration| (it.name.as_str(), it.role == Role::Answer);
@@ -58,17 +58,17 @@ impl<'a> Pairing<'a> {
         Ok(Self { from, to, namesakes })
     }
 
-    pub fn namesake(&self, var: Var) -> Option<Var> {
+    pub(super) fn namesake(&self, var: Var) -> Option<Var> {
         self.namesakes[var.index()]
     }
 
     /// The variable of `from` that an answer variable of `to` stands for.
-    pub fn source(&self, var: Var) -> Var {
+    pub(super) fn source(&self, var: Var) -> Var {
         self.namesake(var).expect("every answer is paired")
     }
 
     /// A solution of `from` as an answer to `to`, or the variable whose value `to` lacks.
-    pub fn translate(&self, solution: &[i64]) -> Result<Answer, Var> {
+    pub(super) fn translate(&self, solution: &[i64]) -> Result<Answer, Var> {
         let code = |(variable, var): (&crate::model::Variable, u32)| {
             if variable.role == Role::Helper {
                 return Ok(None);
@@ -82,7 +82,7 @@ impl<'a> Pairing<'a> {
 
     /// Each code of `to` as an expression over `own`, the codes of `from`, with a helper at its
     /// least. Also the conditions that the values are in the domains of `to`.
-    pub fn images(
+    pub(super) fn images(
         &self,
         exprs: &mut Exprs,
         own: &[Expr],
@@ -101,7 +101,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// The code that `var` has for the value of `source`, and whether it has one.
-    pub fn image(
+    pub(super) fn image(
         &self,
         exprs: &mut Exprs,
         own: &[Expr],
@@ -148,7 +148,7 @@ impl<'a> Pairing<'a> {
 }
 
 /// The nearest value within the bounds.
-pub fn clamp(exprs: &mut Exprs, mut value: Expr, (min, max): (i64, i64)) -> Expr {
+pub(super) fn clamp(exprs: &mut Exprs, mut value: Expr, (min, max): (i64, i64)) -> Expr {
     if exprs.bounds(value).0 < min {
         let least = exprs.constant(min);
         value = exprs.max(vec![value, least]);

@@ -8,13 +8,13 @@ use crate::model::{Comparison, Expr, Exprs, Form, Model, Node};
 /// An `all_different` is proved a pair at a time, up to this many terms.
 const MOST_PAIRED: usize = 300;
 
-pub struct Premises {
+pub(super) struct Premises {
     stated: FxHashSet<Expr>,
     sums: Sums,
 }
 
 impl Premises {
-    pub fn of(model: &Model) -> Self {
+    pub(super) fn of(model: &Model) -> Self {
         let conjuncts = || model.conjuncts().map(|(condition, _)| condition);
         Self {
             stated: conjuncts().chain([Expr::TRUE]).collect(),
@@ -23,7 +23,7 @@ impl Premises {
     }
 
     /// The parts of some claims that are left to prove.
-    pub fn doubtful(&self, exprs: &mut Exprs, mut claims: Vec<Expr>) -> Vec<Expr> {
+    pub(super) fn doubtful(&self, exprs: &mut Exprs, mut claims: Vec<Expr>) -> Vec<Expr> {
         let (mut parts, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(claim) = claims.pop() {
             match exprs.node(claim).clone() {

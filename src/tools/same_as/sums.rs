@@ -112,7 +112,7 @@ fn total(exprs: &Exprs, condition: Expr) -> Option<Vec<LinearForm>> {
 }
 
 #[derive(Default)]
-pub struct Sums {
+pub(super) struct Sums {
     /// Forms that are 0, in echelon form: each lacks the last terms of those before it.
     equations: Vec<LinearForm>,
     /// Forms that are at least 0, as they were written and less what the equations cancel.
@@ -120,7 +120,7 @@ pub struct Sums {
 }
 
 impl Sums {
-    pub fn new(exprs: &Exprs, premises: impl Iterator<Item = Expr>) -> Self {
+    pub(super) fn new(exprs: &Exprs, premises: impl Iterator<Item = Expr>) -> Self {
         let known = premises.filter_map(|it| forms(exprs, it).or_else(|| total(exprs, it)));
         let known: Vec<Vec<LinearForm>> = known.take(MOST_PREMISES).collect();
         let mut sums = Self::default();
@@ -148,7 +148,7 @@ impl Sums {
     }
 
     /// Whether a claim follows from the equations, one more premise, and the terms' own bounds.
-    pub fn proves(&self, exprs: &Exprs, claim: Expr) -> bool {
+    pub(super) fn proves(&self, exprs: &Exprs, claim: Expr) -> bool {
         let follows = |form: &LinearForm, version: usize| {
             let from_bound = |bound: &LinearForm| {
                 let is_alike = |(term, scale): &(&Expr, &i128)| {

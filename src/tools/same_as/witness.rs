@@ -18,7 +18,7 @@ const MOST_TRIED: u64 = 64;
 
 /// A connected component of the rules, where two are joined if they share a helper.
 #[derive(Default)]
-pub struct Component {
+pub(super) struct Component {
     conditions: Vec<Expr>,
     /// The helpers in each condition.
     helpers_in: Vec<Vec<Var>>,
@@ -28,7 +28,7 @@ pub struct Component {
 }
 
 /// A model's conditions without helpers, and its components.
-pub fn components_of(model: &Model) -> (Vec<Expr>, Vec<Component>) {
+pub(super) fn components_of(model: &Model) -> (Vec<Expr>, Vec<Component>) {
     let is_helper = |var: &Var| model.variables[var.index()].role == Role::Helper;
     let mut joined = UnionFind::new(model.variables.len());
     let (mut plain, mut tied) = (Vec::new(), Vec::new());
@@ -60,7 +60,7 @@ pub fn components_of(model: &Model) -> (Vec<Expr>, Vec<Component>) {
 
 impl Component {
     /// That its rules hold with the helpers as in an assignment of their own model.
-    pub fn under(
+    pub(super) fn under(
         &self,
         assignment: &[i64],
         model: &Model,
@@ -77,7 +77,7 @@ impl Component {
 
     /// What is left to prove of its rules with the helpers as they seem to be defined, and with
     /// the helpers as their namesakes. The shorter list comes first.
-    pub fn guess(
+    pub(super) fn guess(
         &self,
         pairing: &Pairing,
         graft: &mut Graft,

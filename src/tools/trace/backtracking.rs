@@ -12,7 +12,7 @@ use crate::render::{Known, Painter};
 /// A step names at most this many of the variables that lost values, and this many values of each.
 const MOST_NAMED: usize = 4;
 
-pub fn backtracking(
+pub(crate) fn backtracking(
     model: &Model,
     method: Method,
     seed: u64,

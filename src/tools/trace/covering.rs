@@ -11,13 +11,13 @@ use crate::model::{Model, Var};
 use crate::render::{Known, Painter, Picture};
 
 #[derive(Clone, Copy)]
-pub enum Subject<'a> {
+pub(crate) enum Subject<'a> {
     Matrix(&'a Matrix),
     /// A model and its lowering, with named items.
     Model(&'a Model, &'a Lowered),
 }
 
-pub fn covering(subject: Subject, extent: Extent, budget: &Budget) -> Trace {
+pub(crate) fn covering(subject: Subject, extent: Extent, budget: &Budget) -> Trace {
     let (matrix, model) = match subject {
         Subject::Matrix(matrix) => (matrix, None),
         Subject::Model(model, lowered) => {

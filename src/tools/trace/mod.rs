@@ -9,14 +9,14 @@ use serde_json::json;
 use crate::base::text::printable;
 use crate::engine::Halt;
 use crate::render::Picture;
-pub use backtracking::backtracking;
-pub use covering::{Subject, covering};
+pub(crate) use backtracking::backtracking;
+pub(crate) use covering::{Subject, covering};
 
 /// A trace is also cut once its pictures have this many bytes, however few its steps.
 const MOST_PICTURE_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub(crate) enum Fate {
     Open,
     DeadEnd,
     Solution,
@@ -24,7 +24,7 @@ pub enum Fate {
 
 /// One node of the search.
 #[derive(Debug)]
-pub struct Visit {
+pub(crate) struct Visit {
     pub depth: usize,
     /// The move that led here.
     pub choice: String,
@@ -34,7 +34,7 @@ pub struct Visit {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Extent {
+pub(crate) struct Extent {
     pub steps: usize,
     /// Stop after this many solutions.
     pub solutions: Option<u64>,
@@ -43,7 +43,7 @@ pub struct Extent {
 }
 
 #[derive(Debug)]
-pub struct Trace {
+pub(crate) struct Trace {
     pub method: String,
     pub steps: Vec<Visit>,
     pub solutions: u64,
@@ -106,7 +106,7 @@ impl Trace {
     }
 
     /// How the trace ends, in words.
-    pub fn summary(&self) -> String {
+    pub(crate) fn summary(&self) -> String {
         let counts = [(self.steps.len(), "step"), (self.solutions as usize, "solution")]
             .map(|(count, noun)| crate::base::text::counted(count, noun));
         match self.is_cut {
@@ -118,7 +118,7 @@ impl Trace {
     }
 
     /// A line for each step, indented by its depth.
-    pub fn text(&self) -> String {
+    pub(crate) fn text(&self) -> String {
         /// Deeper steps are indented no further, which keeps the text linear in the steps.
         const DEEPEST: usize = 40;
         let line = |(number, step): (usize, &Visit)| {
@@ -133,14 +133,14 @@ impl Trace {
         self.steps.iter().enumerate().map(line).chain([self.summary() + "\n"]).collect()
     }
 
-    pub fn json(&self) -> serde_json::Value {
+    pub(crate) fn json(&self) -> serde_json::Value {
         let step = |step: &Visit| json!({"depth": step.depth, "choice": step.choice, "effect": step.effect, "verdict": step.verdict.name()});
         let steps: Vec<serde_json::Value> = self.steps.iter().map(step).collect();
         json!({"method": self.method, "steps": steps, "solutions": self.solutions, "cut": self.is_cut})
     }
 
     /// One page that needs no other file.
-    pub fn html(&self, title: &str) -> String {
+    pub(crate) fn html(&self, title: &str) -> String {
         self.page.html(title, self)
     }
 }

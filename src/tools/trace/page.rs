@@ -33,7 +33,7 @@ impl Page {
     /// A state has a letter for each cell, or one for the whole row: `o` open, `s` set, `x` ruled out,
     /// `w` wiped out with its whole domain.
     /// If the table has heads, the first state is theirs.
-    pub fn add_frame(&mut self, board: &Picture, states: Vec<String>) {
+    pub(super) fn add_frame(&mut self, board: &Picture, states: Vec<String>) {
         let svg = if board.text(false).is_empty() { String::new() } else { board.svg() };
         self.bytes += svg.len();
         let frame = [svg.lines().map(str::to_owned).collect(), states];
@@ -42,11 +42,11 @@ impl Page {
         }));
     }
 
-    pub fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         self.bytes
     }
 
-    pub fn html(&self, title: &str, trace: &Trace) -> String {
+    pub(super) fn html(&self, title: &str, trace: &Trace) -> String {
         let Panel { title: table_title, heads, rows, left_out } = &self.table;
         let data = json!({
             "title": title,

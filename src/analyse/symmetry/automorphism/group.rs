@@ -8,29 +8,29 @@ use crate::base::UnionFind;
 
 /// A permutation of vertices, stored as the ones that it moves.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Permutation(Vec<(u32, u32)>);
+pub(crate) struct Permutation(Vec<(u32, u32)>);
 
 impl Permutation {
-    pub fn from_images(images: &[u32]) -> Self {
+    pub(crate) fn from_images(images: &[u32]) -> Self {
         Self((0..).zip(images.iter().copied()).filter(|(from, to)| from != to).collect())
     }
 
-    pub fn from_moves(mut moves: Vec<(u32, u32)>) -> Self {
+    pub(crate) fn from_moves(mut moves: Vec<(u32, u32)>) -> Self {
         moves.sort_unstable();
         Self(moves)
     }
 
     /// Each moved vertex with its image, in increasing order.
-    pub fn moves(&self) -> &[(u32, u32)] {
+    pub(crate) fn moves(&self) -> &[(u32, u32)] {
         &self.0
     }
 
-    pub fn image(&self, vertex: u32) -> u32 {
+    pub(crate) fn image(&self, vertex: u32) -> u32 {
         self.0.binary_search_by_key(&vertex, |&(from, _)| from).map_or(vertex, |at| self.0[at].1)
     }
 
     /// The images of the first `count` vertices.
-    pub fn images(&self, count: usize) -> Vec<u32> {
+    pub(crate) fn images(&self, count: usize) -> Vec<u32> {
         let mut images: Vec<u32> = (0..count as u32).collect();
         for &(from, to) in self.0.iter().take_while(|(from, _)| (*from as usize) < count) {
             images[from as usize] = to;
@@ -38,18 +38,18 @@ impl Permutation {
         images
     }
 
-    pub fn inverse(&self) -> Self {
+    pub(crate) fn inverse(&self) -> Self {
         Self::from_moves(self.0.iter().map(|&(from, to)| (to, from)).collect())
     }
 
     /// Joins each vertex to its image.
-    pub fn join(&self, orbits: &mut UnionFind) {
+    pub(crate) fn join(&self, orbits: &mut UnionFind) {
         self.0.iter().for_each(|&(from, to)| _ = orbits.union(from, to));
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Group {
+pub(crate) struct Group {
     pub generators: Vec<Permutation>,
     /// In how many ways the generators, together, can move the graph's points.
     pub order: BigUint,
@@ -58,19 +58,19 @@ pub struct Group {
 }
 
 impl Group {
-    pub fn trivial() -> Self {
+    pub(crate) fn trivial() -> Self {
         Self { generators: Vec::new(), order: 1_u32.into(), is_complete: true }
     }
 
     /// The classes of the first `vertices` that it can take to one another.
-    pub fn orbits(&self, vertices: usize) -> UnionFind {
+    pub(crate) fn orbits(&self, vertices: usize) -> UnionFind {
         let mut orbits = UnionFind::new(vertices);
         self.generators.iter().for_each(|generator| generator.join(&mut orbits));
         orbits
     }
 
     /// Every element as its images of the `points`, the identity first. For small groups only.
-    pub fn elements(&self, points: usize) -> IndexSet<Vec<u32>, FxBuildHasher> {
+    pub(crate) fn elements(&self, points: usize) -> IndexSet<Vec<u32>, FxBuildHasher> {
         let generators: Vec<_> = self.generators.iter().map(|g| g.images(points)).collect();
         let mut elements = IndexSet::from_iter([Permutation::default().images(points)]);
         let mut next = 0;

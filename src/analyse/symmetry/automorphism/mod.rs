@@ -11,7 +11,7 @@ mod partition;
 #[cfg(test)]
 mod tests;
 
-pub use group::{Group, Permutation};
+pub(crate) use group::{Group, Permutation};
 use partition::Partition;
 
 use crate::base::{Lists, UnionFind};
@@ -21,22 +21,22 @@ const STEPS_BETWEEN_POLLS: u64 = 1 << 16;
 
 /// An allowance of counted work, at a few nanoseconds to the step.
 #[derive(Clone)]
-pub struct Work<'a> {
+pub(crate) struct Work<'a> {
     left: u64,
     is_halted: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Work<'a> {
-    pub fn new(steps: u64, is_halted: &'a dyn Fn() -> bool) -> Self {
+    pub(crate) fn new(steps: u64, is_halted: &'a dyn Fn() -> bool) -> Self {
         Self { left: steps, is_halted }
     }
 
-    pub fn is_halted(&self) -> bool {
+    pub(crate) fn is_halted(&self) -> bool {
         (self.is_halted)()
     }
 
     /// Uses some up, and says whether any is left. None is, once the caller's limits are reached.
-    pub fn spend(&mut self, steps: u64) -> bool {
+    pub(crate) fn spend(&mut self, steps: u64) -> bool {
         let left = self.left.saturating_sub(steps);
         let is_due = left / STEPS_BETWEEN_POLLS < self.left / STEPS_BETWEEN_POLLS;
         self.left = if is_due && self.is_halted() { 0 } else { left };
@@ -45,7 +45,7 @@ impl<'a> Work<'a> {
 }
 
 /// An undirected graph. A symmetry keeps its edges and each vertex's colour.
-pub struct ColouredGraph {
+pub(crate) struct ColouredGraph {
     colours: Vec<u32>,
     points: usize,
     neighbours: Lists<u32>,
@@ -54,12 +54,12 @@ pub struct ColouredGraph {
 impl ColouredGraph {
     /// The first `points` vertices are the ones that matter, and the rest only tie them together:
     /// symmetries that move the points alike count as one. An edge must be listed just once.
-    pub fn new(colours: Vec<u32>, points: usize, edges: &[(u32, u32)]) -> Self {
+    pub(crate) fn new(colours: Vec<u32>, points: usize, edges: &[(u32, u32)]) -> Self {
         let arcs = edges.iter().flat_map(|&(a, b)| [(a as usize, b), (b as usize, a)]);
         Self { neighbours: Lists::grouped(colours.len(), arcs), colours, points }
     }
 
-    pub fn vertex_count(&self) -> usize {
+    pub(crate) fn vertex_count(&self) -> usize {
         self.colours.len()
     }
 
@@ -70,7 +70,7 @@ impl ColouredGraph {
     /// The symmetries that leave each of the `fixed` vertices in place.
     ///
     /// If the work runs out, the result is a subgroup.
-    pub fn automorphisms(&self, fixed: &[u32], work: &mut Work) -> Group {
+    pub(crate) fn automorphisms(&self, fixed: &[u32], work: &mut Work) -> Group {
         let mut search = Search {
             graph: self,
             partition: Partition::new(self, fixed),

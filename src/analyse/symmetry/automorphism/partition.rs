@@ -24,7 +24,7 @@ struct Cell {
     is_queued: bool,
 }
 
-pub struct Partition<'a> {
+pub(super) struct Partition<'a> {
     graph: &'a ColouredGraph,
     order: Vec<u32>,
     vertices: Vec<Vertex>,
@@ -36,7 +36,7 @@ pub struct Partition<'a> {
 }
 
 impl<'a> Partition<'a> {
-    pub fn new(graph: &'a ColouredGraph, fixed: &[u32]) -> Self {
+    pub(super) fn new(graph: &'a ColouredGraph, fixed: &[u32]) -> Self {
         let count = graph.vertex_count();
         let mut ranks = vec![0; count];
         (1_u32..).zip(fixed).for_each(|(rank, &vertex)| ranks[vertex as usize] = rank);
@@ -63,25 +63,25 @@ impl<'a> Partition<'a> {
         partition
     }
 
-    pub fn order(&self) -> &[u32] {
+    pub(super) fn order(&self) -> &[u32] {
         &self.order
     }
 
-    pub fn members(&self, cell: u32) -> &[u32] {
+    pub(super) fn members(&self, cell: u32) -> &[u32] {
         &self.order[cell as usize..][..self.cells[cell as usize].length as usize]
     }
 
-    pub fn cell_of(&self, vertex: u32) -> u32 {
+    pub(super) fn cell_of(&self, vertex: u32) -> u32 {
         self.vertices[vertex as usize].cell
     }
 
     /// Whether a cell of several vertices starts here.
-    pub fn is_wide_cell(&self, cell: u32) -> bool {
+    pub(super) fn is_wide_cell(&self, cell: u32) -> bool {
         self.cell_of(self.order[cell as usize]) == cell && self.cells[cell as usize].length > 1
     }
 
     /// The cell to split next: the largest one of points, or else of other vertices.
-    pub fn target(&mut self) -> Option<u32> {
+    pub(super) fn target(&mut self) -> Option<u32> {
         let (mut best, mut longest, mut cell) = (None, 1, 0);
         while cell < self.order.len() && (best.is_none() || cell < self.graph.points) {
             let length = self.cells[cell].length;
@@ -96,7 +96,7 @@ impl<'a> Partition<'a> {
 
     /// The images of a map that takes each cell's stretch of `other` onto that cell. It leaves as
     /// many vertices as it can in place, and keeps the others in order.
-    pub fn guess(&self, other: &[u32]) -> Vec<u32> {
+    pub(super) fn guess(&self, other: &[u32]) -> Vec<u32> {
         let mut images: Vec<u32> = (0..other.len() as u32).collect();
         let (mut cell, mut stays) = (0, vec![false; other.len()]);
         let (mut leaving, mut arriving): (Vec<u32>, Vec<u32>) = Default::default();
@@ -118,11 +118,11 @@ impl<'a> Partition<'a> {
         images
     }
 
-    pub fn mark(&self) -> usize {
+    pub(super) fn mark(&self) -> usize {
         self.splits.len()
     }
 
-    pub fn undo(&mut self, mark: usize) {
+    pub(super) fn undo(&mut self, mark: usize) {
         for index in (mark..self.splits.len()).rev() {
             let cell = self.splits[index] as usize;
             let (before, length) = (self.cell_of(self.order[cell - 1]), self.cells[cell].length);
@@ -135,7 +135,7 @@ impl<'a> Partition<'a> {
     }
 
     /// Gives a vertex a cell of its own, and returns a digest of the splits that follow.
-    pub fn single_out(&mut self, vertex: u32) -> u64 {
+    pub(super) fn single_out(&mut self, vertex: u32) -> u64 {
         let cell = self.cell_of(vertex);
         self.touch(vertex);
         self.split(cell, &mut 0);

@@ -8,7 +8,7 @@ use crate::model::{Flat, Form, Posted, Relation, View};
 
 /// Keeps the middle of each such chain in the lower half of the way between its ends. It also notes
 /// that `k` different steps come to at least `1 + 2 + ... + k`.
-pub fn keep_lower_middles(flat: &mut Flat) {
+pub(super) fn keep_lower_middles(flat: &mut Flat) {
     let mut uses = vec![0; flat.variables.len()];
     flat.each_use(|var| uses[var.index()] += 1);
     let definitions =

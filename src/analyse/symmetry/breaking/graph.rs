@@ -8,13 +8,13 @@ use rustc_hash::FxHashSet;
 /// How many steps the search for a clique may take for each end of an edge.
 const CLIQUE_WORK_PER_END: usize = 64;
 
-pub struct Graph {
+pub(super) struct Graph {
     /// In increasing order.
     neighbours: Vec<Vec<u32>>,
 }
 
 impl Graph {
-    pub fn new(mut neighbours: Vec<Vec<u32>>) -> Self {
+    pub(super) fn new(mut neighbours: Vec<Vec<u32>>) -> Self {
         for (node, all) in neighbours.iter_mut().enumerate() {
             all.sort_unstable();
             all.dedup();
@@ -32,7 +32,7 @@ impl Graph {
     }
 
     /// The best of the cliques that grow greedily from each node, up to a size of `enough`.
-    pub fn clique(&self, enough: usize) -> Vec<u32> {
+    pub(super) fn clique(&self, enough: usize) -> Vec<u32> {
         let mut starts: Vec<u32> = self.nodes().collect();
         starts.sort_by_key(|&node| Reverse(self.around(node).len()));
         let mut work = CLIQUE_WORK_PER_END * self.neighbours.iter().map(Vec::len).sum::<usize>();
@@ -70,7 +70,7 @@ impl Graph {
     }
 
     /// Every node: those of `first`, and then always the one with the most neighbours before it.
-    pub fn order(&self, first: &[u32]) -> Vec<u32> {
+    pub(super) fn order(&self, first: &[u32]) -> Vec<u32> {
         let mut order = Vec::new();
         self.visit_by_pressure(first, |node, pressed| {
             order.push(node);
@@ -80,7 +80,7 @@ impl Graph {
     }
 
     /// Colours from 0, each node taking the least that it can, and the most hemmed in going first.
-    pub fn greedy_colours(&self) -> Vec<usize> {
+    pub(super) fn greedy_colours(&self) -> Vec<usize> {
         let (mut colours, mut barred) = (vec![0; self.neighbours.len()], FxHashSet::default());
         self.visit_by_pressure(&[], |node, pressed| {
             let colour = (0_u32..).find(|&colour| !barred.contains(&(node, colour))).unwrap_or(0);

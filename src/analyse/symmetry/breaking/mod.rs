@@ -13,7 +13,7 @@ mod values;
 use crate::base::UnionFind;
 use crate::model::{Flat, Var};
 
-pub fn keep_representatives(flat: &mut Flat) {
+pub(crate) fn keep_representatives(flat: &mut Flat) {
     if !flat.is_refuted {
         values::order_interchangeable(flat);
     }

@@ -39,7 +39,7 @@ struct Survey<'a> {
     uses: Vec<Uses>,
 }
 
-pub fn order_interchangeable(flat: &mut Flat) {
+pub(super) fn order_interchangeable(flat: &mut Flat) {
     let uses = vec![Uses::default(); flat.variables.len()];
     let mut survey = Survey { flat, classes: Classes::new(flat), uses };
     flat.clauses.iter().flatten().for_each(|&fact| survey.note_fact(fact));

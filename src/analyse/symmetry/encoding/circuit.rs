@@ -54,7 +54,7 @@ struct Record {
     inputs: SmallVec<[Gate; 4]>,
 }
 
-pub(super) struct Circuit {
+pub(super) struct Gates {
     literals: u32,
     kinds: IndexSet<Kind, FxBuildHasher>,
     gates: IndexSet<Record, FxBuildHasher>,
@@ -63,8 +63,8 @@ pub(super) struct Circuit {
     cost: u64,
 }
 
-impl Circuit {
-    pub fn new(literals: usize) -> Self {
+impl Gates {
+    pub(super) fn new(literals: usize) -> Self {
         let (kinds, gates, asked) = Default::default();
         let mut circuit = Self { literals: literals as u32, kinds, gates, asked, cost: 0 };
         circuit.gate(Kind::Or, []);
@@ -72,44 +72,44 @@ impl Circuit {
         circuit
     }
 
-    pub fn constant(&self, truth: bool) -> Gate {
+    pub(super) fn constant(&self, truth: bool) -> Gate {
         self.literals + u32::from(truth)
     }
 
     /// The literals and the gates.
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.literals as usize + self.gates.len()
     }
 
-    pub fn is_literal(&self, gate: Gate) -> bool {
+    pub(super) fn is_literal(&self, gate: Gate) -> bool {
         gate < self.literals
     }
 
     /// A literal has no kind and no inputs.
-    pub fn parts(&self, gate: Gate) -> (Option<Kind>, &[Gate]) {
+    pub(super) fn parts(&self, gate: Gate) -> (Option<Kind>, &[Gate]) {
         let record = gate.checked_sub(self.literals).map(|at| &self.gates[at as usize]);
         record.map_or((None, &[]), |it| (Some(self.kinds[it.kind as usize]), &it.inputs))
     }
 
     /// The work done since it was last asked.
-    pub fn take_cost(&mut self) -> u64 {
+    pub(super) fn take_cost(&mut self) -> u64 {
         std::mem::take(&mut self.cost)
     }
 
     /// The literals that must be false, in increasing order.
-    pub fn forbidden_literals(&self) -> Vec<Gate> {
+    pub(super) fn forbidden_literals(&self) -> Vec<Gate> {
         let mut dead: Vec<Gate> =
             self.asked[0].iter().copied().filter(|&g| self.is_literal(g)).collect();
         dead.sort_unstable();
         dead
     }
 
-    pub fn gate(&mut self, kind: Kind, inputs: impl IntoIterator<Item = Gate>) -> Gate {
+    pub(super) fn gate(&mut self, kind: Kind, inputs: impl IntoIterator<Item = Gate>) -> Gate {
         self.add(kind, 0, sorted(inputs))
     }
 
     /// A gate of its own, even if another has the same inputs.
-    pub fn fresh(&mut self, kind: Kind, inputs: impl IntoIterator<Item = Gate>) -> Gate {
+    pub(super) fn fresh(&mut self, kind: Kind, inputs: impl IntoIterator<Item = Gate>) -> Gate {
         self.add(kind, self.gates.len() as u32, sorted(inputs))
     }
 
@@ -119,11 +119,11 @@ impl Circuit {
         self.literals + self.gates.insert_full(Record { kind, serial, inputs }).0 as u32
     }
 
-    pub fn and(&mut self, inputs: impl IntoIterator<Item = Gate>) -> Gate {
+    pub(super) fn and(&mut self, inputs: impl IntoIterator<Item = Gate>) -> Gate {
         self.junction(true, inputs)
     }
 
-    pub fn or(&mut self, inputs: impl IntoIterator<Item = Gate>) -> Gate {
+    pub(super) fn or(&mut self, inputs: impl IntoIterator<Item = Gate>) -> Gate {
         self.junction(false, inputs)
     }
 
@@ -137,7 +137,7 @@ impl Circuit {
         }
     }
 
-    pub fn not(&mut self, gate: Gate) -> Gate {
+    pub(super) fn not(&mut self, gate: Gate) -> Gate {
         match self.parts(gate) {
             (Some(Kind::Not), &[inner]) => inner,
             (Some(kind @ (Kind::And | Kind::Or)), []) => self.constant(kind == Kind::Or),
@@ -146,7 +146,7 @@ impl Circuit {
     }
 
     /// A sum or a product of weights, each of which counts if its gate is true. The gates differ.
-    pub fn weighted(&mut self, kind: Kind, weights: &[(Gate, i128)]) -> Gate {
+    pub(super) fn weighted(&mut self, kind: Kind, weights: &[(Gate, i128)]) -> Gate {
         let mut weights = weights.to_vec();
         weights.sort_unstable_by_key(|&(_, weight)| weight);
         let alike = weights.chunk_by(|a, b| a.1 == b.1);

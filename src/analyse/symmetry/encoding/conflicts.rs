@@ -21,18 +21,18 @@ pub(super) struct Conflicts {
 }
 
 impl Conflicts {
-    pub fn new(literals: usize) -> Self {
+    pub(super) fn new(literals: usize) -> Self {
         let (pairs, cliques) = Default::default();
         Self { pairs, cliques, memberships: vec![SmallVec::new(); literals], cost: 0 }
     }
 
     /// The work done since it was last asked.
-    pub fn take_cost(&mut self) -> u64 {
+    pub(super) fn take_cost(&mut self) -> u64 {
         std::mem::take(&mut self.cost)
     }
 
     /// Notes that these literals, which are in increasing order, all conflict.
-    pub fn add(&mut self, clique: &[Gate]) {
+    pub(super) fn add(&mut self, clique: &[Gate]) {
         match *clique {
             [] | [_] => {}
             [a, b] => self.cost += PAIR_COST * u64::from(self.pairs.insert((a, b))),
@@ -47,13 +47,13 @@ impl Conflicts {
         }
     }
 
-    pub fn absorb(&mut self, other: &Conflicts) {
+    pub(super) fn absorb(&mut self, other: &Conflicts) {
         self.pairs.extend(&other.pairs);
         other.cliques.iter().for_each(|clique| self.add(clique));
     }
 
     /// Whether two different literals conflict.
-    pub fn contains(&self, a: Gate, b: Gate) -> bool {
+    pub(super) fn contains(&self, a: Gate, b: Gate) -> bool {
         let [own, other] = [a, b].map(|literal| &self.memberships[literal as usize]);
         own.iter().any(|clique| other.binary_search(clique).is_ok())
             || self.pairs.contains(&(a.min(b), a.max(b)))

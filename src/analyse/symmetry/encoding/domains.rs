@@ -8,7 +8,7 @@ use crate::model::{Comparison, Evaluation, Model, Node, Snapshot, Support, Var};
 /// What a literal costs, in steps of work.
 const LITERAL_COST: u64 = 500;
 
-pub(super) struct Domains {
+pub(super) struct ValuesLeft {
     /// The codes of each variable, or none if it is fixed.
     pub open: Vec<Vec<i64>>,
     /// Has the code of each fixed variable.
@@ -17,8 +17,8 @@ pub(super) struct Domains {
     pub is_refuted: bool,
 }
 
-impl Domains {
-    pub fn of(model: &Model, reach: Reach, work: &mut Work) -> Result<Self, Unsettled> {
+impl ValuesLeft {
+    pub(super) fn of(model: &Model, reach: Reach, work: &mut Work) -> Result<Self, Unsettled> {
         let mut open = Vec::new();
         for (var, (min, max)) in (0..).map(Var).zip(bounds(model)) {
             let (min, max) = match reach {
@@ -62,7 +62,7 @@ impl Domains {
     }
 
     /// A variable that this leaves with one value stays open. `dead` is in increasing order for each variable.
-    pub fn remove(&mut self, dead: impl Iterator<Item = (Var, i64)>) {
+    pub(super) fn remove(&mut self, dead: impl Iterator<Item = (Var, i64)>) {
         for own in dead.collect::<Vec<(Var, i64)>>().chunk_by(|a, b| a.0 == b.0) {
             let codes = &mut self.open[own[0].0.index()];
             codes.retain(|&code| own.binary_search(&(own[0].0, code)).is_err());

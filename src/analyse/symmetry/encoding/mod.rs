@@ -26,9 +26,9 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use self::circuit::{Circuit, Gate};
+use self::circuit::{Gate, Gates};
 use self::conflicts::Conflicts;
-use self::domains::Domains;
+use self::domains::ValuesLeft;
 use self::terms::Term;
 use super::Unsettled;
 use super::automorphism::{ColouredGraph, Work};
@@ -64,7 +64,7 @@ pub(super) fn encode(
     reach: Reach,
     mut work: Work,
 ) -> Result<Encoded, Unsettled> {
-    let mut domains = Domains::of(model, reach, &mut work)?;
+    let mut domains = ValuesLeft::of(model, reach, &mut work)?;
     let limits: &[u64] = match reach {
         Reach::All(_) => &MOST_TABULATED,
         Reach::Variables(_) => &MOST_TABULATED_QUICKLY,
@@ -105,7 +105,7 @@ struct Encoder<'a> {
     model: &'a Model,
     exprs: Draft<'a>,
     literals: Literals,
-    circuit: Circuit,
+    circuit: Gates,
     conflicts: Conflicts,
     /// The conflicts of the simplest rules, which are drawn first. The others ignore combinations
     /// that have one of these.
@@ -133,12 +133,12 @@ struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    fn new(model: &'a Model, domains: &Domains, most_tabulated: u64, work: Work<'a>) -> Self {
+    fn new(model: &'a Model, domains: &ValuesLeft, most_tabulated: u64, work: Work<'a>) -> Self {
         let literals = Literals::new(model, &domains.open);
         Self {
             model,
             exprs: Draft::new(&model.exprs),
-            circuit: Circuit::new(literals.len()),
+            circuit: Gates::new(literals.len()),
             conflicts: Conflicts::new(literals.len()),
             known: Conflicts::new(literals.len()),
             literals,

@@ -21,7 +21,7 @@ pub(super) struct Row {
 }
 
 impl Row {
-    pub fn is_upside_down(&self) -> bool {
+    pub(super) fn is_upside_down(&self) -> bool {
         !self.weights.is_empty() && self.weights.iter().all(|&(_, weight)| weight < 0)
     }
 

@@ -36,7 +36,7 @@ pub(super) struct Row {
 }
 
 impl Row {
-    pub fn cells(&self) -> Vec<&str> {
+    pub(super) fn cells(&self) -> Vec<&str> {
         self.separator.split(self.line.text())
     }
 }
@@ -50,7 +50,7 @@ pub(super) struct Sorter<'a> {
 type Reading<'a> = (Separator, Vec<&'a str>);
 
 impl Sorter<'_> {
-    pub fn sort(&self, line: &Location) -> Kind {
+    pub(super) fn sort(&self, line: &Location) -> Kind {
         let (text, width, area) = (line.text(), self.size.width, self.size.area());
         let row = |(separator, cells): &Reading, fits, hollow| {
             let (line, separator, count) = (line.clone(), *separator, cells.len());
@@ -191,7 +191,7 @@ impl Sorter<'_> {
     }
 
     /// A line as a row of the wrong length.
-    pub fn misfit(&self, line: &Location) -> Row {
+    pub(super) fn misfit(&self, line: &Location) -> Row {
         let own = Separator::of(line.text());
         let cells = own.split(line.text());
         let is_group = |it: &&&str| {

@@ -8,7 +8,7 @@ use super::pack::{LANES, Pack};
 use super::rows::Rows;
 use crate::engine::cover::set::ones_of;
 
-pub enum Settled {
+pub(super) enum Settled {
     Dead,
     Solved,
     /// A solution, to which some live options could still be added.
@@ -19,7 +19,7 @@ pub enum Settled {
 
 /// With `COUNTED`, items may have multiplicities. With `TINY`, a set of options is one word and so
 /// is a set of items, which the compiler makes the most of.
-pub struct Cursor<'a, S, const COUNTED: bool, const TINY: bool> {
+pub(super) struct Cursor<'a, S, const COUNTED: bool, const TINY: bool> {
     pub simd: S,
     pub pack: &'a Pack,
     pub depth: usize,
@@ -31,23 +31,23 @@ pub struct Cursor<'a, S, const COUNTED: bool, const TINY: bool> {
 
 impl<S: Simd, const COUNTED: bool, const TINY: bool> Cursor<'_, S, COUNTED, TINY> {
     #[inline(always)]
-    pub fn words(&self) -> usize {
+    pub(super) fn words(&self) -> usize {
         if TINY { 1 } else { self.pack.words }
     }
 
     #[inline(always)]
-    pub fn width(&self) -> usize {
+    pub(super) fn width(&self) -> usize {
         if TINY { 2 } else { self.pack.width() }
     }
 
     /// The live options of an item, in one word.
     #[inline(always)]
-    pub fn held(&self, state: &[u64], lane: usize, word: usize) -> u64 {
+    pub(super) fn held(&self, state: &[u64], lane: usize, word: usize) -> u64 {
         state[word] & self.pack.columns[lane / LANES * self.words() + word].0[lane % LANES]
     }
 
     #[inline(always)]
-    pub fn option_count(&self, state: &[u64], lane: usize) -> u32 {
+    pub(super) fn option_count(&self, state: &[u64], lane: usize) -> u32 {
         let mut count = 0;
         for word in 0..self.words() {
             count += self.held(state, lane, word).count_ones();
@@ -56,7 +56,7 @@ impl<S: Simd, const COUNTED: bool, const TINY: bool> Cursor<'_, S, COUNTED, TINY
     }
 
     #[inline(always)]
-    pub fn take(&mut self, state: &mut [u64], needs: &mut [[i32; LANES]], option: usize) {
+    pub(super) fn take(&mut self, state: &mut [u64], needs: &mut [[i32; LANES]], option: usize) {
         let (simd, words, width) = (self.simd, self.words(), self.width());
         self.chosen.push(self.pack.options[option]);
         let row = &self.rows.get(simd, self.depth, option)[..width];
@@ -84,7 +84,7 @@ impl<S: Simd, const COUNTED: bool, const TINY: bool> Cursor<'_, S, COUNTED, TINY
 
     /// Makes every forced move.
     #[inline(always)]
-    pub fn settle(&mut self, state: &mut [u64], needs: &mut [[i32; LANES]]) -> Settled {
+    pub(super) fn settle(&mut self, state: &mut [u64], needs: &mut [[i32; LANES]]) -> Settled {
         let (state, words) = (&mut state[..self.width()], self.words());
         loop {
             if !COUNTED && state[words..].iter().all(|&open| open == 0) {

@@ -15,7 +15,7 @@ mod search;
 
 use fearless_simd::{Level, dispatch};
 
-use super::explore::{Choice, Explorer, Look, Node, Run, Snapshot, Step};
+use super::explore::{Choice, Decision, Explorer, Look, Node, Run, Snapshot};
 use super::memo::Memo;
 use super::set::{contains, ones};
 use crate::data::matrix::{Item, Matrix};
@@ -26,9 +26,9 @@ use rows::Rows;
 
 /// An item's number must fit in the low bits of its score.
 const ITEM_BITS: u32 = 12;
-pub const MOST_ITEMS: usize = 1 << ITEM_BITS;
+pub(super) const MOST_ITEMS: usize = 1 << ITEM_BITS;
 
-pub struct Bits {
+pub(super) struct Bits {
     level: Level,
     /// Whether any item has a multiplicity.
     counted: bool,
@@ -47,7 +47,7 @@ pub struct Bits {
 impl Bits {
     /// Branches on the item whose number of branches, times its weight, is least.
     /// Without `weights` they are all 1.
-    pub fn new(matrix: &Matrix, weights: &[f32], level: Level) -> Self {
+    pub(super) fn new(matrix: &Matrix, weights: &[f32], level: Level) -> Self {
         let items: Vec<u32> =
             (0..matrix.items().len() as u32).filter(|&i| matrix.item(i).is_primary()).collect();
         let (pack, root) = Pack::whole(matrix, &items, weights);
@@ -98,14 +98,14 @@ impl Explorer for Bits {
         self.is_dead = false;
     }
 
-    fn step(&mut self, step: &Step) {
+    fn step(&mut self, step: &Decision) {
         let live = &mut self.packs[0].1.states;
         match *step {
-            Step::Take(option) if contains(live, option as usize) => {
+            Decision::Take(option) if contains(live, option as usize) => {
                 dispatch!(self.level, simd => search::take_at_top(simd, self, option as usize));
             }
-            Step::Take(_) => self.is_dead = true,
-            Step::Skip(ref options) => {
+            Decision::Take(_) => self.is_dead = true,
+            Decision::Skip(ref options) => {
                 options.iter().for_each(|&o| live[o as usize / 64] &= !(1 << (o % 64)));
                 self.spent += options.len() as u64;
             }

@@ -6,15 +6,15 @@ use crate::data::matrix::Matrix;
 use crate::engine::cover::set::{count, fill, ones, ones_of};
 
 /// Items are handled this many at a time, at every vector width.
-pub const LANES: usize = 16;
+pub(super) const LANES: usize = 16;
 
 /// The same word of the columns of one group of items.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Block(pub [u64; LANES]);
+pub(super) struct Block(pub [u64; LANES]);
 
 #[derive(Default)]
-pub struct Pack {
+pub(super) struct Pack {
     /// The words of a set of options, and of a set of items.
     pub words: usize,
     pub item_words: usize,
@@ -30,7 +30,7 @@ pub struct Pack {
 
 /// A node of the search, part of the way through its branches.
 #[derive(Clone, Copy)]
-pub struct Fork {
+pub(super) struct Fork {
     /// The item whose options are tried, or `None` to try every live option.
     pub lane: Option<usize>,
     pub untried: u32,
@@ -44,7 +44,7 @@ pub struct Fork {
 
 /// The states from the top of a pack down to the current node.
 #[derive(Clone, Default)]
-pub struct Stack {
+pub(super) struct Stack {
     /// For each depth, the live options and then the items that are not yet full.
     pub states: Vec<u64>,
     /// For each depth, how many more covers each item must have. Only multiplicities need it.
@@ -55,7 +55,7 @@ pub struct Stack {
 }
 
 impl Stack {
-    pub fn need(&self, lane: usize) -> i32 {
+    pub(super) fn need(&self, lane: usize) -> i32 {
         self.needs.as_flattened()[lane]
     }
 }
@@ -70,7 +70,7 @@ fearless_simd::kernel!(
 
 /// The bits under the mask, moved together.
 #[inline(always)]
-pub fn extract<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
+pub(super) fn extract<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
         return pext(avx2, bits, mask);
@@ -80,7 +80,7 @@ pub fn extract<S: Simd>(simd: S, bits: u64, mask: u64) -> u64 {
 }
 
 /// In a large pack most rows are used just once, and so have to be worked out.
-pub fn move_work(words: usize) -> u64 {
+pub(super) fn move_work(words: usize) -> u64 {
     (12 + 6 * words) as u64
 }
 
@@ -90,7 +90,7 @@ fn pass_work(words: usize, groups: usize) -> u64 {
 
 impl Pack {
     /// The columns of these primary items, and the state at the root.
-    pub fn whole(matrix: &Matrix, items: &[u32], weights: &[f32]) -> (Self, Stack) {
+    pub(super) fn whole(matrix: &Matrix, items: &[u32], weights: &[f32]) -> (Self, Stack) {
         let (mut pack, mut stack) = (Self::default(), Stack::default());
         pack.reshape(matrix.option_count(), items.len(), &mut stack);
         pack.options.extend(0..matrix.option_count() as u32);
@@ -139,7 +139,7 @@ impl Pack {
 
     /// Becomes the part of `above` that is live in `state`.
     #[inline(always)]
-    pub fn pack<S: Simd>(
+    pub(super) fn pack<S: Simd>(
         &mut self,
         simd: S,
         above: &Pack,
@@ -178,37 +178,37 @@ impl Pack {
         }
     }
 
-    pub fn groups(&self) -> usize {
+    pub(super) fn groups(&self) -> usize {
         self.weights.len()
     }
 
     /// The words of a state, and of a row.
-    pub fn width(&self) -> usize {
+    pub(super) fn width(&self) -> usize {
         self.words + self.item_words
     }
 
     #[inline(always)]
-    pub fn column(&self, lane: usize, word: usize) -> u64 {
+    pub(super) fn column(&self, lane: usize, word: usize) -> u64 {
         self.columns[lane / LANES * self.words + word].0[lane % LANES]
     }
 
-    pub fn floor(&self, lane: usize) -> i32 {
+    pub(super) fn floor(&self, lane: usize) -> i32 {
         self.floors.as_flattened()[lane]
     }
 
-    pub fn pass_work(&self) -> u64 {
+    pub(super) fn pass_work(&self) -> u64 {
         pass_work(self.words, self.groups())
     }
 
     /// What a fork at this state may expect to spend on packing it.
-    pub fn packing_work(&self, state: &[u64]) -> u64 {
+    pub(super) fn packing_work(&self, state: &[u64]) -> u64 {
         let (live, open) = state[..self.width()].split_at(self.words);
         let words = self.words.min(count(live) / 32 + 1);
         if count(live) > 64 { (60 + words * count(open) * 3 / 2) as u64 } else { 0 }
     }
 
     /// What a pass and a move would cost from this state in a search, which packs it now and then.
-    pub fn packed_work(&self, state: &[u64]) -> (u64, u64) {
+    pub(super) fn packed_work(&self, state: &[u64]) -> (u64, u64) {
         let (live, open) = state[..self.width()].split_at(self.words);
         let words = self.words.min(count(live) / 32 + 1);
         (pass_work(words, self.groups().min(count(open) / 10 + 1)), move_work(words))

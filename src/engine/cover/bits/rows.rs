@@ -38,7 +38,7 @@ impl Cache {
     }
 }
 
-pub struct Rows {
+pub(super) struct Rows {
     /// One for each pack.
     caches: Vec<Cache>,
     /// A row for each item, and for each of its colours: what holding it removes.
@@ -48,7 +48,7 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn new(matrix: &Matrix, items: &[u32], pack: &Pack, depth: usize) -> Self {
+    pub(super) fn new(matrix: &Matrix, items: &[u32], pack: &Pack, depth: usize) -> Self {
         let (width, item_count) = (pack.width(), matrix.items().len());
         let mut removals = vec![0; item_count * width];
         let mut kinds = Lists::default();
@@ -83,7 +83,7 @@ impl Rows {
 
     /// Forgets the rows at `depth`, where `pack` was just made from `state`.
     #[inline(always)]
-    pub fn repacked(&mut self, depth: usize, pack: &Pack, state: &[u64]) {
+    pub(super) fn repacked(&mut self, depth: usize, pack: &Pack, state: &[u64]) {
         let words = self.caches[depth - 1].words;
         let cache = &mut self.caches[depth];
         cache.reset(pack);
@@ -96,7 +96,7 @@ impl Rows {
     }
 
     #[inline(always)]
-    pub fn get<S: Simd>(&mut self, simd: S, depth: usize, option: usize) -> &[u64] {
+    pub(super) fn get<S: Simd>(&mut self, simd: S, depth: usize, option: usize) -> &[u64] {
         let tags = &self.caches[depth].tags;
         let slot = option & (tags.len() - 1);
         if tags[slot] != option as u32 {

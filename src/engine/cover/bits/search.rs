@@ -31,14 +31,14 @@ macro_rules! at_top {
 }
 
 #[simd]
-pub fn take_at_top<S: Simd>(simd: S, bits: &mut Bits, option: usize) {
+pub(super) fn take_at_top<S: Simd>(simd: S, bits: &mut Bits, option: usize) {
     at_top!(simd, bits, |cursor, stack| cursor.take(&mut stack.states, &mut stack.needs, option));
     bits.spent += 30 + 2 * bits.packs[0].0.words as u64;
 }
 
 /// Also returns the number of passes.
 #[simd]
-pub fn settle_at_top<S: Simd>(simd: S, bits: &mut Bits) -> (Settled, u64) {
+pub(super) fn settle_at_top<S: Simd>(simd: S, bits: &mut Bits) -> (Settled, u64) {
     let (settled, passes) = at_top!(simd, bits, |cursor, stack| {
         (cursor.settle(&mut stack.states, &mut stack.needs), cursor.passes)
     });
@@ -46,7 +46,7 @@ pub fn settle_at_top<S: Simd>(simd: S, bits: &mut Bits) -> (Settled, u64) {
     (settled, passes)
 }
 
-pub fn search<S: Simd>(simd: S, bits: &mut Bits, run: &mut Run) -> Result<(), Halt> {
+pub(super) fn search<S: Simd>(simd: S, bits: &mut Bits, run: &mut Run) -> Result<(), Halt> {
     bits.memo.begin(run.only_counts());
     let mut search =
         Search { rows: &mut bits.rows, memo: &mut bits.memo, chosen: &mut bits.chosen, run };

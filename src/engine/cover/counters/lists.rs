@@ -10,7 +10,7 @@ const MOST_PARTS: usize = 1 << 18;
 
 /// One word of a set of options.
 #[derive(Clone, Copy, Default)]
-pub struct Part {
+pub(super) struct Part {
     pub word: u32,
     pub bits: u64,
 }
@@ -27,7 +27,7 @@ fn parts(options: impl Iterator<Item = u32>, parts: &mut Vec<Part>) -> impl Iter
     parts.drain(..)
 }
 
-pub struct Tables {
+pub(super) struct Tables {
     /// The matrix's number for each primary item. The lists use their places here.
     pub items: Vec<u32>,
     /// Each option's primary items.
@@ -40,18 +40,18 @@ pub struct Tables {
 }
 
 /// The options that each option removes, worked out when they are first wanted.
-pub struct Rows {
+pub(super) struct Rows {
     spans: Vec<Option<(u32, u32)>>,
     parts: Vec<Part>,
 }
 
 impl Rows {
-    pub fn new(options: usize) -> Self {
+    pub(super) fn new(options: usize) -> Self {
         Self { spans: vec![None; options], parts: Vec::new() }
     }
 
     #[inline(always)]
-    pub fn get(&mut self, tables: &Tables, option: usize) -> &[Part] {
+    pub(super) fn get(&mut self, tables: &Tables, option: usize) -> &[Part] {
         let (start, end) = self.spans[option].unwrap_or_else(|| self.work_out(tables, option));
         &self.parts[start as usize..end as usize]
     }
@@ -74,7 +74,7 @@ impl Rows {
 }
 
 impl Tables {
-    pub fn new(matrix: &Matrix) -> Self {
+    pub(super) fn new(matrix: &Matrix) -> Self {
         let count = matrix.items().len();
         let usable: Vec<usize> = matrix.usable_options().collect();
         let entries = usable.iter().flat_map(|&option| {

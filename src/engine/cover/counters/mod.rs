@@ -7,7 +7,7 @@
 mod lists;
 mod mover;
 
-use super::explore::{Choice, Explorer, Look, Node, Run, Snapshot, Step};
+use super::explore::{Choice, Decision, Explorer, Look, Node, Run, Snapshot};
 use super::memo::{Memo, Recall};
 use super::set::contains;
 use crate::data::matrix::Matrix;
@@ -16,7 +16,7 @@ use lists::Tables;
 use mover::{Mover, best_item};
 
 /// A covered item's tally starts again from the top, and must stay above every open one's.
-pub const LONGEST_COLUMN: usize = 127;
+pub(super) const LONGEST_COLUMN: usize = 127;
 
 /// A node of the search, part of the way through its branches.
 struct Fork {
@@ -28,7 +28,7 @@ struct Fork {
     is_noted: bool,
 }
 
-pub struct Counters {
+pub(super) struct Counters {
     mover: Mover,
     memo: Memo,
     root: Snapshot,
@@ -38,7 +38,7 @@ pub struct Counters {
 }
 
 impl Counters {
-    pub fn new(matrix: &Matrix) -> Self {
+    pub(super) fn new(matrix: &Matrix) -> Self {
         let tables = Tables::new(matrix);
         let (mut live, mut counters) =
             (vec![0; matrix.option_count().div_ceil(64)], vec![0; tables.items.len()]);
@@ -66,14 +66,14 @@ impl Explorer for Counters {
         self.mover.reset(&self.counters);
     }
 
-    fn step(&mut self, step: &Step) {
+    fn step(&mut self, step: &Decision) {
         let Self { mover, live, counters, .. } = self;
         match *step {
-            Step::Take(option) if contains(live, option as usize) => {
+            Decision::Take(option) if contains(live, option as usize) => {
                 mover.take(live, counters, option as usize)
             }
-            Step::Take(_) => mover.is_dead = true,
-            Step::Skip(ref options) => {
+            Decision::Take(_) => mover.is_dead = true,
+            Decision::Skip(ref options) => {
                 for &option in options.iter() {
                     if contains(live, option as usize) {
                         mover.skip(live, counters, option as usize);

@@ -7,7 +7,7 @@ use crate::engine::cover::set::ones_of;
 const COVERED: u8 = u8::MAX;
 
 /// Everything that moves need but the state itself.
-pub struct Mover {
+pub(super) struct Mover {
     pub tables: Tables,
     rows: Rows,
     pub chosen: Vec<u32>,
@@ -20,7 +20,7 @@ pub struct Mover {
 }
 
 impl Mover {
-    pub fn new(tables: Tables, options: usize) -> Self {
+    pub(super) fn new(tables: Tables, options: usize) -> Self {
         let (queue, removed) =
             (vec![0; 2 * tables.items.len() + 1], vec![Part::default(); options.div_ceil(64)]);
         Self {
@@ -36,7 +36,7 @@ impl Mover {
     }
 
     /// Forgets the moves so far, and looks for forced ones among these counters.
-    pub fn reset(&mut self, counters: &[u8]) {
+    pub(super) fn reset(&mut self, counters: &[u8]) {
         self.chosen.clear();
         (self.queued, self.is_dead) = (0, counters.contains(&0));
         for item in memchr::memchr_iter(1, counters) {
@@ -69,14 +69,14 @@ impl Mover {
         self.work += 30 + 10 * options;
     }
 
-    pub fn skip(&mut self, live: &mut [u64], counters: &mut [u8], option: usize) {
+    pub(super) fn skip(&mut self, live: &mut [u64], counters: &mut [u8], option: usize) {
         self.removed[0] = Part { word: option as u32 / 64, bits: 1 << (option % 64) };
         live[option / 64] ^= self.removed[0].bits;
         self.lower(counters, 1);
     }
 
     #[inline(always)]
-    pub fn take(&mut self, live: &mut [u64], counters: &mut [u8], option: usize) {
+    pub(super) fn take(&mut self, live: &mut [u64], counters: &mut [u8], option: usize) {
         self.chosen.push(option as u32);
         self.tables.covered[option].iter().for_each(|&item| counters[usize::from(item)] = COVERED);
         live[option / 64] &= !(1 << (option % 64));
@@ -92,7 +92,7 @@ impl Mover {
 
     /// An item's first live option that is not before `from`.
     #[inline(always)]
-    pub fn next_option(&self, live: &[u64], item: usize, from: usize) -> Option<usize> {
+    pub(super) fn next_option(&self, live: &[u64], item: usize, from: usize) -> Option<usize> {
         for &Part { word, bits } in &self.tables.sets[item] {
             for place in ones_of(live[word as usize] & bits) {
                 if 64 * word as usize + place >= from {
@@ -105,7 +105,7 @@ impl Mover {
 
     /// Makes every forced move. Returns whether every item still has an option.
     #[inline(always)]
-    pub fn settle(&mut self, live: &mut [u64], counters: &mut [u8]) -> bool {
+    pub(super) fn settle(&mut self, live: &mut [u64], counters: &mut [u8]) -> bool {
         let mut next = 0;
         while next < self.queued && !self.is_dead {
             let item = usize::from(self.queue[next]);
@@ -123,7 +123,7 @@ impl Mover {
 }
 
 /// The item with the fewest options in a settled state, or `None` at a solution.
-pub fn best_item(counters: &[u8]) -> Option<usize> {
+pub(super) fn best_item(counters: &[u8]) -> Option<usize> {
     memchr::memchr(2, counters).or_else(|| {
         let fewest = counters.iter().fold(COVERED, |fewest, &tally| fewest.min(tally));
         memchr::memchr(fewest, counters).filter(|_| usize::from(fewest) <= LONGEST_COLUMN)

@@ -7,7 +7,7 @@ use super::partials::Packed;
 
 /// What an option does to a state.
 #[derive(Clone, Copy)]
-pub struct Move<const K: usize> {
+pub(super) struct Move<const K: usize> {
     /// It fits a state that has none of these bits.
     pub conflicts: Packed<K>,
     /// Its colours, and its covers.
@@ -16,17 +16,17 @@ pub struct Move<const K: usize> {
 }
 
 impl<const K: usize> Move<K> {
-    pub const NONE: Self = Self { conflicts: [0; K], set: [0; K], add: [0; K] };
+    pub(super) const NONE: Self = Self { conflicts: [0; K], set: [0; K], add: [0; K] };
 
     #[inline(always)]
-    pub fn made(&self, state: Packed<K>) -> Packed<K> {
+    pub(super) fn made(&self, state: Packed<K>) -> Packed<K> {
         from_fn(|word| (state[word] | self.set[word]).wrapping_add(self.add[word]))
     }
 }
 
 /// What happens to every state that leaves a layer.
 #[derive(Clone, Copy)]
-pub struct Exit<const K: usize> {
+pub(super) struct Exit<const K: usize> {
     /// With `slack` added, a state must have the `required` bits, or some item will fall short.
     pub slack: Packed<K>,
     pub required: Packed<K>,
@@ -37,30 +37,30 @@ pub struct Exit<const K: usize> {
 
 impl<const K: usize> Exit<K> {
     #[inline(always)]
-    pub fn allows(&self, state: Packed<K>) -> bool {
+    pub(super) fn allows(&self, state: Packed<K>) -> bool {
         !overlap(from_fn(|word| !state[word].wrapping_add(self.slack[word])), self.required)
     }
 
     #[inline(always)]
-    pub fn passed(&self, state: Packed<K>) -> Packed<K> {
+    pub(super) fn passed(&self, state: Packed<K>) -> Packed<K> {
         from_fn(|word| state[word] & self.kept[word] | self.fresh[word])
     }
 }
 
 #[inline(always)]
-pub fn overlap<const K: usize>(a: Packed<K>, b: Packed<K>) -> bool {
+pub(super) fn overlap<const K: usize>(a: Packed<K>, b: Packed<K>) -> bool {
     (0..K).fold(0, |any, word| any | a[word] & b[word]) != 0
 }
 
 /// For each value of one byte of a state, the options that it allows.
-pub struct Table {
+pub(super) struct Table {
     pub word: usize,
     pub shift: u32,
     pub allowed: [u64; 256],
 }
 
 /// Up to 64 of a layer's options.
-pub struct Block<const K: usize> {
+pub(super) struct Block<const K: usize> {
     pub moves: Vec<Move<K>>,
     /// The bytes of a state that any of them conflicts with.
     bytes: Vec<(usize, u32)>,
@@ -68,7 +68,7 @@ pub struct Block<const K: usize> {
 }
 
 impl<const K: usize> Block<K> {
-    pub fn new(moves: Vec<Move<K>>) -> Self {
+    pub(super) fn new(moves: Vec<Move<K>>) -> Self {
         let read: Packed<K> =
             from_fn(|word| moves.iter().fold(0, |all, m| all | m.conflicts[word]));
         let mut bytes = Vec::new();
@@ -82,12 +82,12 @@ impl<const K: usize> Block<K> {
     }
 
     /// The work of finding the options that fit a state, in a large batch.
-    pub fn look_up_work(&self) -> usize {
+    pub(super) fn look_up_work(&self) -> usize {
         1 + self.bytes.len().min(K * self.moves.len()) / 2
     }
 
     /// The tables, if they are quicker than testing each option against `states` states.
-    pub fn tables(&self, states: usize) -> Option<&[Table]> {
+    pub(super) fn tables(&self, states: usize) -> Option<&[Table]> {
         let saved = (K * self.moves.len()).saturating_sub(self.bytes.len()) * states;
         let build = || self.bytes.iter().map(|&(word, shift)| self.table(word, shift)).collect();
         match saved > 400 * self.bytes.len() {
@@ -112,12 +112,12 @@ impl<const K: usize> Block<K> {
 
     /// The options that fit a state, by testing each.
     #[inline(always)]
-    pub fn fitting(&self, state: Packed<K>) -> u64 {
+    pub(super) fn fitting(&self, state: Packed<K>) -> u64 {
         self.moves.iter().rev().fold(0, |all, m| all << 1 | u64::from(!overlap(state, m.conflicts)))
     }
 }
 
-pub struct Layer<const K: usize> {
+pub(super) struct Layer<const K: usize> {
     /// A state with this bit has covered the layer's item, and goes straight to the exit.
     pub covered: Packed<K>,
     pub blocks: Vec<Block<K>>,
@@ -126,7 +126,7 @@ pub struct Layer<const K: usize> {
 
 impl<const K: usize> Layer<K> {
     /// The most states that one state can lead to.
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.blocks.iter().map(|block| block.moves.len()).sum()
     }
 }

@@ -14,7 +14,7 @@ use super::partials::{Frontier, Packed, Partial, Pool};
 use crate::data::matrix::{Entry, Item, Matrix};
 use crate::engine::cover::explore::Branch;
 
-pub const MOST_WORDS: usize = 8;
+pub(super) const MOST_WORDS: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Field {
@@ -50,7 +50,7 @@ struct Stage {
     options: Range<usize>,
 }
 
-pub struct Layout<'a> {
+pub(super) struct Layout<'a> {
     matrix: &'a Matrix,
     roots: &'a [Branch],
     pub words: usize,
@@ -62,7 +62,7 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(matrix: &'a Matrix, order: &ItemOrder, roots: &'a [Branch]) -> Option<Self> {
+    pub(super) fn new(matrix: &'a Matrix, order: &ItemOrder, roots: &'a [Branch]) -> Option<Self> {
         let pivots: Vec<(u32, u32)> =
             (0..matrix.option_count()).map(|o| order.pivot(matrix, o)).collect();
         let mut options: Vec<u32> = (0..matrix.option_count() as u32).collect();
@@ -173,7 +173,7 @@ impl<'a> Layout<'a> {
         made
     }
 
-    pub fn build<const K: usize>(&self) -> (Frontier<K>, Vec<Layer<K>>) {
+    pub(super) fn build<const K: usize>(&self) -> (Frontier<K>, Vec<Layer<K>>) {
         // The exit of each stage.
         let blank = Exit { slack: [0; K], required: [0; K], kept: [!0; K], fresh: [0; K] };
         let (mut exits, mut start) = (vec![blank; self.layers.len() + 1], [0; K]);

@@ -22,7 +22,7 @@ use crate::data::matrix::Matrix;
 use crate::engine::{Count, Halt, Meter};
 use layer::Layer;
 use layout::Layout;
-pub use order::{ItemOrder, orders};
+pub(super) use order::{ItemOrder, orders};
 use partials::Frontier;
 use step::{Stepper, Tally};
 
@@ -34,7 +34,7 @@ const WIDEST_TASK: usize = 1 << 18;
 
 /// What a frontier search of bounded width found.
 #[derive(Clone, Debug)]
-pub struct Trial {
+pub(super) struct Trial {
     pub width: usize,
     /// The number of solutions, if nothing had to be left out.
     pub count: Option<Count>,
@@ -48,13 +48,13 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn uses_memo(&self) -> bool {
+    pub(super) fn uses_memo(&self) -> bool {
         self.shrinkage > 1.0 && (self.count.is_some() || self.merges.contains(&true))
     }
 }
 
 /// A frontier search, whatever the size of its states.
-pub trait FrontierSearch: Sync {
+pub(super) trait FrontierSearch: Sync {
     /// The widest trial that fits in memory.
     fn widest(&self) -> usize;
 
@@ -67,11 +67,11 @@ pub trait FrontierSearch: Sync {
 }
 
 /// Adds the solutions of one task to a total.
-pub type Counter<'a> = dyn FnMut(usize, &mut Meter, &mut Count) -> Result<(), Halt> + 'a;
+pub(super) type Counter<'a> = dyn FnMut(usize, &mut Meter, &mut Count) -> Result<(), Halt> + 'a;
 
 /// The frontier search below `roots`, which may only take options; `None` if its states would be
 /// too large.
-pub fn new(
+pub(super) fn new(
     matrix: &Matrix,
     order: &ItemOrder,
     roots: &[Branch],

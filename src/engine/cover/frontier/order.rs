@@ -10,12 +10,12 @@ const MOST_STEPS: usize = 1 << 25;
 
 /// Each primary item's place in a frontier search.
 #[derive(Clone, PartialEq, Eq)]
-pub struct ItemOrder(Vec<u32>);
+pub(crate) struct ItemOrder(Vec<u32>);
 
 impl ItemOrder {
     /// The item in whose layer an option belongs, after its place. An item that is covered exactly
     /// once is preferred, since it makes one layer for all its options.
-    pub fn pivot(&self, matrix: &Matrix, option: usize) -> (u32, u32) {
+    pub(crate) fn pivot(&self, matrix: &Matrix, option: usize) -> (u32, u32) {
         let key = |item: u32| (rank(matrix.item(item)), self.0[item as usize], item);
         let (_, place, item) =
             matrix.option(option).iter().map(|e| key(e.item)).min().unwrap_or_default();
@@ -64,7 +64,7 @@ struct Graph<'a> {
 }
 
 /// The candidates, the cheapest to make first. Every option must hold a primary item.
-pub fn orders(matrix: &Matrix) -> impl Iterator<Item = ItemOrder> {
+pub(crate) fn orders(matrix: &Matrix) -> impl Iterator<Item = ItemOrder> {
     let items = matrix.items().len();
     let pairs: usize = matrix.options().map(|option| option.len().pow(2)).sum();
     let greedy = if pairs <= MOST_STEPS { PREFERENCES } else { &[] };

@@ -7,26 +7,26 @@ use rand::Rng;
 use crate::engine::Count;
 use crate::engine::cover::probe::spread;
 
-pub type Packed<const K: usize> = [u64; K];
+pub(super) type Packed<const K: usize> = [u64; K];
 
 /// A count with this bit is the place of a large number in the pool.
 const LARGE: u64 = 1 << 63;
 
 #[derive(Clone, Copy)]
-pub struct Partial<const K: usize> {
+pub(super) struct Partial<const K: usize> {
     pub state: Packed<K>,
     /// In how many ways the state was reached.
     pub count: u64,
 }
 
 impl<const K: usize> Partial<K> {
-    pub const BLANK: Self = Self { state: [0; K], count: 0 };
+    pub(super) const BLANK: Self = Self { state: [0; K], count: 0 };
 }
 
 /// Large numbers, each its length and then its words from the lowest. None is ever changed, so
 /// that partial solutions can share them.
 #[derive(Clone, Default)]
-pub struct Pool(Vec<u64>);
+pub(super) struct Pool(Vec<u64>);
 
 impl Pool {
     fn words<'a>(&'a self, count: &'a u64) -> &'a [u64] {
@@ -38,7 +38,7 @@ impl Pool {
     }
 
     #[inline]
-    pub fn add(&mut self, a: u64, b: u64) -> u64 {
+    pub(super) fn add(&mut self, a: u64, b: u64) -> u64 {
         let sum = a.wrapping_add(b);
         if (a | b | sum) & LARGE == 0 { sum } else { self.add_large(a, b) }
     }
@@ -72,7 +72,7 @@ impl Pool {
 }
 
 #[derive(Clone, Default)]
-pub struct Frontier<const K: usize> {
+pub(super) struct Frontier<const K: usize> {
     pub partials: Vec<Partial<K>>,
     pub pool: Pool,
     /// The pool's size when it last held nothing unused.
@@ -80,28 +80,28 @@ pub struct Frontier<const K: usize> {
 }
 
 impl<const K: usize> Frontier<K> {
-    pub fn new(mut partials: Vec<Partial<K>>, pool: &Pool) -> Self {
+    pub(super) fn new(mut partials: Vec<Partial<K>>, pool: &Pool) -> Self {
         let pool = if pool.0.is_empty() { Pool::default() } else { pool.gathered(&mut partials) };
         Self { partials, tidy_size: pool.0.len(), pool }
     }
 
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.partials.len()
     }
 
-    pub fn part(&self, range: Range<usize>) -> Self {
+    pub(super) fn part(&self, range: Range<usize>) -> Self {
         Self::new(self.partials[range].to_vec(), &self.pool)
     }
 
     /// Takes away the last `most` partial solutions, and leaves the others in the result.
-    pub fn split_off(&mut self, most: usize) -> Self {
+    pub(super) fn split_off(&mut self, most: usize) -> Self {
         let last = self.part(self.len() - most..self.len());
         self.partials.truncate(self.len() - most);
         std::mem::replace(self, last)
     }
 
     /// Keeps a random sample of at most `most`. Returns how many each now stands for.
-    pub fn thin(&mut self, most: usize, random: &mut impl Rng) -> f64 {
+    pub(super) fn thin(&mut self, most: usize, random: &mut impl Rng) -> f64 {
         let length = self.len();
         if length <= most {
             return 1.0;
@@ -114,13 +114,13 @@ impl<const K: usize> Frontier<K> {
     }
 
     /// Frees the large numbers that are no longer used, once they are most of the pool.
-    pub fn tidy(&mut self) {
+    pub(super) fn tidy(&mut self) {
         if self.pool.0.len() > 3 * self.tidy_size + 4 * self.len() {
             *self = Self::new(std::mem::take(&mut self.partials), &self.pool);
         }
     }
 
-    pub fn sum(mut self) -> Count {
+    pub(super) fn sum(mut self) -> Count {
         let sum = self.partials.iter().fold(0, |sum, partial| self.pool.add(sum, partial.count));
         self.pool.words(&sum).iter().rev().fold(Count::ZERO, |high, &word| (high << 64) + word)
     }

@@ -15,7 +15,7 @@ const TILE: usize = 256;
 const MOST_GROWTH: usize = 4;
 
 #[derive(Clone, Copy, Default)]
-pub struct Tally {
+pub(super) struct Tally {
     pub entered: u64,
     /// Those that had still to cover the layer's item, after merging.
     pub expanded: u64,
@@ -40,14 +40,14 @@ impl Add for Tally {
 
 /// One thread's buffers.
 #[derive(Default)]
-pub struct Stepper<const K: usize> {
+pub(super) struct Stepper<const K: usize> {
     open: Vec<Partial<K>>,
     /// A hash table of places in a batch, from 1.
     slots: Vec<u32>,
 }
 
 impl<const K: usize> Stepper<K> {
-    pub fn merge(&mut self, frontier: &mut Frontier<K>) -> Tally {
+    pub(super) fn merge(&mut self, frontier: &mut Frontier<K>) -> Tally {
         let (length, tally) = merge(&mut frontier.partials, &mut frontier.pool, &mut self.slots);
         frontier.partials.truncate(length);
         tally
@@ -55,7 +55,7 @@ impl<const K: usize> Stepper<K> {
 
     /// Replaces the frontier by the next layer's. If that grows far past `width`, also returns the
     /// partial solutions that have not been through the layer.
-    pub fn step(
+    pub(super) fn step(
         &mut self,
         layer: &Layer<K>,
         frontier: &mut Frontier<K>,

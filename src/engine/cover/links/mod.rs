@@ -8,9 +8,9 @@ mod residual;
 mod search;
 mod watch;
 
-pub use residual::Residual;
-pub use search::Dance;
-pub use watch::{Sight, watch};
+pub(super) use residual::Residual;
+pub(super) use search::Dance;
+pub(crate) use watch::{Sight, watch};
 
 use crate::data::matrix::{Item, Matrix};
 
@@ -54,13 +54,13 @@ enum Change {
 
 /// A state to come back to.
 #[derive(Clone, Copy, Default)]
-pub struct Mark {
+pub(super) struct Mark {
     trail: usize,
     urgent: usize,
     handled: usize,
 }
 
-pub struct Links<'a> {
+pub(super) struct Links<'a> {
     matrix: &'a Matrix,
     nodes: Vec<Node>,
     columns: Vec<Column>,
@@ -76,7 +76,7 @@ pub struct Links<'a> {
 }
 
 impl<'a> Links<'a> {
-    pub fn new(matrix: &'a Matrix) -> Self {
+    pub(super) fn new(matrix: &'a Matrix) -> Self {
         let (entries, ring) = (matrix.entries().len(), matrix.items().len() as u32);
         let alone = |node| Node { up: node, down: node, option: 0 };
         let column = |item: &Item| {
@@ -118,19 +118,19 @@ impl<'a> Links<'a> {
         self.matrix.entries().len() as u32 + item
     }
 
-    pub fn is_live(&self, option: u32) -> bool {
+    pub(super) fn is_live(&self, option: u32) -> bool {
         self.is_live[option as usize]
     }
 
     /// The primary items that can still be covered, in order.
-    pub fn open_items(&self) -> impl Iterator<Item = u32> {
+    pub(super) fn open_items(&self) -> impl Iterator<Item = u32> {
         let ring = self.columns.len() as u32 - 1;
         let next = move |item: u32| Some(self.columns[item as usize].right).filter(|&i| i != ring);
         std::iter::successors(next(ring), move |&item| next(item))
     }
 
     /// The live options that hold an item, in order.
-    pub fn options_of(&self, item: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn options_of(&self, item: u32) -> impl Iterator<Item = u32> {
         let head = self.head(item);
         let next = move |node: u32| Some(self.nodes[node as usize].down).filter(|&n| n != head);
         std::iter::successors(next(head), move |&node| next(node))
@@ -138,7 +138,7 @@ impl<'a> Links<'a> {
     }
 
     /// Rules out a live option.
-    pub fn hide(&mut self, option: u32) {
+    pub(super) fn hide(&mut self, option: u32) {
         let entries = self.matrix.option(option as usize);
         for (node, entry) in self.matrix.span(option as usize).zip(entries) {
             let Node { up, down, .. } = self.nodes[node];
@@ -199,7 +199,7 @@ impl<'a> Links<'a> {
     }
 
     /// Takes a live option.
-    pub fn take(&mut self, option: u32) {
+    pub(super) fn take(&mut self, option: u32) {
         self.hide(option);
         self.choose(option);
     }
@@ -219,11 +219,11 @@ impl<'a> Links<'a> {
         }
     }
 
-    pub fn mark(&self) -> Mark {
+    pub(super) fn mark(&self) -> Mark {
         Mark { trail: self.trail.len(), urgent: self.urgent.len(), handled: self.handled }
     }
 
-    pub fn undo(&mut self, mark: Mark) {
+    pub(super) fn undo(&mut self, mark: Mark) {
         while self.trail.len() > mark.trail {
             match self.trail.pop() {
                 Some(Change::Hid(option)) => self.unhide(option),

@@ -6,7 +6,7 @@ use super::Links;
 use crate::data::matrix::{Entry, Item, Matrix};
 
 /// Its solutions, each with the `taken` options, are those of the state that it was made from.
-pub struct Residual {
+pub(crate) struct Residual {
     pub matrix: Matrix,
     /// The number that each option had before.
     pub options: Vec<u32>,
@@ -16,7 +16,7 @@ pub struct Residual {
 impl Links<'_> {
     /// The live options and the open items, without the secondary items that no longer matter.
     /// Takes time in proportion to what is left.
-    pub fn residual(&self) -> Residual {
+    pub(crate) fn residual(&self) -> Residual {
         let mut matrix = Matrix::default();
         let (mut numbers, mut options) = (FxHashMap::default(), Vec::new());
         for item in self.open_items() {
@@ -57,12 +57,12 @@ impl Links<'_> {
 
 impl Residual {
     /// A solution of this one's matrix, as one of the matrix that it came from.
-    pub fn whole_solution(&self, chosen: &[u32]) -> impl Iterator<Item = u32> {
+    pub(crate) fn whole_solution(&self, chosen: &[u32]) -> impl Iterator<Item = u32> {
         chosen.iter().map(|&option| self.options[option as usize]).chain(self.taken.iter().copied())
     }
 
     /// The residual of this one's matrix, in terms of the matrix that this one came from.
-    pub fn narrowed(&self, inner: Residual) -> Residual {
+    pub(crate) fn narrowed(&self, inner: Residual) -> Residual {
         let outer = |option: &u32| self.options[*option as usize];
         Residual {
             options: inner.options.iter().map(outer).collect(),

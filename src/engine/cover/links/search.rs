@@ -12,7 +12,7 @@ use fearless_simd::Level;
 use super::{Links, Mark};
 use crate::data::matrix::{Item, Matrix};
 use crate::engine::Halt;
-use crate::engine::cover::explore::{Choice, Explorer, Look, Node, Run, Step};
+use crate::engine::cover::explore::{Choice, Decision, Explorer, Look, Node, Run};
 use crate::engine::cover::shape::{Search, Shape, explorer};
 
 /// No more items than this are compared, so that a node's cost does not grow with the matrix.
@@ -30,7 +30,7 @@ struct Fork {
     work: u64,
 }
 
-pub struct Dance<'a> {
+pub(crate) struct Dance<'a> {
     pub links: Links<'a>,
     root: Mark,
     is_dead: bool,
@@ -78,7 +78,7 @@ impl Links<'_> {
 }
 
 impl<'a> Dance<'a> {
-    pub fn new(matrix: &'a Matrix, hand_over: Option<Level>) -> Self {
+    pub(crate) fn new(matrix: &'a Matrix, hand_over: Option<Level>) -> Self {
         let links = Links::new(matrix);
         let has_multiplicities =
             matrix.items().iter().any(|&item| item.is_primary() && item != Item::ONCE);
@@ -86,7 +86,7 @@ impl<'a> Dance<'a> {
     }
 
     /// Whether taking a live option leads, by forced moves, to a dead end.
-    pub fn is_dead_end(&mut self, option: u32) -> bool {
+    pub(crate) fn is_dead_end(&mut self, option: u32) -> bool {
         let mark = self.links.mark();
         self.links.take(option);
         let is_dead = matches!(self.look().node, Node::Dead);
@@ -140,11 +140,11 @@ impl Explorer for Dance<'_> {
         self.is_dead = false;
     }
 
-    fn step(&mut self, step: &Step) {
+    fn step(&mut self, step: &Decision) {
         match step {
-            Step::Take(option) if self.links.is_live(*option) => self.links.take(*option),
-            Step::Take(_) => self.is_dead = true,
-            Step::Skip(options) => {
+            Decision::Take(option) if self.links.is_live(*option) => self.links.take(*option),
+            Decision::Take(_) => self.is_dead = true,
+            Decision::Skip(options) => {
                 for &option in options.iter() {
                     if self.links.is_live(option) {
                         self.links.hide(option);

@@ -5,7 +5,7 @@ use crate::data::matrix::Matrix;
 use crate::engine::{Halt, Meter};
 
 /// A node of the search, and the matrix as it stands there.
-pub struct Sight<'a> {
+pub(crate) struct Sight<'a> {
     links: &'a Links<'a>,
     pub depth: usize,
     /// The item that the parent branched on, and the option taken for it if any. The root has none.
@@ -15,22 +15,22 @@ pub struct Sight<'a> {
 }
 
 impl Sight<'_> {
-    pub fn chosen(&self) -> &[u32] {
+    pub(crate) fn chosen(&self) -> &[u32] {
         &self.links.chosen
     }
 
-    pub fn is_live(&self, option: u32) -> bool {
+    pub(crate) fn is_live(&self, option: u32) -> bool {
         self.links.is_live(option)
     }
 
-    pub fn is_covered(&self, item: u32) -> bool {
+    pub(crate) fn is_covered(&self, item: u32) -> bool {
         let column = &self.links.columns[item as usize];
         !column.is_open && (column.covers > 0 || self.links.matrix.item(item).is_primary())
     }
 }
 
 /// Walks the tree that `--plain` searches.
-pub fn watch(
+pub(crate) fn watch(
     matrix: &Matrix,
     meter: &mut Meter,
     visit: &mut dyn FnMut(Sight) -> Result<(), Halt>,

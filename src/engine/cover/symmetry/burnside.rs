@@ -6,7 +6,7 @@ use crate::data::matrix::{Entry, Item, Matrix};
 
 /// For each class of conjugate symmetries, the matrix of the solutions that one of them fixes, and
 /// the size of the class.
-pub fn terms(matrix: &Matrix, group: &Group) -> Vec<(Matrix, u64)> {
+pub(super) fn terms(matrix: &Matrix, group: &Group) -> Vec<(Matrix, u64)> {
     let options = matrix.option_count();
     let elements = group.elements(options);
     let generators: Vec<_> = group.generators.iter().map(|g| g.images(options)).collect();

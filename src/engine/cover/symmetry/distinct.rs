@@ -27,7 +27,7 @@ const MOST_IMAGES: u64 = 1 << 24;
 ///
 /// If it is planned for counting, a task's share may be a fraction, which is carried to the next task
 /// to end. So one tree must then run all the tasks; shards need [`Purpose::List`].
-pub struct Distinct<'a> {
+pub(crate) struct Distinct<'a> {
     /// Searches whose tasks follow one another, each with the weight of its solutions.
     parts: Vec<(Cover<'a>, u64)>,
     /// When listing, the test of each solution, and the options that it knows, in increasing order.
@@ -37,7 +37,7 @@ pub struct Distinct<'a> {
 
 impl<'a> Distinct<'a> {
     /// The classes under the matrix's own symmetries, and how many of those there are.
-    pub fn new(
+    pub(crate) fn new(
         matrix: &'a Matrix,
         settings: Settings,
         budget: &Budget,
@@ -56,7 +56,7 @@ impl<'a> Distinct<'a> {
     }
 
     /// The classes of a model's solutions, if its symmetries take options to options.
-    pub fn of_model(
+    pub(crate) fn of_model(
         lowered: &'a Lowered,
         symmetries: &Symmetries,
         settings: Settings,
@@ -112,7 +112,7 @@ impl<'a> Distinct<'a> {
         self.parts.iter().map(|(_, weight)| weight).sum()
     }
 
-    pub fn method(&self) -> String {
+    pub(crate) fn method(&self) -> String {
         let lemma = if self.divisor() > 1 { "; classes by Burnside's lemma" } else { "" };
         self.parts[0].0.method() + lemma
     }

@@ -6,8 +6,8 @@ mod orbital;
 mod roots;
 mod twins;
 
-pub use distinct::Distinct;
-pub use roots::{Roots, roots};
+pub(crate) use distinct::Distinct;
+pub(super) use roots::{Roots, roots};
 
 use crate::engine::{Budget, Halt};
 
@@ -16,7 +16,7 @@ const WORK_UNIT: u64 = 4;
 
 /// Why the classes of a matrix's solutions cannot be searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub(crate) enum Refusal {
     Halted(Halt),
     /// The symmetries are not sorted out within the limit on that work.
     TooMuchWork,

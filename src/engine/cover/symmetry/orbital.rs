@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::{Refusal, WORK_UNIT};
 use crate::analyse::symmetry::automorphism::{Group, Permutation, Work};
 use crate::analyse::symmetry::matrix::Action;
-use crate::engine::cover::explore::{Branch, Explorer, Node, Step};
+use crate::engine::cover::explore::{Branch, Decision, Explorer, Node};
 use crate::engine::cover::links::Dance;
 use crate::engine::{Budget, Halt};
 
@@ -34,14 +34,14 @@ struct Fork {
     below: Vec<Option<usize>>,
 }
 
-pub struct Orbital {
+pub(super) struct Orbital {
     /// The root first.
     forks: Vec<Fork>,
 }
 
 impl Orbital {
     /// The tree, and its leaves.
-    pub fn new(
+    pub(super) fn new(
         mut dance: Dance,
         action: &Action,
         work: &mut Work,
@@ -66,7 +66,7 @@ impl Orbital {
                     break;
                 };
                 let (orbit, branch) =
-                    (forks[at].add_orbit(chosen, &group), rest.then(Step::Take(chosen)));
+                    (forks[at].add_orbit(chosen, &group), rest.then(Decision::Take(chosen)));
                 work.spend((orbit.len() * group.generators.len() + 8 * rest.path.len()) as u64);
                 let mut below = None;
                 if !dance.is_dead_end(chosen) {
@@ -81,7 +81,7 @@ impl Orbital {
                     }
                 }
                 forks[at].below.push(below);
-                rest.path.push(Step::Skip(orbit.into()));
+                rest.path.push(Decision::Skip(orbit.into()));
                 dance.step(&rest.path[rest.path.len() - 1]);
             }
             work.spend((dance.spent() - spent) / WORK_UNIT);
@@ -90,7 +90,7 @@ impl Orbital {
     }
 
     /// Whether a solution from a leaf is the one that stands for its class.
-    pub fn is_least(&self, solution: &[u32], budget: &Budget) -> Result<bool, Halt> {
+    pub(super) fn is_least(&self, solution: &[u32], budget: &Budget) -> Result<bool, Halt> {
         let mut sorted = solution.to_vec();
         sorted.sort_unstable();
         let mut trial = Trial { solution: &sorted, path: Vec::new(), budget, images: 0 };

@@ -13,24 +13,24 @@ use crate::analyse::symmetry::automorphism::{Group, Work};
 use crate::analyse::symmetry::matrix::graph;
 use crate::base::UnionFind;
 use crate::data::matrix::{Item, Matrix};
-use crate::engine::cover::explore::{Branch, Explorer, Node, Step};
+use crate::engine::cover::explore::{Branch, Decision, Explorer, Node};
 use crate::engine::cover::links::{Dance, Links};
 use crate::engine::{Budget, Count, Halt};
 
 const MOST_ROOTS: usize = 4096;
 /// Branching by symmetry must save this factor, to make up for not branching where it is best.
 const LEAST_SAVING: f64 = 1.3;
-/// Weights must stay clear of the bit that marks large counts in a sweep.
+/// Weights must stay clear of the bit that marks large counts in a frontier search.
 const MOST_WEIGHT: u64 = 1 << 62;
 
-pub struct Roots {
+pub(crate) struct Roots {
     pub branches: Vec<Branch>,
     pub symmetries: Count,
 }
 
 /// Weighted branches whose solutions add up to the matrix's, if its symmetry saves anything.
 /// Of symmetric options, the one with the least `place` is taken.
-pub fn roots(
+pub(crate) fn roots(
     matrix: &Matrix,
     place: &dyn Fn(u32) -> u32,
     work: u64,
@@ -67,7 +67,8 @@ pub fn roots(
         let classes = best_classes(matrix, &dance.links, &orbits, place);
         work.spend((dance.spent() - spent) / WORK_UNIT + matrix.entries().len() as u64);
         for &(option, size) in &classes {
-            let child = Branch { weight: branch.weight * size, ..branch.then(Step::Take(option)) };
+            let child =
+                Branch { weight: branch.weight * size, ..branch.then(Decision::Take(option)) };
             match orbits.size(option) {
                 size if group.order == size.into() => branches.push(child),
                 1 => waiting.push_back((child, Some(group.clone()))),

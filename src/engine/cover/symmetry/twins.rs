@@ -10,7 +10,7 @@ use crate::data::matrix::{Entry, Matrix};
 use crate::engine::cover::links::Residual;
 
 /// The matrix with one of each set of twins, and how many each of its options stands for.
-pub fn without_twins(rest: Residual) -> (Residual, Vec<u32>) {
+pub(super) fn without_twins(rest: Residual) -> (Residual, Vec<u32>) {
     let mut sets: IndexMap<_, (usize, u32), FxBuildHasher> = IndexMap::default();
     let excludes =
         |entry: &Entry| entry.colour == 0 && rest.matrix.item(entry.item).bounds().1 == 1;

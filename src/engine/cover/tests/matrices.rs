@@ -8,7 +8,7 @@ use crate::data::matrix::{Entry, Item, Matrix};
 
 /// A matrix of about this size, with or without multiplicities and colours. It has a planted
 /// solution more often than not.
-pub fn random(seed: u64, items: usize, options: usize) -> Matrix {
+pub(super) fn random(seed: u64, items: usize, options: usize) -> Matrix {
     let mut random = Pcg64::seed_from_u64(seed);
     let (counted, colours) = (random.random_bool(0.5), random.random_range(0..5));
     let mut matrix = Matrix::default();
@@ -42,7 +42,7 @@ pub fn random(seed: u64, items: usize, options: usize) -> Matrix {
 }
 
 /// A random matrix, closed under a random permutation of like items.
-pub fn symmetric(seed: u64, items: usize, options: usize) -> Matrix {
+pub(super) fn symmetric(seed: u64, items: usize, options: usize) -> Matrix {
     let (seed_matrix, mut random) =
         (self::random(seed, items, options), Pcg64::seed_from_u64(!seed));
     let mut matrix = Matrix::default();
@@ -69,7 +69,7 @@ pub fn symmetric(seed: u64, items: usize, options: usize) -> Matrix {
     matrix
 }
 
-pub fn of_sets(
+pub(super) fn of_sets(
     primary: u32,
     secondary: u32,
     options: impl IntoIterator<Item = Vec<u32>>,
@@ -84,28 +84,28 @@ pub fn of_sets(
     matrix
 }
 
-pub fn pairs(rows: u32, columns: u32) -> impl Iterator<Item = (u32, u32)> {
+pub(super) fn pairs(rows: u32, columns: u32) -> impl Iterator<Item = (u32, u32)> {
     (0..rows).flat_map(move |row| (0..columns).map(move |column| (row, column)))
 }
 
-pub fn queens(n: u32) -> Matrix {
+pub(super) fn queens(n: u32) -> Matrix {
     of_sets(2 * n, 4 * n, pairs(n, n).map(|(r, c)| vec![r, n + c, 2 * n + r + c, 5 * n + r - c]))
 }
 
-pub fn dominoes(height: u32, width: u32) -> Matrix {
+pub(super) fn dominoes(height: u32, width: u32) -> Matrix {
     let across = pairs(height, width - 1).map(|(r, c)| vec![r * width + c, r * width + c + 1]);
     let down = pairs(height - 1, width).map(|(r, c)| vec![r * width + c, (r + 1) * width + c]);
     of_sets(height * width, 0, across.chain(down))
 }
 
-pub fn latin_squares(n: u32) -> Matrix {
+pub(super) fn latin_squares(n: u32) -> Matrix {
     let option =
         |(cell, v): (u32, u32)| vec![cell, n * n + cell / n * n + v, 2 * n * n + cell % n * n + v];
     of_sets(3 * n * n, 0, pairs(n * n, n).map(option))
 }
 
 /// The seven Soma pieces in a cube, each turned but never mirrored.
-pub fn soma() -> Matrix {
+pub(super) fn soma() -> Matrix {
     let pieces = ["000 100 010", "000 100 200 010", "000 100 200 110", "000 100 110 210"];
     let pieces =
         pieces.into_iter().chain(["000 100 010 101", "000 100 010 011", "000 100 010 001"]);

@@ -20,7 +20,7 @@ const NODES_IN_A_TASK: f64 = 5_000.0;
 const MOST_TASKS: f64 = 2_000.0;
 
 /// Receives the column of each row's queen.
-pub type Visit<'a> = dyn FnMut(&[u8]) -> Result<(), Halt> + 'a;
+pub(super) type Visit<'a> = dyn FnMut(&[u8]) -> Result<(), Halt> + 'a;
 
 #[derive(Clone, Copy, Default)]
 struct Row {
@@ -37,14 +37,14 @@ struct Branch {
 
 /// A node of the tree.
 #[derive(Clone)]
-pub struct Position {
+pub(super) struct Position {
     rows: Vec<Row>,
     /// By row, the columns of the queens that are placed.
     queens: Vec<u8>,
 }
 
 impl Position {
-    pub fn root(open: &[u64]) -> Self {
+    pub(super) fn root(open: &[u64]) -> Self {
         let n = open.len();
         let mut rows: Vec<Row> =
             (0..n).map(|row| Row { open: open[row], number: row as u8 }).collect();
@@ -53,7 +53,7 @@ impl Position {
     }
 
     /// Roughly how many nodes lie under it. The same on every run.
-    pub fn estimate_nodes(&self) -> f64 {
+    pub(super) fn estimate_nodes(&self) -> f64 {
         let mut random = Pcg64Mcg::seed_from_u64(0);
         let mut nodes = 0.0;
         for _ in 0..PROBES {
@@ -71,7 +71,7 @@ impl Position {
     }
 
     /// Positions that share out its `nodes`, in the order of the search.
-    pub fn into_tasks(self, nodes: f64) -> Vec<Position> {
+    pub(super) fn into_tasks(self, nodes: f64) -> Vec<Position> {
         let wanted = (nodes / NODES_IN_A_TASK).min(MOST_TASKS) as usize;
         let split = |task: &Position, size: u64| {
             let children = || task.children().map(|child| (child, size - 1)).collect();
@@ -80,7 +80,7 @@ impl Position {
         cut(vec![self], wanted, split).expect("splitting never halts")
     }
 
-    pub fn search(&self, meter: &mut Meter, visit: &mut Visit) -> Result<(), Halt> {
+    pub(super) fn search(&self, meter: &mut Meter, visit: &mut Visit) -> Result<(), Halt> {
         let left = self.rows.len();
         let mut stack = self.rows.clone();
         stack.resize(left * (left + 1) / 2, Row::default());

@@ -14,7 +14,7 @@ use crate::analyse::queens::QueensBoard;
 use crate::engine::{Count, Found, Halt, Meter, Tree, Walker};
 
 /// The search of a [`QueensBoard`]. Its solutions are assignments of the model that it came from.
-pub struct Queens {
+pub(crate) struct Queens {
     board: QueensBoard,
     /// The tasks of a listing. A tree made for the join lists everything in its first task.
     positions: Vec<Position>,
@@ -23,7 +23,7 @@ pub struct Queens {
 
 impl Queens {
     /// `will_count` spends a moment on making counting fast. Either way it can list and count.
-    pub fn new(board: QueensBoard, will_count: bool) -> Self {
+    pub(crate) fn new(board: QueensBoard, will_count: bool) -> Self {
         let open = board.open();
         let root = Position::root(open);
         let nodes = root.estimate_nodes();
@@ -35,7 +35,7 @@ impl Queens {
     }
 
     /// How it will search, for `--stats`.
-    pub fn method(&self) -> String {
+    pub(crate) fn method(&self) -> String {
         match self.join.as_ref().map(Join::symmetries) {
             None => "backtracking on bit sets".into(),
             Some(1) => "a join of half boards".into(),

@@ -8,7 +8,7 @@ use super::{CELLS, Grid, LANES};
 
 /// How the search of one puzzle went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
+pub(crate) struct Tally {
     pub solutions: u32,
     pub nodes: u32,
     pub failures: u32,
@@ -24,14 +24,14 @@ struct Job {
     tally: Tally,
 }
 
-pub struct Batch {
+pub(crate) struct Batch {
     lanes: Box<Lanes>,
     /// The branches still to try: `saved[depth][lane]`.
     saved: Vec<[Grid; LANES]>,
 }
 
 impl Batch {
-    pub fn new(level: Level) -> Self {
+    pub(crate) fn new(level: Level) -> Self {
         Self { lanes: Lanes::new(level), saved: Vec::new() }
     }
 
@@ -39,7 +39,7 @@ impl Batch {
     ///
     /// `found` gets a puzzle's index, the number of its earlier solutions, and a solution.
     #[inline]
-    pub fn solve(
+    pub(crate) fn solve(
         &mut self,
         puzzles: &[Grid],
         wanted: u32,

@@ -7,11 +7,11 @@ use fearless_simd_macros::simd;
 use super::{ANY_DIGIT, CELLS, Grid};
 
 /// A byte for each cell, in reading order.
-pub type Digits = [u8; CELLS];
+pub(crate) type Digits = [u8; CELLS];
 
 /// Makes a puzzle of each grid of codes. A cell keeps those of its `candidates` that its code's
 /// entry in `masks` has.
-pub fn read_clues(
+pub(crate) fn read_clues(
     level: Level,
     codes: &[Digits],
     masks: &[u16; 16],
@@ -45,7 +45,7 @@ fn look_up<S: Simd>(
 
 /// Whether each cell holds one of its candidates in `puzzle`, and each house holds every digit.
 #[inline]
-pub fn solves(solution: &Grid, puzzle: &Grid) -> bool {
+pub(crate) fn solves(solution: &Grid, puzzle: &Grid) -> bool {
     let mut strays = 0;
     for (&bit, &allowed) in solution.iter().zip(puzzle) {
         strays |= bit & (bit.wrapping_sub(1) | !allowed);
@@ -68,7 +68,7 @@ pub fn solves(solution: &Grid, puzzle: &Grid) -> bool {
 
 /// Writes the digit in each cell of a solution, from 0.
 #[inline]
-pub fn write_digits(solution: &Grid, digits: &mut Digits) {
+pub(crate) fn write_digits(solution: &Grid, digits: &mut Digits) {
     for (digit, &bit) in digits.iter_mut().zip(solution) {
         // A float's exponent, unlike a count of zeros, is a vector instruction on every processor.
         *digit = ((f32::from(bit).to_bits() >> 23) as u8).wrapping_sub(127);

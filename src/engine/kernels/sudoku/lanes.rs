@@ -8,34 +8,34 @@ use super::{CELLS, Grid, LANES};
 /// One number for each lane.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Across(pub [u16; LANES]);
+pub(super) struct Across(pub [u16; LANES]);
 
 /// A set of lanes, which yields them in increasing order.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct LaneSet(pub u32);
+pub(super) struct LaneSet(pub u32);
 
 impl LaneSet {
-    pub fn len(self) -> u64 {
+    pub(super) fn len(self) -> u64 {
         self.0.count_ones().into()
     }
 
-    pub fn is_empty(self) -> bool {
+    pub(super) fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    pub fn contains(self, lane: usize) -> bool {
+    pub(super) fn contains(self, lane: usize) -> bool {
         self.0 >> lane & 1 != 0
     }
 
-    pub fn insert(&mut self, lane: usize) {
+    pub(super) fn insert(&mut self, lane: usize) {
         self.0 |= 1 << lane;
     }
 
-    pub fn remove(&mut self, lane: usize) {
+    pub(super) fn remove(&mut self, lane: usize) {
         self.0 &= !(1 << lane);
     }
 
-    pub fn complement(self) -> Self {
+    pub(super) fn complement(self) -> Self {
         Self(!self.0)
     }
 }
@@ -52,7 +52,7 @@ impl Iterator for LaneSet {
 }
 
 /// The first cell of a box. Boxes are numbered in reading order.
-pub const fn corner(box_index: usize) -> usize {
+pub(super) const fn corner(box_index: usize) -> usize {
     box_index / 3 * 27 + box_index % 3 * 3
 }
 
@@ -69,7 +69,7 @@ const CUTS: [[[u8; 3]; 3]; 18] = {
     cuts
 };
 
-pub struct Lanes {
+pub(super) struct Lanes {
     level: Level,
     cells: [Across; CELLS],
     /// For each stuck lane, the cut in which to guess.
@@ -77,17 +77,17 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    pub fn new(level: Level) -> Box<Self> {
+    pub(super) fn new(level: Level) -> Box<Self> {
         Box::new(Self { level, cells: [Across::default(); CELLS], cuts: Across::default() })
     }
 
     /// Prunes the grids in the `busy` lanes once.
-    pub fn propagate(&mut self, busy: LaneSet) -> Verdicts {
+    pub(super) fn propagate(&mut self, busy: LaneSet) -> Verdicts {
         dispatch!(self.level, simd => propagate(simd, &mut self.cells, &mut self.cuts, busy))
     }
 
     #[inline]
-    pub fn put(&mut self, lane: usize, grid: &Grid) {
+    pub(super) fn put(&mut self, lane: usize, grid: &Grid) {
         for (cells, row) in
             self.cells.as_chunks_mut::<9>().0.iter_mut().zip(grid.as_chunks::<9>().0)
         {
@@ -98,7 +98,7 @@ impl Lanes {
     }
 
     #[inline]
-    pub fn get(&self, lane: usize, grid: &mut Grid) {
+    pub(super) fn get(&self, lane: usize, grid: &mut Grid) {
         for (cell, candidates) in self.cells.iter().zip(grid) {
             *candidates = cell.0[lane];
         }
@@ -107,7 +107,7 @@ impl Lanes {
     /// Splits a stuck grid in two. The lane keeps the branch where some digit lies in a certain
     /// triad, and `other` gets the branch where it does not.
     #[inline]
-    pub fn guess(&mut self, lane: usize, other: &mut Grid) {
+    pub(super) fn guess(&mut self, lane: usize, other: &mut Grid) {
         let cut = &CUTS[usize::from(self.cuts.0[lane])];
         let at = |cell: u8| self.cells[usize::from(cell)].0[lane];
         let digits_of = |[x, y, z]: [u8; 3]| at(x) | at(y) | at(z);

@@ -13,7 +13,7 @@
 //! and [`Sudoku`] cuts it into tasks for that.
 
 mod batch;
-pub mod digits;
+pub(crate) mod digits;
 mod lanes;
 mod propagate;
 #[cfg(test)]
@@ -21,8 +21,8 @@ mod tests;
 mod tree;
 mod wide;
 
-pub use batch::{Batch, Tally};
-pub use tree::Sudoku;
+pub(crate) use batch::{Batch, Tally};
+pub(crate) use tree::Sudoku;
 
 use crate::analyse::sudoku::{ANY_DIGIT, CELLS, Grid};
 

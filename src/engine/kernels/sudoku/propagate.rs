@@ -14,7 +14,7 @@ use super::{ANY_DIGIT, CELLS, LANES};
 
 /// What a pass found. The other lanes are still making progress.
 #[derive(Default)]
-pub struct Verdicts {
+pub(super) struct Verdicts {
     /// Solved or refuted.
     pub ended: LaneSet,
     pub solved: LaneSet,
@@ -22,7 +22,7 @@ pub struct Verdicts {
 }
 
 /// A vector of sets of digits, of any width up to [`LANES`].
-pub trait Digits<S: Simd>: SimdInt<S, Element = u16> {}
+pub(super) trait Digits<S: Simd>: SimdInt<S, Element = u16> {}
 
 impl<S: Simd, V: SimdInt<S, Element = u16>> Digits<S> for V {}
 
@@ -31,7 +31,7 @@ type Triads<V> = [[V; 3]; 2];
 
 /// Prunes the `busy` lanes, and sets `cuts` for those that are stuck.
 #[inline(always)]
-pub fn propagate<S: Simd>(
+pub(super) fn propagate<S: Simd>(
     simd: S,
     cells: &mut [Across; CELLS],
     cuts: &mut Across,
@@ -42,7 +42,7 @@ pub fn propagate<S: Simd>(
 
 /// The same with vectors of a given width, so that any processor can test every width.
 #[simd]
-pub fn propagate_by<S: Simd, V: Digits<S>>(
+pub(super) fn propagate_by<S: Simd, V: Digits<S>>(
     simd: S,
     cells: &mut [Across; CELLS],
     cuts: &mut Across,

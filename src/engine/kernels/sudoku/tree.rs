@@ -13,7 +13,7 @@ const SMALL_SEARCH: u64 = 1 << 14;
 const TASKS: usize = 256;
 
 /// The search of a [`SudokuBoard`]. Its solutions are assignments of the model that it came from.
-pub struct Sudoku {
+pub(crate) struct Sudoku {
     board: SudokuBoard,
     level: Level,
     tasks: Vec<Grid>,
@@ -21,7 +21,7 @@ pub struct Sudoku {
 
 impl Sudoku {
     /// `wants_all` says that every solution is to be listed or counted, so threads could help.
-    pub fn new(board: SudokuBoard, wants_all: bool) -> Self {
+    pub(crate) fn new(board: SudokuBoard, wants_all: bool) -> Self {
         Self::on(Level::new(), board, wants_all)
     }
 

@@ -11,18 +11,18 @@ use crate::engine::{Halt, Meter};
 /// A search that has found nothing in this many nodes starts again from the shaved puzzle.
 const FRUITLESS_NODES: u64 = 1 << 13;
 
-pub struct Wide {
+pub(super) struct Wide {
     lanes: Box<Lanes>,
     saved: Vec<Grid>,
 }
 
 impl Wide {
-    pub fn new(level: Level) -> Self {
+    pub(super) fn new(level: Level) -> Self {
         Self { lanes: Lanes::new(level), saved: vec![[0; CELLS]; LANES] }
     }
 
     /// Reports each solution, in an order that depends only on the puzzle.
-    pub fn list(
+    pub(super) fn list(
         &mut self,
         puzzle: &Grid,
         meter: &mut Meter,
@@ -38,7 +38,12 @@ impl Wide {
     }
 
     /// Adds the number of solutions to `total`; on a halt, those found so far.
-    pub fn count(&mut self, puzzle: &Grid, meter: &mut Meter, total: &mut u64) -> Result<(), Halt> {
+    pub(super) fn count(
+        &mut self,
+        puzzle: &Grid,
+        meter: &mut Meter,
+        total: &mut u64,
+    ) -> Result<(), Halt> {
         self.search(puzzle, meter, &mut |_, solved| {
             *total += solved.len();
             Ok(())
@@ -144,7 +149,7 @@ fn shave(lanes: &mut Lanes, puzzle: &Grid) -> Grid {
 
 /// Cuts a puzzle into at least `wanted` parts, unless they are all solved before that.
 /// Each solution belongs to exactly one part.
-pub fn split(level: Level, puzzle: &Grid, wanted: usize) -> Vec<Grid> {
+pub(super) fn split(level: Level, puzzle: &Grid, wanted: usize) -> Vec<Grid> {
     let mut lanes = Lanes::new(level);
     let root = shave(&mut lanes, puzzle);
     let split = |grid: &Grid, size: u64| {

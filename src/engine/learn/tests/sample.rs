@@ -17,7 +17,7 @@ use crate::model::{
 
 /// The sum is odd. Its propagator is deferred, and goes wrong if it misses any change.
 #[derive(Debug)]
-pub struct CostlyParity;
+pub(super) struct CostlyParity;
 
 impl Constraint for CostlyParity {
     fn holds(&self, values: &[i64]) -> bool {
@@ -61,7 +61,7 @@ impl Constraint for Scrambled {
     }
 }
 
-pub struct Sample {
+pub(super) struct Sample {
     pub flat: Flat,
     /// The codes that each variable could have. Clauses keep a wide one to a few.
     codes: Vec<Vec<i64>>,
@@ -69,7 +69,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(seed: u64) -> Self {
+    pub(super) fn new(seed: u64) -> Self {
         let mut sample =
             Self { flat: Flat::default(), codes: vec![], rng: Pcg64Mcg::seed_from_u64(seed) };
         (0..sample.rng.random_range(2..=5)).for_each(|_| sample.add_variable());
@@ -111,11 +111,11 @@ impl Sample {
         Fact { var, relation: [Equal, Unequal, AtLeast, Below][self.rng.random_range(0..4)], value }
     }
 
-    pub fn facts(&mut self, count: std::ops::Range<usize>) -> Vec<Fact> {
+    pub(super) fn facts(&mut self, count: std::ops::Range<usize>) -> Vec<Fact> {
         (0..self.rng.random_range(count)).map(|_| self.fact()).collect()
     }
 
-    pub fn affine(&mut self) -> View {
+    pub(super) fn affine(&mut self) -> View {
         let scale = [1, 1, 1, -1, 2][self.rng.random_range(0..5)];
         View::Affine { var: self.var(), scale, offset: self.rng.random_range(-1..2) }
     }
@@ -198,7 +198,7 @@ impl Sample {
         self.flat.constraints.push(Posted { constraint, scope, guard, rule: 0 });
     }
 
-    pub fn brute_force(&self) -> Vec<Vec<i64>> {
+    pub(super) fn brute_force(&self) -> Vec<Vec<i64>> {
         let mut all = vec![Vec::new()];
         for codes in &self.codes {
             let longer = |start: &Vec<i64>| {
@@ -210,7 +210,7 @@ impl Sample {
         all
     }
 
-    pub fn answers(&self, assignment: &[i64]) -> Vec<i64> {
+    pub(super) fn answers(&self, assignment: &[i64]) -> Vec<i64> {
         let answers = self.flat.vars().filter(|&var| self.flat.role(var) == FlatRole::Answer);
         answers.map(|var| assignment[var.index()]).collect()
     }

@@ -8,7 +8,7 @@ use crate::engine::local::circuit::{Op, indices};
 
 impl Valuation {
     /// A variable under a broken rule or aim, by a random walk down from it that follows the blame.
-    pub fn culprit(&mut self, random: &mut Random) -> Option<usize> {
+    pub(crate) fn culprit(&mut self, random: &mut Random) -> Option<usize> {
         let mut index = self.broken[random.random_range(0..self.broken.len())] as usize;
         while index >= self.variables {
             let gate = &self.circuit.gates[index];

@@ -10,7 +10,7 @@ use crate::engine::Halt;
 
 /// How much the total violation of the rules and of the aims changed in a trial.
 #[derive(Clone, Copy, Default)]
-pub struct Change {
+pub(super) struct Change {
     pub rules: f64,
     pub aims: f64,
 }
@@ -23,7 +23,7 @@ struct Rescoring {
     new: i64,
 }
 
-pub struct Valuation {
+pub(super) struct Valuation {
     circuit: Circuit,
     values: Vec<i64>,
     variables: usize,
@@ -51,7 +51,7 @@ pub struct Valuation {
 impl Valuation {
     /// `choose` gives each variable in turn a value, and may ask whether one is sure to break a
     /// constraint, given those before it.
-    pub fn new(
+    pub(super) fn new(
         circuit: Circuit,
         variables: usize,
         mut choose: impl FnMut(usize, &dyn Fn(i64) -> bool) -> Result<i64, Halt>,
@@ -119,29 +119,29 @@ impl Valuation {
         self.values[index as usize] = circuit.evaluate(index, &self.values, &mut self.scope);
     }
 
-    pub fn assignment(&self) -> &[i64] {
+    pub(super) fn assignment(&self) -> &[i64] {
         &self.values[..self.variables]
     }
 
     /// Whether every rule holds, and the objective is within its allowance.
-    pub fn is_solved(&self) -> bool {
+    pub(super) fn is_solved(&self) -> bool {
         self.broken.is_empty()
     }
 
-    pub fn broken_count(&self) -> usize {
+    pub(super) fn broken_count(&self) -> usize {
         self.broken_rules
     }
 
-    pub fn breaks_a_rule(&self) -> bool {
+    pub(super) fn breaks_a_rule(&self) -> bool {
         self.broken_rules > 0
     }
 
     /// The greatest part of the objective, if there is one.
-    pub fn objective(&self) -> Option<i64> {
+    pub(super) fn objective(&self) -> Option<i64> {
         self.aims.iter().map(|&aim| self.first_operand(aim)).max()
     }
 
-    pub fn allow(&mut self, allowance: i64) {
+    pub(super) fn allow(&mut self, allowance: i64) {
         self.allowance = allowance;
         (0..self.aims.len()).for_each(|at| self.regrade(self.aims[at]));
         self.work += self.aims.len() as u64;
@@ -149,7 +149,7 @@ impl Valuation {
     }
 
     /// Makes each rule that is now broken count twice as much as before.
-    pub fn stress_broken_rules(&mut self) {
+    pub(super) fn stress_broken_rules(&mut self) {
         for &gate in &self.broken {
             if let Op::Rule { weight } = &mut self.circuit.gates[gate as usize].op {
                 *weight *= 2.0;
@@ -158,7 +158,7 @@ impl Valuation {
     }
 
     /// Makes a trial of these new values. [`Self::keep`] or [`Self::undo`] must follow.
-    pub fn try_values(&mut self, values: &[(u32, i64)]) -> Change {
+    pub(super) fn try_values(&mut self, values: &[(u32, i64)]) -> Change {
         self.change = Change::default();
         for &(var, value) in values {
             self.set(var, value);
@@ -183,7 +183,7 @@ impl Valuation {
         self.change
     }
 
-    pub fn keep(&mut self) {
+    pub(super) fn keep(&mut self) {
         self.rescorings.clear();
         for (gate, old) in self.trail.drain(..) {
             let op = &self.circuit.gates[gate as usize].op;
@@ -205,7 +205,7 @@ impl Valuation {
         }
     }
 
-    pub fn undo(&mut self) {
+    pub(super) fn undo(&mut self) {
         self.trail.drain(..).for_each(|(gate, old)| self.values[gate as usize] = old);
         for Rescoring { scorer, place, old, new } in self.rescorings.drain(..).rev() {
             let scorer = &mut self.circuit.scorers[scorer as usize];

@@ -25,20 +25,20 @@ const UNUSED: usize = 31;
 /// For each value of a digit, the words of the block that avoid it.
 type Table<S> = [u32x16<S>; 1 << DIGIT_BITS];
 
-pub struct Matcher<S: Simd> {
+pub(super) struct Matcher<S: Simd> {
     simd: S,
     tables: Vec<Table<S>>,
 }
 
 impl<S: Simd> Matcher<S> {
     /// For words of at most 48 bits, and any others above those that whole digits cover.
-    pub fn new(simd: S, bits: usize) -> Self {
+    pub(super) fn new(simd: S, bits: usize) -> Self {
         let digits = bits.div_ceil(DIGIT_BITS).max(DIGITS_IN_A_LANE);
         Self { simd, tables: vec![[u32x16::splat(simd, 0); _]; digits] }
     }
 
     /// A node is one word meeting one block.
-    pub fn count<'a, W: Word>(
+    pub(super) fn count<'a, W: Word>(
         &mut self,
         mut long: &'a [W],
         mut short: &'a [W],

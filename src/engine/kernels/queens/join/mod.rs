@@ -29,13 +29,13 @@ use crate::engine::{Count, Halt, Meter};
 use crate::model::ones;
 
 /// Past this size the halves of one split take too much memory, and no count would end anyway.
-pub const LARGEST: usize = 25;
+pub(super) const LARGEST: usize = 25;
 
 /// The largest board whose diagonals fit 32 bits.
 const LARGEST_NARROW: usize = 17;
 
 /// Roughly what looking at every split costs, in nodes of backtracking, even if none has a half.
-pub fn overhead(open: &[u64]) -> f64 {
+pub(super) fn overhead(open: &[u64]) -> f64 {
     let (n, half) = (open.len(), open.len() / 2);
     let west = (1 << half) - 1;
     let undecided = open.iter().filter(|&&row| row & west != 0 && row >> half != 0).count();
@@ -45,7 +45,7 @@ pub fn overhead(open: &[u64]) -> f64 {
     splits * middle_queens as f64 * nodes_each
 }
 
-pub struct Join {
+pub(super) struct Join {
     plan: JoinPlan,
     quadrants: AnyQuadrants,
     level: Level,
@@ -58,7 +58,7 @@ enum AnyQuadrants {
 
 impl Join {
     /// `open` has the squares that a queen may take, a word to a row, for 2 to [`LARGEST`] rows.
-    pub fn new(open: &[u64]) -> Self {
+    pub(super) fn new(open: &[u64]) -> Self {
         let quadrants = if open.len() <= LARGEST_NARROW {
             AnyQuadrants::Narrow(Quadrants::new(open))
         } else {
@@ -67,16 +67,21 @@ impl Join {
         Self { plan: JoinPlan::new(open), quadrants, level: Level::new() }
     }
 
-    pub fn tasks(&self) -> usize {
+    pub(super) fn tasks(&self) -> usize {
         self.plan.tasks()
     }
 
     /// How many of the square's eight symmetries the board has.
-    pub fn symmetries(&self) -> usize {
+    pub(super) fn symmetries(&self) -> usize {
         self.plan.symmetries()
     }
 
-    pub fn count(&self, task: usize, meter: &mut Meter, total: &mut Count) -> Result<(), Halt> {
+    pub(super) fn count(
+        &self,
+        task: usize,
+        meter: &mut Meter,
+        total: &mut Count,
+    ) -> Result<(), Halt> {
         let plan = &self.plan;
         match &self.quadrants {
             AnyQuadrants::Narrow(quadrants) => {

@@ -13,11 +13,11 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::quadrant::{EAST, Lines, NORTH, SOUTH, WEST, on_board};
-use super::symmetry::Symmetry;
+use super::symmetry::Isometry;
 
-pub struct JoinPlan {
+pub(super) struct JoinPlan {
     lines: usize,
-    symmetries: Vec<Symmetry>,
+    symmetries: Vec<Isometry>,
     /// By end and side, the rows that have an open square there.
     usable: [[Lines; 2]; 2],
     /// The largest first, which keeps threads and shards even.
@@ -40,7 +40,7 @@ struct Cross {
     free: [Lines; 2],
 }
 
-pub struct Split {
+pub(super) struct Split {
     /// By end and side, the rows whose queens stand in that quadrant.
     pub rows: [[Lines; 2]; 2],
     /// The row of the middle column's queen.
@@ -53,14 +53,14 @@ pub struct Split {
 
 /// Compares a half's split of columns with the split of rows.
 #[derive(Clone, Copy)]
-pub struct Ranking {
+pub(super) struct Ranking {
     every_line: Lines,
     of_rows: Lines,
 }
 
 impl Ranking {
     #[inline(always)]
-    pub fn compare(self, columns: Lines) -> Ordering {
+    pub(super) fn compare(self, columns: Lines) -> Ordering {
         rank(columns, self.every_line).cmp(&self.of_rows)
     }
 }
@@ -72,7 +72,7 @@ fn rank(set: Lines, every_line: Lines) -> Lines {
 }
 
 impl JoinPlan {
-    pub fn new(open: &[u64]) -> Self {
+    pub(super) fn new(open: &[u64]) -> Self {
         let (n, lines) = (open.len(), open.len() / 2);
         let usable = [NORTH, SOUTH].map(|end| {
             [0, n - lines].map(|first| {
@@ -81,7 +81,7 @@ impl JoinPlan {
                 (0..lines).map(|line| Lines::from(is_usable(line)) << line).sum()
             })
         });
-        let mut plan = Self { lines, symmetries: Symmetry::of(open), usable, tasks: Vec::new() };
+        let mut plan = Self { lines, symmetries: Isometry::of(open), usable, tasks: Vec::new() };
         let mut sized = Vec::new();
         for cross in plan.crosses(open) {
             for north_west in plan.row_sets(NORTH, cross.free[NORTH]) {
@@ -97,15 +97,15 @@ impl JoinPlan {
         plan
     }
 
-    pub fn tasks(&self) -> usize {
+    pub(super) fn tasks(&self) -> usize {
         self.tasks.len()
     }
 
-    pub fn symmetries(&self) -> usize {
+    pub(super) fn symmetries(&self) -> usize {
         self.symmetries.len()
     }
 
-    pub fn splits(&self, task: usize) -> impl Iterator<Item = Split> {
+    pub(super) fn splits(&self, task: usize) -> impl Iterator<Item = Split> {
         self.splits_of(self.tasks[task])
     }
 

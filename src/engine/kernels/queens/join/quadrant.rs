@@ -14,25 +14,25 @@ use std::sync::OnceLock;
 use super::word::{Run, SLACK, Word};
 use crate::model::ones;
 
-pub const NORTH: usize = 0;
-pub const SOUTH: usize = 1;
-pub const WEST: usize = 0;
-pub const EAST: usize = 1;
+pub(super) const NORTH: usize = 0;
+pub(super) const SOUTH: usize = 1;
+pub(super) const WEST: usize = 0;
+pub(super) const EAST: usize = 1;
 
 /// With more lines than this, placements are too many to keep, and cheap beside their join.
-pub const MOST_LINES_KEPT: usize = 9;
+pub(super) const MOST_LINES_KEPT: usize = 9;
 
 /// A set of lines.
-pub type Lines = u16;
+pub(super) type Lines = u16;
 
 /// The row or column of a board of size `n` that is `line` on this `side`.
-pub fn on_board(n: usize, side: usize, line: usize) -> usize {
+pub(super) fn on_board(n: usize, side: usize, line: usize) -> usize {
     if side == NORTH { n / 2 - 1 - line } else { n.div_ceil(2) + line }
 }
 
 /// Every placement of queens on some rows of a quadrant, grouped by the columns that it takes.
 #[derive(Clone)]
-pub struct Placements<W> {
+pub(super) struct Placements<W> {
     words: Vec<W>,
     /// Where the words of each set of columns start.
     starts: Vec<u32>,
@@ -41,12 +41,12 @@ pub struct Placements<W> {
 
 impl<W: Word> Placements<W> {
     /// The sets of columns that have a placement.
-    pub fn column_sets(&self) -> &[Lines] {
+    pub(super) fn column_sets(&self) -> &[Lines] {
         &self.column_sets
     }
 
     #[inline(always)]
-    pub fn on(&self, columns: Lines) -> Run<'_, W> {
+    pub(super) fn on(&self, columns: Lines) -> Run<'_, W> {
         let [start, end] = [0, 1].map(|next| self.starts[usize::from(columns) + next] as usize);
         Run { words: &self.words[start..], len: end - start }
     }
@@ -78,7 +78,7 @@ struct Partial<W> {
 }
 
 /// The four quadrants of a board.
-pub struct Quadrants<W> {
+pub(super) struct Quadrants<W> {
     open: Vec<u64>,
     lines: usize,
     /// The diagonals of each square, in reading order.
@@ -88,27 +88,27 @@ pub struct Quadrants<W> {
 }
 
 impl<W: Word> Quadrants<W> {
-    pub fn new(open: &[u64]) -> Self {
+    pub(super) fn new(open: &[u64]) -> Self {
         let (n, lines) = (open.len(), open.len() / 2);
         let words = (0..n * n).map(|square| diagonals(n, square / n, square % n)).collect();
         let kept = if lines <= MOST_LINES_KEPT { 4 << lines } else { 0 };
         Self { open: open.to_vec(), lines, words, kept: vec![OnceLock::new(); kept] }
     }
 
-    pub fn every_line(&self) -> Lines {
+    pub(super) fn every_line(&self) -> Lines {
         (1 << self.lines) - 1
     }
 
     /// How many diagonals pass through both halves.
-    pub fn shared_diagonals(&self) -> usize {
+    pub(super) fn shared_diagonals(&self) -> usize {
         2 * (2 * self.lines - 1)
     }
 
-    pub fn on_middle_column(&self, row: Option<usize>) -> W {
+    pub(super) fn on_middle_column(&self, row: Option<usize>) -> W {
         row.map_or(W::default(), |row| self.word(row, self.lines))
     }
 
-    pub fn on_middle_row(&self, side: usize, line: usize) -> W {
+    pub(super) fn on_middle_row(&self, side: usize, line: usize) -> W {
         self.word(self.lines, on_board(self.open.len(), side, line))
     }
 
@@ -116,7 +116,12 @@ impl<W: Word> Quadrants<W> {
         self.words[row * self.open.len() + column]
     }
 
-    pub fn placements(&self, end: usize, side: usize, rows: Lines) -> Cow<'_, Placements<W>> {
+    pub(super) fn placements(
+        &self,
+        end: usize,
+        side: usize,
+        rows: Lines,
+    ) -> Cow<'_, Placements<W>> {
         match self.kept.get((2 * end + side) << self.lines | usize::from(rows)) {
             Some(kept) => Cow::Borrowed(kept.get_or_init(|| self.place(end, side, rows))),
             None => Cow::Owned(self.place(end, side, rows)),

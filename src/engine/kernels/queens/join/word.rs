@@ -6,10 +6,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::{SimdIntElement, u32x8, u64x4};
 
 /// A list may be read and written this far past its end.
-pub const SLACK: usize = 8;
+pub(super) const SLACK: usize = 8;
 
 /// A set of diagonals.
-pub trait Word: SimdIntElement + Default + Send + Sync + BitOr<Output = Self> + Into<u64> {
+pub(super) trait Word:
+    SimdIntElement + Default + Send + Sync + BitOr<Output = Self> + Into<u64>
+{
     /// The words that fill 256 bits.
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
 
@@ -37,7 +39,7 @@ impl Word for u64 {
 
 /// The first `len` of `words`, which has [`SLACK`] more.
 #[derive(Clone, Copy)]
-pub struct Run<'a, W> {
+pub(super) struct Run<'a, W> {
     pub words: &'a [W],
     pub len: usize,
 }
@@ -71,17 +73,17 @@ fn write_unions<S: Simd, W: Word, V: SimdInt<S, Element = W>>(
 
 /// A list that keeps spare room, so that a whole vector can be stored at its end.
 #[derive(Default)]
-pub struct Words<W> {
+pub(super) struct Words<W> {
     store: Vec<W>,
     len: usize,
 }
 
 impl<W: Word> Words<W> {
-    pub fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.len = 0;
     }
 
-    pub fn extend(&mut self, words: &[W]) {
+    pub(super) fn extend(&mut self, words: &[W]) {
         self.spare(words.len())[..words.len()].copy_from_slice(words);
         self.len += words.len();
     }
@@ -89,7 +91,14 @@ impl<W: Word> Words<W> {
     /// Adds `a | b | extra` for each `a` of one run and `b` of the other that overlap neither
     /// each other, nor `extra`, nor `taken`.
     #[inline(always)]
-    pub fn push_unions<S: Simd>(&mut self, simd: S, a: Run<W>, b: Run<W>, extra: W, taken: W) {
+    pub(super) fn push_unions<S: Simd>(
+        &mut self,
+        simd: S,
+        a: Run<W>,
+        b: Run<W>,
+        extra: W,
+        taken: W,
+    ) {
         let runs = if a.len <= b.len { [a, b] } else { [b, a] };
         self.len +=
             write_unions::<S, W, W::Vector<S>>(simd, runs, extra, taken, self.spare(a.len * b.len));

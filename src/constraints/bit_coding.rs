@@ -7,7 +7,7 @@ const WIDEST_MAPPED: u64 = 1 << 16;
 
 /// Bit `i` of a *set* stands for `values[i]`.
 #[derive(Clone, Debug)]
-pub struct Palette {
+pub(crate) struct BitCoding {
     /// In increasing order. It may have values that no view takes.
     pub values: Vec<i64>,
     pub lenses: Vec<Lens>,
@@ -15,7 +15,7 @@ pub struct Palette {
 
 /// One view as a set.
 #[derive(Clone, Debug)]
-pub struct Lens {
+pub(crate) struct Lens {
     kind: Kind,
     /// Its set before any propagation.
     pub root: u64,
@@ -44,9 +44,9 @@ enum Kind {
     },
 }
 
-impl Palette {
+impl BitCoding {
     /// `None` if there are too many values.
-    pub fn new(scope: &[View], flat: &Flat) -> Option<Palette> {
+    pub(crate) fn new(scope: &[View], flat: &Flat) -> Option<BitCoding> {
         let is_too_wide = |view: &View| match *view {
             View::Affine { var, .. } if flat.size(var) > 64 => true,
             View::Affine { var, .. } | View::Table { var, .. } => {
@@ -71,11 +71,11 @@ impl Palette {
             }
         }
         let lenses = scope.iter().map(|view| Lens::new(view, &values, is_interval, flat)).collect();
-        Some(Palette { values, lenses })
+        Some(BitCoding { values, lenses })
     }
 
     /// Adds that view `index` has none of the values in `set`.
-    pub fn explain_absent(&self, index: usize, set: u64, reason: &mut Reason) {
+    pub(crate) fn explain_absent(&self, index: usize, set: u64, reason: &mut Reason) {
         let Lens { root, view, .. } = &self.lenses[index];
         let (gone, left) = (root & set, root & !set);
         if gone == 0 {
@@ -130,7 +130,7 @@ impl Lens {
 
     /// The values that are left.
     #[inline(always)]
-    pub fn get(&self, d: &impl Snapshot) -> u64 {
+    pub(crate) fn get(&self, d: &impl Snapshot) -> u64 {
         match self.kind {
             Kind::Shifted { var, first } => d.word(var, first),
             _ => self.get_slowly(d),
@@ -162,7 +162,7 @@ impl Lens {
 
     /// Removes the values in `set`. `why` gets the bit of the one to explain.
     #[inline(always)]
-    pub fn remove<D: Domains>(
+    pub(crate) fn remove<D: Domains>(
         &self,
         d: &mut D,
         set: u64,

@@ -5,33 +5,33 @@
 
 use crate::model::{Cell, Domains, Event, Fact, Narrowed, Setup, View, ones};
 
-pub struct Switches {
+pub(super) struct Indicators {
     facts: Vec<Fact>,
     cells: Cell,
     /// For each 64 nodes, those known to be off, then those known to be on.
     words: Vec<[u64; 2]>,
 }
 
-impl Switches {
+impl Indicators {
     /// Tracks each condition under its index. Any further nodes stay open.
-    pub fn new(conditions: &[View], nodes: usize, setup: &mut Setup) -> Option<Self> {
+    pub(super) fn new(conditions: &[View], nodes: usize, setup: &mut Setup) -> Option<Self> {
         let facts = conditions.iter().map(View::as_fact).collect::<Option<_>>()?;
         (0..).zip(conditions).for_each(|(tag, view)| setup.track(view, Event::Fixed, tag));
         let words = vec![[0; 2]; nodes.div_ceil(64)];
         Some(Self { facts, cells: setup.new_cells(words.as_flattened().iter().copied()), words })
     }
 
-    pub fn len(&self) -> u32 {
+    pub(super) fn len(&self) -> u32 {
         self.facts.len() as u32
     }
 
     #[inline]
-    pub fn fact(&self, index: u32) -> Fact {
+    pub(super) fn fact(&self, index: u32) -> Fact {
         self.facts[index as usize]
     }
 
     /// Starts a run: takes up the copy as the search has left it.
-    pub fn load(&mut self, d: &impl Domains) {
+    pub(super) fn load(&mut self, d: &impl Domains) {
         for (at, word) in self.words.as_flattened_mut().iter_mut().enumerate() {
             *word = d.cell(self.cells.at(at));
         }
@@ -39,7 +39,7 @@ impl Switches {
 
     /// Copies a condition from the store, and returns its truth if that is news.
     #[inline]
-    pub fn read(&mut self, d: &mut impl Domains, index: u32) -> Option<bool> {
+    pub(super) fn read(&mut self, d: &mut impl Domains, index: u32) -> Option<bool> {
         let truth = self.is_open(index).then(|| d.truth(self.fact(index)))??;
         self.note(d, index, truth);
         Some(truth)
@@ -47,7 +47,13 @@ impl Switches {
 
     /// Posts a condition with a lazy reason, and copies it.
     #[inline]
-    pub fn set(&mut self, d: &mut impl Domains, index: u32, truth: bool, token: u32) -> Narrowed {
+    pub(super) fn set(
+        &mut self,
+        d: &mut impl Domains,
+        index: u32,
+        truth: bool,
+        token: u32,
+    ) -> Narrowed {
         d.post_lazily(self.fact(index).is(truth), token)?;
         self.note(d, index, truth);
         Ok(())
@@ -62,26 +68,26 @@ impl Switches {
     }
 
     #[inline]
-    pub fn is(&self, index: u32, truth: bool) -> bool {
+    pub(super) fn is(&self, index: u32, truth: bool) -> bool {
         self.words[index as usize / 64][usize::from(truth)] >> (index % 64) & 1 != 0
     }
 
     #[inline]
-    pub fn is_open(&self, index: u32) -> bool {
+    pub(super) fn is_open(&self, index: u32) -> bool {
         let [off, on] = self.words[index as usize / 64];
         (off | on) >> (index % 64) & 1 == 0
     }
 
     #[inline]
-    pub fn truth(&self, index: u32) -> Option<bool> {
+    pub(super) fn truth(&self, index: u32) -> Option<bool> {
         (!self.is_open(index)).then(|| self.is(index, true))
     }
 
-    pub fn count(&self, truth: bool) -> u32 {
+    pub(super) fn count(&self, truth: bool) -> u32 {
         self.words.iter().map(|word| word[usize::from(truth)].count_ones()).sum()
     }
 
-    pub fn all(&self, truth: bool) -> impl Iterator<Item = u32> {
+    pub(super) fn all(&self, truth: bool) -> impl Iterator<Item = u32> {
         let words = self.words.iter().enumerate();
         words.flat_map(move |(at, word)| {
             ones(word[usize::from(truth)]).map(move |bit| (at * 64 + bit) as u32)
