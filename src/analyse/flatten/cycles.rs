@@ -22,6 +22,7 @@ fn as_difference(posted: &Posted) -> Option<(Var, Var, i128, i128)> {
 }
 
 /// Shortest paths by Bellman and Ford: one with as many edges as there are variables has a negative cycle.
+/// They start from the greatest values, which often meet every rule already.
 pub(super) fn has_impossible_cycle(flat: &Flat) -> bool {
     let is_wide = |var: Var| flat.max(var).abs_diff(flat.min(var)) >= NARROWEST;
     let mut edges: FxHashMap<Var, Vec<(Var, i128)>> = FxHashMap::default();
@@ -36,7 +37,8 @@ pub(super) fn has_impossible_cycle(flat: &Flat) -> bool {
         edges.entry(a).or_default().push((b, -least));
         queue.extend([a, b]);
     }
-    let mut paths: FxHashMap<Var, (i128, usize)> = queue.iter().map(|&var| (var, (0, 0))).collect();
+    let mut paths: FxHashMap<Var, (i128, usize)> =
+        queue.iter().map(|&var| (var, (flat.max(var).into(), 0))).collect();
     let mut steps = STEPS_PER_RULE * queue.len();
     while let Some(from) = queue.pop_front().filter(|_| steps > 0) {
         let (distance, length) = paths[&from];

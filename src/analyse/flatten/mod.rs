@@ -75,8 +75,8 @@ pub(crate) fn flatten(model: &Model, options: Flattening) -> Flat {
     flattener.finish_regions();
     let Flattener { mut flat, differences, sums, .. } = flattener;
     cliques::post(&mut flat, differences, !options.plain);
-    flat.is_refuted |= cycles::has_impossible_cycle(&flat);
     chains::narrow(&mut flat);
+    flat.is_refuted = flat.is_refuted || cycles::has_impossible_cycle(&flat);
     if !options.plain {
         implied::cut_zero_differences(&mut flat, &sums);
         implied::price_limits(&mut flat);

@@ -9,7 +9,7 @@ use crate::base::Value;
 use crate::model::{Declaration, Model, Var};
 
 /// The plainest generators are sought among all the elements, if those move this few literals in all.
-const MOST_IMAGES: usize = 1 << 17;
+const MOST_IMAGES: usize = 1 << 14;
 /// Otherwise this many of the generators at hand are described.
 const MOST_GENERATORS: usize = 256;
 const MOST_PHRASES: usize = 6;
@@ -18,11 +18,11 @@ const MOST_NAMES: usize = 4;
 impl Symmetries {
     /// Phrases for changes that, combined, give every symmetry.
     pub(crate) fn words(&self, model: &Model) -> Vec<String> {
-        let (describer, points) = (Describer { model, symmetries: self }, self.literals.answers);
+        let (describer, points) = (Describer::new(model, self), self.literals.answers);
         let is_small = |order: usize| order.saturating_mul(points) <= MOST_IMAGES;
         let mut phrases: IndexSet<String> = IndexSet::new();
         let mut is_whole = true;
-        if self.group.order.to_usize().is_some_and(is_small) {
+        if self.group.order.to_usize().is_some_and(|order| order > 1 && is_small(order)) {
             let elements = self.group.elements(points);
             let mut all: Vec<_> = elements.iter().map(|it| (describer.clauses(it), it)).collect();
             all.sort_by_key(|(clauses, _)| (clauses.len(), clauses.iter().map(|it| it.0).max()));
@@ -63,12 +63,20 @@ fn joined(clauses: Vec<Clause>) -> String {
 struct Describer<'a> {
     model: &'a Model,
     symmetries: &'a Symmetries,
+    /// The value of each of the answers' literals, and its centre if it has one.
+    values: Vec<(Value, Option<Point>)>,
 }
 
-impl Describer<'_> {
-    fn value(&self, literal: u32) -> Value {
-        let (var, code) = self.symmetries.literals.meaning(literal);
-        self.model.variables[var.index()].domain.value(code)
+impl<'a> Describer<'a> {
+    fn new(model: &'a Model, symmetries: &'a Symmetries) -> Self {
+        let value = |literal: u32| {
+            let (var, code) = symmetries.literals.meaning(literal);
+            let value = model.variables[var.index()].domain.value(code);
+            let centre = centre(&value);
+            (value, centre)
+        };
+        let moved = if symmetries.moves_only_twins() { 0 } else { symmetries.literals.answers };
+        Self { model, symmetries, values: (0..moved as u32).map(value).collect() }
     }
 
     /// The names under which these variables were declared, if there are any.
@@ -107,12 +115,16 @@ impl Describer<'_> {
             clauses.extend(rearranging(declaration(&moves[0]), moves));
         }
 
-        let values =
-            |var: Var| literals.of(var).map(|own| (self.value(own), self.value(image(own))));
-        let changed: Vec<Var> = vars().filter(|&var| values(var).any(|(a, b)| a != b)).collect();
+        let values = |var: Var| {
+            literals
+                .of(var)
+                .map(|own| (&self.values[own as usize], &self.values[image(own) as usize]))
+        };
+        let changed: Vec<Var> =
+            vars().filter(|&var| values(var).any(|(a, b)| a.1 != b.1 || a.0 != b.0)).collect();
         let Some(names) = self.names(changed.iter().copied()) else { return clauses };
         let is_reversed = |&var: &Var| literals.of(var).map(image).rev().is_sorted();
-        if is_isometry(changed.iter().flat_map(|&var| values(var))) {
+        if is_isometry(changed.iter().flat_map(|&var| values(var)).map(|(a, b)| a.1.zip(b.1))) {
             // Where the keys are positions too, they turn with the board.
             clauses.retain(|(_, words)| !words.starts_with("turning"));
             clauses.push((0, format!("turning or reflecting the board of {names}")));
@@ -140,7 +152,7 @@ impl Describer<'_> {
             format!(
                 "`{} = {}`",
                 self.model.name_of(literals.var(literal)),
-                self.value(literal).quoted()
+                self.values[literal as usize].0.quoted()
             )
         });
         (4, format!("trading choices, such as {from} for {to}"))
@@ -152,7 +164,8 @@ fn rearranging(array: &Declaration, moves: &[(Var, Var)]) -> Option<Clause> {
     moves.iter().find(|(from, to)| from != to)?;
     let keys = || moves.iter().filter_map(|&(from, to)| array.key(from).zip(array.key(to)));
     let positions = || keys().map(|(from, to)| from.as_position().zip(to.as_position()));
-    let (difficulty, how) = if is_isometry(keys()) {
+    let (difficulty, how) = if is_isometry(keys().map(|(from, to)| centre(&from).zip(centre(&to))))
+    {
         (0, "turning or reflecting")
     } else if positions().all(|pair| pair.is_some_and(|(a, b)| a.column == b.column)) {
         (1, "exchanging rows of")
@@ -166,8 +179,10 @@ fn rearranging(array: &Declaration, moves: &[(Var, Var)]) -> Option<Clause> {
     Some((difficulty, format!("{how} `{}`", array.name)))
 }
 
+type Point = [f64; 3];
+
 /// The centre of a position in the plane or in space, or of an edge or a list of positions.
-fn centre(value: &Value) -> Option<[f64; 3]> {
+fn centre(value: &Value) -> Option<Point> {
     let items: Vec<Value> = match value.as_edge() {
         Some(ends) => ends.to_vec(),
         None => value.sequence().filter(|items| items.len() <= 1024)?.iter().collect(),
@@ -186,11 +201,10 @@ fn centre(value: &Value) -> Option<[f64; 3]> {
 }
 
 /// Whether these are moves of positions, which all keep their distances from a few of them.
-fn is_isometry(moves: impl Iterator<Item = (Value, Value)>) -> bool {
-    let moves = moves.map(|(from, to)| centre(&from).zip(centre(&to)));
-    let Some(moves) = moves.collect::<Option<Vec<([f64; 3], [f64; 3])>>>() else { return false };
+fn is_isometry(moves: impl Iterator<Item = Option<(Point, Point)>>) -> bool {
+    let Some(moves) = moves.collect::<Option<Vec<(Point, Point)>>>() else { return false };
     let distance =
-        |a: [f64; 3], b: [f64; 3]| (0..3).map(|at| (a[at] - b[at]) * (a[at] - b[at])).sum::<f64>();
+        |a: Point, b: Point| (0..3).map(|at| (a[at] - b[at]) * (a[at] - b[at])).sum::<f64>();
     moves.iter().step_by(moves.len().div_ceil(7).max(1)).all(|&(from, to)| {
         moves.iter().all(|&(a, b)| (distance(from, a) - distance(to, b)).abs() < 1e-6)
     })
