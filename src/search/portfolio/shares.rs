@@ -15,6 +15,10 @@ use crate::search::Engine;
 const LEAST_ROUND: u64 = 400_000;
 const ROUND_PER_TERM: u64 = 400;
 
+/// The least that learning gets of the provers' work. Signs of progress can mislead, and learning is
+/// the likeliest to be the only way; so it is never more than five times as late as it would be alone.
+const LEAST_LEARNING: f64 = 0.2;
+
 /// The most that local search gets when it seeks a solution, and when it seeks a better one.
 const FINDING_SHARE: f64 = 0.3;
 const IMPROVING_SHARE: f64 = 0.25;
@@ -54,9 +58,14 @@ pub(super) fn first_round(problem: &Problem) -> u64 {
 
 /// Sets each seat's turn in a round of this length, and puts the longest first.
 pub(super) fn deal(seats: &mut [Seat], problem: &Problem, aim: Aim, length: u64) {
-    let weight = |seat: &Seat| match seat.can_prove() {
+    let earned = |seat: &Seat| match seat.can_prove() {
         true => problem.measures().prior(seat.engine) * seat.progress,
         false => 0.0,
+    };
+    let others: f64 = seats.iter().filter(|seat| seat.engine != Engine::Learn).map(earned).sum();
+    let weight = |seat: &Seat| match seat.engine {
+        Engine::Learn => earned(seat).max(others * LEAST_LEARNING / (1.0 - LEAST_LEARNING)),
+        _ => earned(seat),
     };
     let off_the_top =
         |seat: &Seat| if seat.can_prove() { 0.0 } else { heuristic_share(seat, problem, aim) };
