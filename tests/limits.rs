@@ -59,9 +59,10 @@ fn assert_every_tool_ends(rules: &str) {
     let compare = ("compare a.puz", "20ms");
     for (tool, limit) in TOOLS.map(|tool| (tool, "300ms")).into_iter().chain([compare]) {
         let run = capped(folder.path(), &format!("{tool} --timeout {limit} --format json"));
-        let is_refused = run.stderr.contains("limit")
-            || run.stderr.contains("too many")
-            || run.stderr.contains("cannot");
+        // On a quick machine `generate` has time to find that no solution is the only one.
+        let refusals =
+            ["limit", "too many", "cannot", "no solution that was tried is the only one"];
+        let is_refused = refusals.iter().any(|words| run.stderr.contains(words));
         assert!(
             matches!(run.code, 0 | 1 | 3 | 4) || run.code == 2 && is_refused,
             "{tool}: {} {}",
