@@ -1,6 +1,7 @@
 //! What can be learnt about a model before searching it.
 
 pub(crate) mod clash;
+mod clique_cover;
 mod flatten;
 pub(crate) mod fuse;
 pub(crate) mod lower;

@@ -19,6 +19,7 @@ pub(crate) mod negation;
 pub(crate) mod ordered;
 pub(crate) mod pairs;
 pub(crate) mod permutation;
+pub(crate) mod scheduling;
 mod scorers;
 pub(crate) mod sequence;
 mod standard;
@@ -37,6 +38,8 @@ pub(crate) const BUNDLED: &[Word] = &[
     exact_cover::WORD,
     circuit::WORD,
     lex_less::WORD,
+    scheduling::no_overlap::WORD,
+    scheduling::cumulative::WORD,
     graph::apart::WORD,
     graph::connected::WORD,
     graph::single_loop::WORD,

@@ -2,6 +2,7 @@
 
 use super::all_different::{AllDifferent, MembersDiffer};
 use super::graph::{apart::Apart, connected::Connected, single_loop::SingleLoop};
+use super::scheduling::no_overlap::NoOverlap;
 use super::linear::{Linear, LinearUnequal};
 use super::{abs::Abs, circuit::Circuit, count::Count, element::Element, equal::Equal};
 use super::{exact_cover::ExactCover, extreme::Extreme, lex_less::LexLess, ordered::Chain};
@@ -35,6 +36,7 @@ pub(super) fn standard(form: Form) -> Option<SharedConstraint> {
         Form::Greatest => Extreme::Greatest.into(),
         Form::Abs => Abs.into(),
         Form::Arithmetic(operation) => operation.into(),
+        Form::NoOverlap => NoOverlap.into(),
         Form::Runs(lengths) => Runs { lengths: lengths.into() }.into(),
         Form::Apart(network) => Apart(network.clone()).into(),
         Form::ConnectedNodes(network) => Connected::Nodes(network.clone()).into(),

@@ -6,6 +6,7 @@ mod cut;
 pub(crate) mod kernels;
 pub(crate) mod learn;
 pub(crate) mod local;
+pub(crate) mod lp;
 mod meter;
 pub(crate) mod textbook;
 mod tree;

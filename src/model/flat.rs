@@ -107,6 +107,12 @@ impl FlatObjective {
         fact.unwrap_or(Fact::FALSE)
     }
 
+    /// That the objective is no worse than `value`.
+    pub fn as_good_as(&self, value: i64) -> Fact {
+        let sense = if self.sense == Sense::Minimize { Sense::Maximize } else { Sense::Minimize };
+        !Self { sense, value: self.value.clone() }.better_than(value)
+    }
+
     pub fn equal_to(&self, value: i64) -> Fact {
         self.value.fact(Relation::Equal, value).unwrap_or(Fact::FALSE)
     }

@@ -58,6 +58,8 @@ pub enum Form<'a> {
     Abs,
     /// The third term is the result of this operation on the first two.
     Arithmetic(Arithmetic),
+    /// The scope is some tasks' starts, then their durations, none negative. No two run at once.
+    NoOverlap,
     /// The runs of true conditions have these lengths, which are positive.
     Runs(&'a [usize]),
     /// There is a condition for each node, and no edge joins two true ones.

@@ -58,8 +58,11 @@ impl Flattener<'_> {
                 parts.into_iter().for_each(|part| self.require(part, truth, guard));
             }
             (Node::Compare(..) | Node::All(_) | Node::Any(_) | Node::Holds(..), _) => {
-                if !self.require_by_table(condition, truth, guard) {
-                    self.expand_by_parts(condition, truth, guard);
+                let orders = (guard == Fact::TRUE).then(|| self.note_gaps(condition, truth));
+                match orders.flatten() {
+                    _ if self.require_by_table(condition, truth, guard) => {}
+                    Some(orders) => self.require_either(orders, truth),
+                    None => self.expand_by_parts(condition, truth, guard),
                 }
             }
             _ => {

@@ -8,11 +8,12 @@ mod anchors;
 mod chains;
 mod cliques;
 mod conditions;
-mod cycles;
 mod exclusions;
 mod implied;
 mod loops;
+mod machines;
 mod region;
+mod resources;
 mod sight;
 mod sums;
 mod tables;
@@ -56,6 +57,9 @@ pub(crate) fn flatten(model: &Model, options: Flattening) -> Flat {
         _ => 2,
     };
     for now in 0..3 {
+        if now == 1 && !options.plain && !options.selectors {
+            flattener.require_resources(model);
+        }
         for (index, rule) in
             model.rules.iter().enumerate().filter(|(_, rule)| turn(rule.condition) == now)
         {
@@ -73,13 +77,14 @@ pub(crate) fn flatten(model: &Model, options: Flattening) -> Flat {
         flattener.flat.objective = Some(FlatObjective { sense: objective.sense, value });
     }
     flattener.finish_regions();
+    if !options.plain {
+        flattener.add_machines();
+    }
     let Flattener { mut flat, differences, sums, .. } = flattener;
     cliques::post(&mut flat, differences, !options.plain);
     chains::narrow(&mut flat);
-    flat.is_refuted = flat.is_refuted || cycles::has_impossible_cycle(&flat);
     if !options.plain {
         implied::cut_zero_differences(&mut flat, &sums);
-        implied::price_limits(&mut flat);
     }
     flat
 }
@@ -109,6 +114,7 @@ struct Flattener<'a> {
     /// The variable that stands for each table view that needed one.
     stand_ins: FxHashMap<View, Var>,
     differences: Vec<Difference>,
+    gaps: machines::Gaps,
     regions: region::Regions,
     budget: u64,
     evaluation: Evaluation,
@@ -138,6 +144,7 @@ impl<'a> Flattener<'a> {
             sums: FxHashMap::default(),
             stand_ins: FxHashMap::default(),
             differences: Vec::new(),
+            gaps: machines::Gaps::default(),
             regions: region::Regions::default(),
             budget: TABULATION_BUDGET,
             evaluation: Evaluation::default(),

@@ -6,6 +6,7 @@ use super::propagators::Propagators;
 use super::solver::Solver;
 use super::sums::{Cliques, Sets};
 use super::writer::Writer;
+use crate::engine::lp::Creep;
 use crate::engine::{Budget, Halt};
 use crate::model::{
     Event, Fact, Flat, Form, Kind, LearnStore, Lit, Posted, Relation, Setup, Snapshot, Usage, Var,
@@ -130,7 +131,7 @@ impl<'a> Solver<'a> {
 
         let store = LearnStore::new(&domains, &usages.of, setup.cells);
         let mut solver = Solver::empty(flat, store, propagators);
-        solver.clues = clues.to_vec();
+        (solver.clues, solver.creep) = (clues.to_vec(), Creep::new(flat));
         (solver.is_refuted, solver.is_loaded) = (domains.is_refuted, true);
         let mut lits = Vec::new();
         for var in flat.vars() {

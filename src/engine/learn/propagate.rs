@@ -2,10 +2,12 @@
 
 use super::arena::HEADER;
 use super::solver::Solver;
-use crate::model::{Cause, Fail, Lit, Narrowed};
+use super::NANOSECONDS_PER_STEP;
+use crate::engine::lp::{Creep, Leap};
+use crate::model::{Domains, Fact, LearnStore, Reason, Cause, Fail, Lit, Narrowed};
 
 /// Propagators can push wide bounds along for ever, so the caller gets a look after this much work.
-const WORK_BETWEEN_PAUSES: u64 = 1 << 16;
+const WORK_BETWEEN_PAUSES: u64 = 1 << 13;
 
 /// A clause to visit, unless `blocker`, which is one of its literals, is true.
 #[derive(Clone, Copy, Debug, Default)]
@@ -42,12 +44,31 @@ impl Solver<'_> {
         while self.work < pause {
             self.propagate_literals()?;
             let Some(outcome) = self.propagators.run_next(&mut self.store, &mut self.work) else {
+                self.creep.iter_mut().for_each(Creep::rest);
                 return Ok(true);
             };
             self.grow();
             outcome?;
         }
-        Ok(false)
+        self.leap().map(|()| false)
+    }
+
+    /// Takes a bound that is creeping to where it would come to rest.
+    #[cold]
+    fn leap(&mut self) -> Narrowed {
+        self.propagate_literals()?;
+        let Some(creep) = &mut self.creep else { return Ok(()) };
+        let (pause, mut spent) = (WORK_BETWEEN_PAUSES * NANOSECONDS_PER_STEP, 0);
+        let leap = creep.pause(&self.store.now(), pause, &mut spent);
+        self.work += spent / NANOSECONDS_PER_STEP;
+        let Some(Leap { fact, reason }) = leap else { return Ok(()) };
+        let why = |_: &LearnStore, own: &mut Reason| own.extend(reason.facts);
+        let outcome = match fact {
+            Fact::FALSE => Err(self.store.fail(why)),
+            _ => self.store.post(fact, why),
+        };
+        self.grow();
+        outcome
     }
 
     fn propagate_literals(&mut self) -> Narrowed {

@@ -46,7 +46,7 @@ impl Propagators {
         self.entries.push(Entry {
             propagator,
             changed: setup.tags(),
-            cost: 8 + if is_incremental { 0 } else { setup.watches.len() as u32 / 2 },
+            cost: 8 + if is_incremental { 0 } else { (setup.watches.len() as u32 / 2).max(setup.cost / 4) },
             priority,
             is_idempotent: setup.is_idempotent,
             is_queued: true,

@@ -107,6 +107,13 @@ impl Schedule {
         is_due
     }
 
+    /// The same for a search with the relaxation, which is dear to move and so restarts seldom.
+    #[inline]
+    pub(super) fn take_full_restart(&mut self) -> bool {
+        self.is_stable = true;
+        self.take_restart()
+    }
+
     #[inline]
     pub(super) fn take_mode_change(&mut self) -> bool {
         let is_due = self.conflicts >= self.next_mode;

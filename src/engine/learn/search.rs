@@ -2,7 +2,7 @@
 
 use super::solver::Solver;
 use crate::engine::{Budget, Halt, Meter, Reached};
-use crate::model::{Fact, Kind, Lit, Snapshot, Var};
+use crate::model::{Fail, Fact, Kind, Lit, Snapshot, Var};
 
 /// The clock is read once in this much work.
 const WORK_BETWEEN_POLLS: u64 = 1 << 18;
@@ -37,7 +37,7 @@ impl Solver<'_> {
                 self.reload(meter.budget())?;
                 continue;
             }
-            match self.propagate() {
+            match self.propagate_and_consult() {
                 _ if self.store.is_full => return Err(Halt::OutOfMemory),
                 Err(_) => {
                     meter.failures += 1;
@@ -45,7 +45,9 @@ impl Solver<'_> {
                 }
                 Ok(false) => {}
                 Ok(true) => {
-                    self.tidy();
+                    if self.tidy() && self.is_relaxed {
+                        continue;
+                    }
                     let is_complete = self.store.trail.lits().len() == self.store.trail.booleans();
                     if self.propagators.release(is_complete || self.level() == 0) {
                         continue;
@@ -68,6 +70,13 @@ impl Solver<'_> {
         Ok(Reached::End)
     }
 
+    /// Says whether it is time for a decision.
+    #[inline]
+    fn propagate_and_consult(&mut self) -> Result<bool, Fail> {
+        let is_settled = self.propagate()?;
+        Ok(is_settled && !(self.is_relaxed && (self.propagators.release(true) || self.consult()?)))
+    }
+
     /// Propagates at the present level, and says whether there is no conflict. It gives up if bounds
     /// creep for so long that there are more booleans than `most_booleans`.
     pub(super) fn settle(&mut self, most_booleans: usize, meter: &mut Meter) -> Result<bool, Halt> {
@@ -87,14 +96,22 @@ impl Solver<'_> {
         Ok(false)
     }
 
-    /// Does the housekeeping that is due, at a fixed point.
+    /// Does the housekeeping that is due, at a fixed point. Says whether it undid any decision.
     #[inline]
-    fn tidy(&mut self) {
+    fn tidy(&mut self) -> bool {
+        let level = self.level();
         if self.schedule.take_reduction(self.arena.words.len()) {
             self.reduce();
         }
+        if self.is_relaxed {
+            // Cuts are made at the root, so a restart goes all the way.
+            if self.schedule.take_full_restart() {
+                self.backtrack(0);
+            }
+            return self.level() < level;
+        }
         if self.schedule.is_diving(self.work) {
-            return;
+            return false;
         }
         let has_new_mode = self.schedule.take_mode_change();
         let has_dive = self.schedule.take_dive(self.work);
@@ -107,6 +124,7 @@ impl Solver<'_> {
         if has_dive {
             self.belief_propagation.reset(&self.store.trail, &mut self.work);
         }
+        self.level() < level
     }
 
     /// Undoes the decisions, except those that would be made again first.
@@ -127,12 +145,16 @@ impl Solver<'_> {
     /// The next decision, unless every variable is fixed.
     #[inline]
     fn choose(&mut self) -> Option<Lit> {
-        let trail = &self.store.trail;
         self.work += 16;
+        if let Some(lit) = self.is_relaxed.then(|| self.choose_by_relaxation()).flatten() {
+            return Some(lit);
+        }
+        let trail = &self.store.trail;
         if trail.lits().len() == trail.booleans() {
             return self.halve();
         }
-        if self.schedule.is_diving(self.work)
+        if !self.is_relaxed
+            && self.schedule.is_diving(self.work)
             && let Some(likeliest) = self.belief_propagation.iterate(trail, &mut self.work)
         {
             return Some(likeliest);
@@ -178,6 +200,7 @@ impl Solver<'_> {
     /// Starts again from the model, with the same assumptions and none of what was learnt.
     #[cold]
     pub(super) fn reload(&mut self, budget: &Budget) -> Result<(), Halt> {
+        self.can_reload.then_some(()).ok_or(Halt::GaveUp)?;
         let as_fact =
             |&lit: &Lit| self.store.fact_of(lit).unwrap_or(Fact::constant(lit == Lit::TRUE));
         let assumed: Vec<Fact> = self.assumptions.iter().map(as_fact).collect();
@@ -189,6 +212,7 @@ impl Solver<'_> {
             fresh.allow_booleans_on_demand(self.most_booleans + BOOLEANS_ON_DEMAND / 1024);
             (fresh.work, fresh.schedule) = (self.work, self.schedule.clone());
         }
+        fresh.is_relaxed = self.is_relaxed;
         *self = fresh;
         Ok(())
     }

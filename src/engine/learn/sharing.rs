@@ -2,7 +2,7 @@
 
 use super::schedule::Schedule;
 use super::solver::Solver;
-use crate::model::{Fact, Lit};
+use crate::model::{Sense, Fact, Lit};
 
 /// No more learnt pairs than this wait to be passed on.
 const MOST_WAITING: usize = 1024;
@@ -21,6 +21,32 @@ pub(super) struct Outbox {
 pub(crate) struct Sharing<'a, 'b>(pub(super) &'a mut Solver<'b>);
 
 impl Sharing<'_, '_> {
+    /// The work done so far.
+    pub(crate) fn steps(&self) -> u64 {
+        self.0.work
+    }
+
+    /// Has it consult the linear relaxation at every node.
+    pub(crate) fn relax(&mut self) {
+        self.0.is_relaxed = true;
+    }
+
+    /// The best objective that a solution which is still wanted can have.
+    pub(crate) fn bound(&self) -> Option<i64> {
+        let objective = self.0.flat.objective.as_ref().filter(|_| self.0.is_loaded)?;
+        let (min, max) = objective.value.bounds(&self.0.store.root());
+        Some(if objective.sense == Sense::Minimize { min } else { max })
+    }
+
+    /// How much the relaxation does, where 1 says nothing either way. `None` if there is none.
+    pub(crate) fn worth_of_relaxation(&self) -> Option<f64> {
+        let Solver { relaxing, store, schedule, is_relaxed, .. } = &*self.0;
+        match relaxing {
+            Some(relaxing) => Some(relaxing.worth(&store.root(), schedule.conflicts)),
+            None => is_relaxed.then_some(1.0),
+        }
+    }
+
     pub(crate) fn import(&mut self, clauses: impl Iterator<Item = [Fact; 2]>) {
         clauses.for_each(|clause| self.0.require(&clause));
     }

@@ -6,10 +6,12 @@ use super::belief_propagation::BeliefPropagation;
 use super::phases::Phases;
 use super::propagate::{Consequence, Watch};
 use super::propagators::Propagators;
+use super::relaxing::Relaxing;
 use super::schedule::Schedule;
 use super::sharing::Outbox;
 use super::vsids::Vsids;
 use super::watch_lists::WatchLists;
+use crate::engine::lp::Creep;
 use crate::model::{Cause, Fact, Flat, LearnStore, Lit, Snapshot, Var};
 
 /// An at-most-one of no more literals than this is stored as pairs.
@@ -30,6 +32,10 @@ pub(super) struct Solver<'a> {
     /// Each at-most-one: its length, then its literals.
     pub groups: Vec<Lit>,
     pub propagators: Propagators,
+    /// Whether it is to have a relaxation, which is built at the root.
+    pub is_relaxed: bool,
+    pub relaxing: Option<Box<Relaxing>>,
+    pub creep: Option<Creep>,
     /// How much of the trail has had its consequences drawn, and how much its watches visited.
     pub drawn: usize,
     pub visited: usize,
@@ -53,6 +59,8 @@ pub(super) struct Solver<'a> {
     pub most_booleans: usize,
     /// Loading takes long enough to need the limits, so it waits for the first search.
     pub is_loaded: bool,
+    /// If not, it gives up instead.
+    pub can_reload: bool,
 }
 
 impl<'a> Solver<'a> {
@@ -74,6 +82,9 @@ impl<'a> Solver<'a> {
             consequences: WatchLists::default(),
             groups: Vec::new(),
             propagators,
+            is_relaxed: false,
+            relaxing: None,
+            creep: None,
             drawn: 0,
             visited: 0,
             ordered: Vec::new(),
@@ -89,6 +100,7 @@ impl<'a> Solver<'a> {
             work: 0,
             most_booleans: usize::MAX,
             is_loaded: false,
+            can_reload: true,
         };
         solver.grow();
         solver
@@ -100,6 +112,13 @@ impl<'a> Solver<'a> {
         if self.phases.len() < self.store.trail.booleans() {
             self.grow_to(self.store.trail.booleans());
         }
+    }
+
+    /// A boolean that stands for no fact.
+    pub(super) fn add_boolean(&mut self) -> Lit {
+        let lit = self.store.add_boolean();
+        self.grow();
+        lit
     }
 
     fn grow_to(&mut self, booleans: usize) {
@@ -129,6 +148,11 @@ impl<'a> Solver<'a> {
         self.visited = self.drawn;
         self.fixed_ordered = 0;
         self.propagators.backtrack(level);
+        self.creep.iter_mut().for_each(Creep::rest);
+        if let Some(relaxing) = &mut self.relaxing {
+            relaxing.agreed = relaxing.agreed.min(self.drawn);
+            relaxing.pseudocosts.backtrack();
+        }
     }
 
     /// Opens a level with a literal that is not false.

@@ -53,6 +53,11 @@ impl Vsids {
         self.activities[boolean]
     }
 
+    /// Its activity, as a number of conflicts that have just happened.
+    pub(super) fn recency(&self, boolean: usize) -> f64 {
+        (self.activities[boolean] / self.increment).into()
+    }
+
     #[inline]
     pub(super) fn insert(&mut self, boolean: usize) {
         if self.activities[boolean] <= 0.0 {

@@ -1,5 +1,7 @@
 //! Reasons in the form that is cheapest to keep, and their translation into literals.
 
+use std::ops::Range;
+
 use super::{Cause, LearnStore, Lit, Past};
 use crate::model::{Fact, Narrowed, Reason, Var};
 
@@ -75,6 +77,23 @@ impl LearnStore {
         let end = facts.facts.len() as u32;
         self.facts = facts;
         self.add_note(Note::Facts(start, end))
+    }
+
+    /// Keeps facts that several changes have in their reasons, until the level is undone.
+    pub(crate) fn share_reason(&mut self, facts: Vec<Fact>) -> Option<Range<u32>> {
+        let start = self.facts.facts.len();
+        (!self.marks.is_empty() && start < self.most_facts).then(|| {
+            self.facts.extend(facts);
+            start as u32..self.facts.facts.len() as u32
+        })
+    }
+
+    /// The cause that a shared reason is, without so many of its first facts.
+    pub(crate) fn cause_from(&mut self, reason: &Option<Range<u32>>, skipped: usize) -> Cause {
+        self.add_note(match reason {
+            Some(facts) => Note::Facts(facts.start + skipped as u32, facts.end),
+            None => Note::Decisions(self.trail.level()),
+        })
     }
 
     /// Adds the true literals by which a note implies `implied`. They may repeat.

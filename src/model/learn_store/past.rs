@@ -18,6 +18,11 @@ impl LearnStore {
         Past { store: self, position }
     }
 
+    /// The domains before any decision.
+    pub(crate) fn root(&self) -> Past<'_> {
+        self.past(self.trail.end_of(0) as u32)
+    }
+
     /// The domains now. Unlike the store's own cache, this covers variables that nothing reads.
     pub(crate) fn now(&self) -> Past<'_> {
         self.past(u32::MAX)

@@ -56,6 +56,12 @@ impl LearnStore {
         Ok(())
     }
 
+    /// Makes a fact true, for a cause that is made already. Some propagator must read its variable,
+    /// unless that has the order encoding.
+    pub(crate) fn post_for(&mut self, fact: Fact, cause: Cause) -> Narrowed {
+        self.post_by(fact, |_| cause)
+    }
+
     #[inline]
     fn post_by(&mut self, fact: Fact, cause: impl FnOnce(&mut Self) -> Cause) -> Narrowed {
         let encoding = &self.encodings[fact.var.index()];

@@ -1,7 +1,7 @@
 //! A few numbers that say what a flat model is made of, and the prior that they give each engine.
 
+use super::Approach;
 use crate::model::{Flat, FlatRole, Form, Snapshot, View};
-use crate::search::Engine;
 
 /// A domain with more values than this is searched by its bounds, and counts as two literals.
 const MOST_LITERALS: u64 = 1024;
@@ -69,22 +69,23 @@ impl Measures {
     /// Learning gains on backtracking with the number of unknowns, among which an early mistake
     /// can hide, and with the shortness of reasons. Exact cover is a quicker backtracking where it
     /// applies at all, and quickest with few pieces. Local search cannot mend an exact cover.
-    pub(super) fn prior(&self, engine: Engine) -> f64 {
+    pub(super) fn prior(&self, approach: Approach) -> f64 {
         let Self { unknowns, conditions, coupling, cover, .. } = *self;
         let evidence =
             1.3 + libm::log2(unknowns / 60.0) + 3.0 * (conditions + cover) - 4.0 * coupling;
         let backtracking = 1.0 / (1.0 + libm::exp(evidence.clamp(-1.1, 2.7)));
         let fewness = 1.0 / (1.0 + (unknowns / 24.0) * (unknowns / 24.0));
-        match engine {
-            Engine::Learn => 1.0 - backtracking,
-            Engine::Csp => backtracking,
-            Engine::Dlx => 0.04 + 0.7 * backtracking + cover * (0.7 + 8.0 * fewness),
-            Engine::Local | Engine::Auto => 1.0 - cover,
+        match approach {
+            Approach::Learning => 1.0 - backtracking,
+            Approach::Backtracking => backtracking,
+            Approach::Cover => 0.04 + 0.7 * backtracking + cover * (0.7 + 8.0 * fewness),
+            Approach::Local => 1.0 - cover,
+            Approach::Relaxing | Approach::Cores | Approach::Neighbourhoods => 1.0,
         }
     }
 
     pub(crate) fn favours_learning(&self) -> bool {
-        self.prior(Engine::Learn) > self.prior(Engine::Csp).max(self.prior(Engine::Dlx))
+        self.prior(Approach::Learning) > self.prior(Approach::Backtracking).max(self.prior(Approach::Cover))
     }
 
     /// Whether it is mostly things to take or leave, as the options of a matrix are.

@@ -1,10 +1,9 @@
 //! What a member of the portfolio is, and what it is told and tells in one turn.
 
 use super::pool::{Aim, Pool};
-use super::{Problem, members};
+use super::{Approach, Problem, members};
 use crate::engine::{Halt, Meter};
 use crate::model::Fact;
-use crate::search::Engine;
 
 /// The most clauses that one turn passes on.
 const MOST_CLAUSES: usize = 4096;
@@ -41,11 +40,12 @@ pub(super) struct Turn<'a> {
     pub work: u64,
     pub meter: Meter<'a>,
     pool: &'a Pool<'a>,
-    engine: Engine,
+    approach: Approach,
     /// How many of the pool's clauses the member has had.
     heard: usize,
     solutions: Vec<Vec<i64>>,
     clauses: Vec<[Fact; 2]>,
+    bound: Option<i64>,
 }
 
 impl<'a> Turn<'a> {
@@ -56,7 +56,7 @@ impl<'a> Turn<'a> {
 
     /// The clauses that others have shared since its last turn.
     pub(super) fn news(&self) -> impl Iterator<Item = [Fact; 2]> + use<'a> {
-        self.pool.clauses_for(self.engine, self.heard)
+        self.pool.clauses_for(self.approach, self.heard)
     }
 
     pub(super) fn is_optimising(&self) -> bool {
@@ -90,6 +90,13 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// Says that no solution which is still wanted has a better objective than this. Returns whether
+    /// that is news.
+    pub(super) fn prove(&mut self, bound: i64) -> bool {
+        self.bound = Some(bound).filter(|&bound| self.is_optimising() && self.pool.is_tighter(bound));
+        self.bound.is_some()
+    }
+
     /// Passes on clauses about the flat model, a lone fact written twice. Each must hold in every
     /// solution that is still wanted. A bound on the objective is such a fact.
     pub(super) fn share(&mut self, clauses: impl IntoIterator<Item = [Fact; 2]>) {
@@ -99,10 +106,11 @@ impl<'a> Turn<'a> {
 
 /// What came of a turn.
 pub(super) struct Report {
-    pub engine: Engine,
+    pub approach: Approach,
     pub end: Result<Standing, Halt>,
     pub solutions: Vec<Vec<i64>>,
     pub clauses: Vec<[Fact; 2]>,
+    pub bound: Option<i64>,
     pub work: u64,
     pub nodes: u64,
     pub failures: u64,
@@ -110,7 +118,7 @@ pub(super) struct Report {
 
 /// A member's place in the portfolio. The member is set up only for its first turn.
 pub(super) struct Seat<'a> {
-    pub engine: Engine,
+    pub approach: Approach,
     member: Option<Box<dyn Member + 'a>>,
     heard: usize,
     /// The work of its turn in this round, or 0.
@@ -126,9 +134,9 @@ pub(super) struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    pub(super) fn new(engine: Engine) -> Self {
+    pub(super) fn new(approach: Approach) -> Self {
         Self {
-            engine,
+            approach,
             member: None,
             heard: 0,
             turn: 0,
@@ -138,11 +146,6 @@ impl<'a> Seat<'a> {
             progress: 1.0,
             has_retired: false,
         }
-    }
-
-    /// Whether it can show that there are no more solutions.
-    pub(super) fn can_prove(&self) -> bool {
-        self.engine != Engine::Local
     }
 
     /// `None` until the member is set up.
@@ -156,10 +159,10 @@ impl<'a> Seat<'a> {
         pool: &Pool,
         meter: Meter,
     ) -> Report {
-        let (engine, nodes, before) = (self.engine, meter.nodes, self.spent);
+        let (approach, nodes, before) = (self.approach, meter.nodes, self.spent);
         let (work, heard) = (std::mem::take(&mut self.turn), self.heard);
         let mut turn =
-            Turn { work, meter, pool, engine, heard, solutions: vec![], clauses: vec![] };
+            Turn { work, meter, pool, approach, heard, solutions: vec![], clauses: vec![], bound: None };
         self.heard = pool.clause_count();
         let end = self.run(problem, &mut turn);
         match end {
@@ -167,19 +170,19 @@ impl<'a> Seat<'a> {
             Ok(Standing::Retired) | Err(Halt::OutOfMemory) => self.has_retired = true,
             _ => {}
         }
-        let Turn { meter, solutions, clauses, .. } = turn;
+        let Turn { meter, solutions, clauses, bound, .. } = turn;
         if !solutions.is_empty() {
             self.spent_at_solution = self.spent;
         }
         let (work, nodes, failures) = (self.spent - before, meter.nodes - nodes, meter.failures);
-        Report { engine, end, solutions, clauses, work, nodes, failures }
+        Report { approach, end, solutions, clauses, bound, work, nodes, failures }
     }
 
     fn run(&mut self, problem: &'a Problem<'a>, turn: &mut Turn) -> Result<Standing, Halt> {
         if self.member.is_none() {
-            self.member = members::join(self.engine, problem, turn.pool.aim, turn.meter.budget())?;
+            self.member = members::join(self.approach, problem, turn.pool.aim, turn.meter.budget())?;
             self.spent +=
-                self.member.as_ref().map_or(0, |_| members::set_up_work(self.engine, problem));
+                self.member.as_ref().map_or(0, |_| members::set_up_work(self.approach, problem));
         }
         let Some(member) = &mut self.member else { return Ok(Standing::Retired) };
         let before = member.work();

@@ -9,6 +9,7 @@
 //! [`shares`] and [`measures`]. A new method joins by implementing [`member::Member`], and taking a
 //! seat in [`members`].
 
+mod approach;
 mod measures;
 mod member;
 mod members;
@@ -21,6 +22,7 @@ mod tests;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use self::approach::Approach;
 use self::member::{Report, Seat, Standing};
 pub(super) use self::pool::Aim;
 use self::pool::Pool;
@@ -43,6 +45,9 @@ pub(super) trait Referee {
 
     /// A solution that it has checked beats all before it.
     fn improved(&mut self, _solution: &[i64], _objective: i64) {}
+
+    /// No solution has a better objective than this.
+    fn bounded(&mut self, _bound: i64) {}
 }
 
 /// For a search with no objective, whose solutions are checked as they are reported.
@@ -63,19 +68,30 @@ pub(super) struct Findings {
     pub solutions: Vec<Vec<i64>>,
     /// Whether there are no more, or no better.
     pub is_exhausted: bool,
+    /// No solution has a better objective.
+    pub bound: Option<i64>,
     pub halt: Option<Halt>,
     pub nodes: u64,
     pub failures: u64,
     /// Each member that has had a turn, and its work.
-    work: Vec<(Engine, u64)>,
+    work: Vec<(Approach, u64)>,
 }
 
 impl<'a> Portfolio<'a> {
     /// An engine that cannot take the problem retires at its first turn.
     pub(super) fn new(problem: &'a Problem<'a>, engines: &[Engine], aim: Aim) -> Self {
+        let approaches = Approach::all_of(engines, aim == Aim::Optimum, problem.request.plain);
+        let only = crate::knob("ONLY", 127.0) as u32;
+        if crate::knob("DUMP", 0.0) > 0.0 {
+            let flat = problem.flat();
+            let show = |view: &crate::model::View| match view { crate::model::View::Table { var, table, .. } => format!("T{}(x{})", table.len(), var.0), crate::model::View::Affine { var, scale, offset } => format!("{scale}x{}{offset:+}[{}..{}]", var.0, flat.variables[var.index()].min, flat.variables[var.index()].max), other => format!("{other:?}") };
+            eprintln!("vars {} written {} clauses {}", flat.variables.len(), flat.written, flat.clauses.len());
+            for posted in &flat.constraints { eprintln!("r{} {:?} -> {:.50} {}", posted.rule, posted.guard, format!("{:?}", &*posted.constraint), posted.scope.iter().map(show).collect::<Vec<_>>().join(" ")); }
+            for at in 0..flat.clauses.len() { eprintln!("r{} clause {:?}", flat.clauses.rule(at), flat.clauses.get(at)); }
+        }
         Self {
             problem,
-            seats: engines.iter().map(|&engine| Seat::new(engine)).collect(),
+            seats: approaches.into_iter().filter(|it| only >> *it as u32 & 1 == 1).map(Seat::new).collect(),
             pool: Pool::new(problem.model, aim),
             findings: Findings { engine: engines[0], ..Findings::default() },
         }
@@ -99,7 +115,8 @@ impl<'a> Portfolio<'a> {
             ControlFlow::Continue(()) => return None,
             ControlFlow::Break(halt) => self.findings.halt = halt,
         }
-        Some(Findings { solutions: self.pool.into_solutions(), ..self.findings })
+        let bound = self.pool.bound();
+        Some(Findings { bound, solutions: self.pool.into_solutions(), ..self.findings })
     }
 
     fn play(
@@ -118,7 +135,7 @@ impl<'a> Portfolio<'a> {
         let mut length = shares::first_round(self.problem);
         let (longest, mut total) = (LONGEST_ROUND.max(length), 0_u64);
         while length <= most_work - total {
-            shares::deal(&mut self.seats, self.problem, self.pool.aim, length);
+            shares::deal(&mut self.seats, self.problem, &self.pool, length);
             self.round(budget, referee)?;
             total += length;
             length = longest.min(length + length / 2);
@@ -158,24 +175,26 @@ impl<'a> Portfolio<'a> {
         let mut halt = None;
         for mut report in reports {
             findings.note(&report);
+            if crate::knob("DBG", 0.0) > 0.0 { eprintln!("{:?} work {} {:?} sol {} bound {:?} best {:?} fails {}", report.approach, report.work / 1000, report.end, report.solutions.len(), report.bound, pool.incumbent().map(|it| it.1), report.failures); }
             match pool.merge(&mut report, referee) {
-                Ok(true) => findings.engine = report.engine,
+                Ok(true) => findings.engine = report.approach.engine(),
                 Ok(false) => {}
                 Err(halt) => {
-                    findings.engine = report.engine;
+                    findings.engine = report.approach.engine();
                     return ControlFlow::Break(Some(halt));
                 }
             }
-            findings.is_exhausted = matches!(report.end, Ok(Standing::Exhausted));
+            findings.is_exhausted = report.end == Ok(Standing::Exhausted) || pool.is_optimal();
             if findings.is_exhausted || pool.has_enough() {
-                findings.engine = report.engine;
+                findings.engine = report.approach.engine();
                 return ControlFlow::Break(None);
             }
             halt = halt.or(report.end.err().filter(|&halt| halt != Halt::OutOfMemory));
         }
+        pool.bound().into_iter().for_each(|bound| referee.bounded(bound));
         seats.retain(|seat| !seat.has_retired);
         // Members that can prove something retire only for want of memory.
-        let is_hopeless = !seats.iter().any(Seat::can_prove);
+        let is_hopeless = !seats.iter().any(|seat| seat.approach.can_prove());
         match halt.or(is_hopeless.then_some(Halt::OutOfMemory)) {
             None => ControlFlow::Continue(()),
             halt => ControlFlow::Break(halt),
@@ -187,11 +206,11 @@ impl Findings {
     fn note(&mut self, report: &Report) {
         (self.nodes, self.failures) = (self.nodes + report.nodes, self.failures + report.failures);
         if self.work.is_empty() {
-            self.engine = report.engine;
+            self.engine = report.approach.engine();
         }
-        match self.work.iter_mut().find(|(engine, _)| *engine == report.engine) {
+        match self.work.iter_mut().find(|(approach, _)| *approach == report.approach) {
             Some((_, work)) => *work += report.work,
-            None if report.work > 0 => self.work.push((report.engine, report.work)),
+            None if report.work > 0 => self.work.push((report.approach, report.work)),
             None => {}
         }
     }
@@ -199,8 +218,8 @@ impl Findings {
     /// For `--stats`: how the work was shared.
     pub(super) fn describe(&self) -> String {
         let total: u64 = self.work.iter().map(|&(_, work)| work).sum();
-        let part = |&(engine, work): &(Engine, u64)| {
-            format!("{} {}%", engine.name(), (100 * work + total / 2) / total)
+        let part = |&(approach, work): &(Approach, u64)| {
+            format!("{} {}%", approach.name(), (100 * work + total / 2) / total)
         };
         match &self.work[..] {
             [] | [_] => "the first of the portfolio, and no other had a turn".into(),

@@ -1,10 +1,9 @@
 //! What the members know in common. It changes only at a barrier.
 
-use super::Referee;
+use super::{Approach, Referee};
 use super::member::Report;
 use crate::engine::Halt;
 use crate::model::{Fact, Model, Role, Sense};
-use crate::search::Engine;
 
 /// Clauses past this many are not passed on.
 const MOST_CLAUSES: usize = 1 << 18;
@@ -24,12 +23,14 @@ pub(super) struct Pool<'a> {
     /// Under an objective, only the best.
     solutions: Vec<Vec<i64>>,
     objective: Option<i64>,
-    clauses: Vec<(Engine, [Fact; 2])>,
+    /// No solution that is still wanted has a better objective.
+    bound: Option<i64>,
+    clauses: Vec<(Approach, [Fact; 2])>,
 }
 
 impl<'a> Pool<'a> {
     pub(super) fn new(model: &'a Model, aim: Aim) -> Self {
-        Self { model, aim, solutions: Vec::new(), objective: None, clauses: Vec::new() }
+        Self { model, aim, solutions: Vec::new(), objective: None, bound: None, clauses: Vec::new() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -40,6 +41,20 @@ impl<'a> Pool<'a> {
         self.aim == Aim::Solutions(self.len())
     }
 
+    pub(super) fn is_tighter(&self, bound: i64) -> bool {
+        self.bound.is_none_or(|known| self.beats(known, bound))
+    }
+
+    /// No solution at all has a better objective than this.
+    pub(super) fn bound(&self) -> Option<i64> {
+        self.bound.map(|bound| self.objective.filter(|&best| self.beats(best, bound)).unwrap_or(bound))
+    }
+
+    /// Whether the incumbent has met the bound.
+    pub(super) fn is_optimal(&self) -> bool {
+        self.objective.is_some() && self.bound() == self.objective
+    }
+
     pub(super) fn incumbent(&self) -> Option<(&[i64], i64)> {
         self.objective.map(|objective| (&self.solutions[0][..], objective))
     }
@@ -48,13 +63,13 @@ impl<'a> Pool<'a> {
         self.clauses.len()
     }
 
-    /// The clauses from this one on, but for those that `engine` gave.
+    /// The clauses from this one on, but for those that `approach` gave.
     pub(super) fn clauses_for(
         &self,
-        engine: Engine,
+        approach: Approach,
         first: usize,
     ) -> impl Iterator<Item = [Fact; 2]> {
-        let others = self.clauses[first..].iter().filter(move |&&(giver, _)| giver != engine);
+        let others = self.clauses[first..].iter().filter(move |&&(giver, _)| giver != approach);
         others.map(|&(_, clause)| clause)
     }
 
@@ -82,7 +97,10 @@ impl<'a> Pool<'a> {
         referee: &mut dyn Referee,
     ) -> Result<bool, Halt> {
         let clauses = report.clauses.drain(..).take(MOST_CLAUSES - self.clauses.len());
-        self.clauses.extend(clauses.map(|clause| (report.engine, clause)));
+        self.clauses.extend(clauses.map(|clause| (report.approach, clause)));
+        if let Some(bound) = report.bound.filter(|&bound| self.is_tighter(bound)) {
+            self.bound = Some(bound);
+        }
         let mut has_added = false;
         for solution in report.solutions.drain(..) {
             if self.aim == Aim::Optimum {

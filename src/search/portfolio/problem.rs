@@ -19,6 +19,7 @@ pub(in crate::search) struct Problem<'a> {
     breaks_symmetry: bool,
     restrict: &'a Restriction<'a>,
     flat: OnceLock<Flat>,
+    whole: OnceLock<Flat>,
     matrix: OnceLock<Option<Lowered>>,
     measures: OnceLock<Measures>,
 }
@@ -30,12 +31,20 @@ impl<'a> Problem<'a> {
         breaks_symmetry: bool,
         restrict: &'a Restriction<'a>,
     ) -> Self {
-        let (flat, matrix, measures) = Default::default();
-        Self { model, request, breaks_symmetry, restrict, flat, matrix, measures }
+        let (flat, whole, matrix, measures) = Default::default();
+        Self { model, request, breaks_symmetry, restrict, flat, whole, matrix, measures }
     }
 
     pub(crate) fn flat(&self) -> &Flat {
         self.flat.get_or_init(|| self.flatten(self.breaks_symmetry))
+    }
+
+    /// The flat model with all of its solutions.
+    pub(crate) fn whole(&self) -> &Flat {
+        match self.breaks_symmetry {
+            true => self.whole.get_or_init(|| self.flatten(false)),
+            false => self.flat(),
+        }
     }
 
     fn flatten(&self, breaks_symmetry: bool) -> Flat {
@@ -50,11 +59,7 @@ impl<'a> Problem<'a> {
     /// The matrix, if the model is one by nature. Its covers and the solutions correspond.
     pub(crate) fn matrix(&self) -> Option<&Lowered> {
         // Rules against symmetry would be in the way of a matrix.
-        let make = || match self.breaks_symmetry {
-            true => natural_matrix(&self.flatten(false)),
-            false => natural_matrix(self.flat()),
-        };
-        self.matrix.get_or_init(make).as_ref()
+        self.matrix.get_or_init(|| natural_matrix(self.whole())).as_ref()
     }
 
     pub(crate) fn measures(&self) -> &Measures {

@@ -8,8 +8,7 @@ use std::cmp::Reverse;
 
 use super::member::Seat;
 use super::members::set_up_work;
-use super::{Aim, Problem};
-use crate::search::Engine;
+use super::{Aim, Approach, Pool, Problem};
 
 // Work is in counted nanoseconds.
 const LEAST_ROUND: u64 = 400_000;
@@ -48,7 +47,7 @@ pub(super) fn open(seats: &mut [Seat], problem: &Problem, aim: Aim) -> bool {
     let values =
         variables.iter().map(|variable| variable.domain.size()).fold(0, u64::saturating_add);
     let suits = values > least_values && terms <= MOST_TERMS_PER_VARIABLE * variables.len() as u64;
-    let seat = seats.iter_mut().find(|seat| suits && seat.engine == Engine::Local);
+    let seat = seats.iter_mut().find(|seat| suits && seat.approach == Approach::Local);
     seat.map(|seat| seat.turn = LEAST_OPENING + OPENING_PER_TERM * terms).is_some()
 }
 
@@ -57,28 +56,34 @@ pub(super) fn first_round(problem: &Problem) -> u64 {
 }
 
 /// Sets each seat's turn in a round of this length, and puts the longest first.
-pub(super) fn deal(seats: &mut [Seat], problem: &Problem, aim: Aim, length: u64) {
-    let earned = |seat: &Seat| match seat.can_prove() {
-        true => problem.measures().prior(seat.engine) * seat.progress,
-        false => 0.0,
+pub(super) fn deal(seats: &mut [Seat], problem: &Problem, pool: &Pool, length: u64) {
+    let earned = |seat: &Seat| {
+        let part = match seat.approach {
+            Approach::Relaxing if pool.aim == Aim::Optimum => crate::knob("LP", 1.0),
+            Approach::Relaxing => crate::knob("LPS", 0.3),
+            Approach::Cores => crate::knob("CORES", 0.4),
+            Approach::Backtracking => crate::knob("CSP", 1.0),
+            approach => f64::from(approach.can_prove()),
+        };
+        part * problem.measures().prior(seat.approach) * seat.progress
     };
-    let others: f64 = seats.iter().filter(|seat| seat.engine != Engine::Learn).map(earned).sum();
-    let weight = |seat: &Seat| match seat.engine {
-        Engine::Learn => earned(seat).max(others * LEAST_LEARNING / (1.0 - LEAST_LEARNING)),
+    let others: f64 = seats.iter().filter(|seat| seat.approach != Approach::Learning).map(earned).sum();
+    let weight = |seat: &Seat| match seat.approach {
+        Approach::Learning => earned(seat).max(others * crate::knob("LL", 0.1)),
         _ => earned(seat),
     };
     let off_the_top =
-        |seat: &Seat| if seat.can_prove() { 0.0 } else { heuristic_share(seat, problem, aim) };
+        |seat: &Seat| if seat.approach.can_prove() { 0.0 } else { heuristic_share(seat, problem, pool) };
     let total: f64 = seats.iter().map(weight).sum();
     let rest = 1.0 - seats.iter().map(off_the_top).sum::<f64>();
     let leader =
-        seats.iter().max_by(|a, b| weight(a).total_cmp(&weight(b))).map(|seat| seat.engine);
+        seats.iter().max_by(|a, b| weight(a).total_cmp(&weight(b))).map(|seat| seat.approach);
     for seat in seats.iter_mut() {
         seat.dealt += (length as f64 * (off_the_top(seat) + rest * weight(seat) / total)) as u64;
         let least = match seat.least_turn() {
-            _ if Some(seat.engine) == leader => 0,
+            _ if Some(seat.approach) == leader => 0,
             Some(least) => least,
-            None => first_round(problem) * 3 / 2 + 2 * set_up_work(seat.engine, problem),
+            None => first_round(problem) * 3 / 2 + 2 * set_up_work(seat.approach, problem),
         };
         let credit = seat.dealt.saturating_sub(seat.spent);
         seat.turn = if credit >= least { credit.min(length) } else { 0 };
@@ -86,15 +91,16 @@ pub(super) fn deal(seats: &mut [Seat], problem: &Problem, aim: Aim, length: u64)
     seats.sort_by_key(|seat| Reverse(seat.turn));
 }
 
-fn heuristic_share(seat: &Seat, problem: &Problem, aim: Aim) -> f64 {
-    match aim {
-        Aim::Solutions(1) => FINDING_SHARE * problem.measures().prior(seat.engine) * seat.progress,
+fn heuristic_share(seat: &Seat, problem: &Problem, pool: &Pool) -> f64 {
+    match pool.aim {
+        _ if seat.approach == Approach::Neighbourhoods && pool.len() == 0 => 0.0,
+        Aim::Solutions(1) => FINDING_SHARE * problem.measures().prior(seat.approach) * seat.progress,
         // Most of the work on a puzzle that should have one solution is the proof.
         Aim::Solutions(_) => 0.0,
         Aim::Optimum => {
-            let fruitful = seat.spent_at_solution + set_up_work(seat.engine, problem) + GRACE;
+            let fruitful = seat.spent_at_solution + set_up_work(seat.approach, problem) + GRACE;
             let freshness = (fruitful as f64 / seat.spent.max(1) as f64).clamp(0.25, 1.0);
-            IMPROVING_SHARE * freshness * freshness
+            crate::knob(if seat.approach == Approach::Local { "LOCAL" } else { "LNS" }, 0.6) * IMPROVING_SHARE * freshness * freshness
         }
     }
 }

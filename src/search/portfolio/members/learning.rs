@@ -1,64 +1,167 @@
-//! Lazy clause generation, to list solutions or by branch and bound.
+//! The members that are built on lazy clause generation.
 
-use crate::engine::learn::{Lister, NANOSECONDS_PER_STEP, Optimiser, Sharing};
+use crate::engine::learn::{
+    CoreSearch, Lister, NANOSECONDS_PER_STEP, NeighbourhoodSearch, Optimiser, Sharing,
+};
 use crate::engine::{Halt, Reached};
 use crate::search::portfolio::member::{Member, Standing, Turn};
-use crate::search::portfolio::{Aim, Problem};
+use crate::search::portfolio::{Aim, Approach, Problem};
 
-pub(super) fn new<'a>(problem: &'a Problem, aim: Aim) -> Box<dyn Member + 'a> {
-    let flat = problem.flat();
-    match flat.objective.as_ref().filter(|_| aim == Aim::Optimum) {
-        Some(objective) => Box::new(Optimiser::new(flat, objective, &[])),
-        None => Box::new(Lister::new(flat, &[])),
-    }
-}
-
-impl Member for Lister<'_> {
-    fn run(&mut self, turn: &mut Turn) -> Result<Standing, Halt> {
-        self.sharing().import(turn.news());
-        let until = self.steps() + turn.work.div_ceil(NANOSECONDS_PER_STEP);
-        loop {
-            match self.next(until, &mut turn.meter)? {
-                Reached::Solution => turn.offer(self.assignment())?,
-                outcome => return Ok(standing(outcome, self.sharing(), turn)),
-            }
+pub(super) fn new<'a>(
+    approach: Approach,
+    problem: &'a Problem,
+    aim: Aim,
+) -> Option<Box<dyn Member + 'a>> {
+    let flat = if approach == Approach::Neighbourhoods { problem.whole() } else { problem.flat() };
+    let is_relaxed = approach == Approach::Relaxing;
+    let Some(objective) = flat.objective.as_ref().filter(|_| aim == Aim::Optimum) else {
+        return Some(Box::new(Prover::new(Lister::new(flat, &[]), is_relaxed)));
+    };
+    Some(match approach {
+        Approach::Cores => Box::new(Prover::new(CoreSearch::new(flat, objective)?, false)),
+        Approach::Neighbourhoods => {
+            Box::new(NeighbourhoodSearch::new(flat, objective, problem.request.seed))
         }
+        _ => Box::new(Prover::new(Optimiser::new(flat, objective, &[]), is_relaxed)),
+    })
+}
+
+/// A complete search by the learning engine.
+trait Driver<'a>: Send {
+    /// Whether its worth is the bound that it proves, and not its clauses.
+    const RAISES_BOUND: bool = false;
+
+    fn sharing(&mut self) -> Sharing<'_, 'a>;
+
+    fn beat(&mut self, _objective: i64, _solution: &[i64]) {}
+
+    /// Searches until the next solution, which it offers, or until its steps reach `until`.
+    fn advance(&mut self, until: u64, turn: &mut Turn) -> Result<Reached, Halt>;
+}
+
+impl<'a> Driver<'a> for Lister<'a> {
+    fn sharing(&mut self) -> Sharing<'_, 'a> {
+        self.sharing()
     }
 
-    fn work(&self) -> u64 {
-        self.steps() * NANOSECONDS_PER_STEP
+    fn advance(&mut self, until: u64, turn: &mut Turn) -> Result<Reached, Halt> {
+        let reached = self.next(until, &mut turn.meter)?;
+        (reached == Reached::Solution).then(|| turn.offer(self.assignment())).transpose()?;
+        Ok(reached)
     }
 }
 
-impl Member for Optimiser<'_> {
+impl<'a> Driver<'a> for Optimiser<'a> {
+    fn sharing(&mut self) -> Sharing<'_, 'a> {
+        self.sharing()
+    }
+
+    fn beat(&mut self, objective: i64, solution: &[i64]) {
+        self.beat(objective, solution);
+    }
+
+    fn advance(&mut self, until: u64, turn: &mut Turn) -> Result<Reached, Halt> {
+        let reached = self.improve(until, &mut turn.meter)?;
+        (reached == Reached::Solution).then(|| turn.offer(self.assignment())).transpose()?;
+        Ok(reached)
+    }
+}
+
+impl<'a> Driver<'a> for CoreSearch<'a> {
+    const RAISES_BOUND: bool = true;
+
+    fn sharing(&mut self) -> Sharing<'_, 'a> {
+        self.sharing()
+    }
+
+    fn beat(&mut self, objective: i64, _: &[i64]) {
+        self.beat(objective);
+    }
+
+    fn advance(&mut self, until: u64, turn: &mut Turn) -> Result<Reached, Halt> {
+        let reached = self.improve(until, &mut turn.meter)?;
+        (reached == Reached::Solution).then(|| turn.offer(self.assignment())).transpose()?;
+        Ok(reached)
+    }
+}
+
+struct Prover<D> {
+    driver: D,
+    is_relaxed: bool,
+    steps: u64,
+    /// Its steps when it last raised the bound.
+    steps_at_bound: u64,
+}
+
+impl<'a, D: Driver<'a>> Prover<D> {
+    fn new(mut driver: D, is_relaxed: bool) -> Self {
+        if is_relaxed {
+            driver.sharing().relax();
+        }
+        Self { driver, is_relaxed, steps: 0, steps_at_bound: 0 }
+    }
+
+    fn standing(&mut self, turn: &mut Turn) -> Standing {
+        let mut sharing = self.driver.sharing();
+        turn.share(sharing.export());
+        if sharing.bound().is_some_and(|bound| turn.prove(bound)) {
+            self.steps_at_bound = self.steps;
+        }
+        if crate::knob("DBG", 0.0) > 0.0 { eprintln!("stat {} {:?} per {}", if D::RAISES_BOUND { "cores" } else if self.is_relaxed { "lp" } else { "plain" }, sharing.mean_lbd_and_level(), turn.work / turn.meter.failures.max(1)); }
+        if D::RAISES_BOUND {
+            let freshness = self.steps_at_bound as f64 / self.steps.max(1) as f64;
+            return Standing::Paused((freshness * freshness).max(0.05));
+        }
+        if self.is_relaxed {
+            return sharing.worth_of_relaxation().map_or(Standing::Retired, Standing::Paused);
+        }
+        // A clause that spans nearly every level says no more than backtracking would. One that spans
+        // few prunes all over the tree.
+        Standing::Paused(sharing.mean_lbd_and_level().map_or(1.0, |(lbd, level)| {
+            let skipped = ((1.0 - lbd / level) / 0.35).clamp(0.3, 1.0);
+            skipped * skipped * (6.0 / lbd).clamp(1.0, 3.0)
+        }))
+    }
+}
+
+impl<'a, D: Driver<'a>> Member for Prover<D> {
     fn run(&mut self, turn: &mut Turn) -> Result<Standing, Halt> {
         if let Some((solution, objective)) = turn.incumbent() {
-            self.beat(objective, solution);
+            self.driver.beat(objective, solution);
         }
-        self.sharing().import(turn.news());
-        let until = self.steps() + turn.work.div_ceil(NANOSECONDS_PER_STEP);
+        self.driver.sharing().import(turn.news());
+        let until = self.steps + turn.work.div_ceil(NANOSECONDS_PER_STEP);
         loop {
-            match self.improve(until, &mut turn.meter)? {
-                Reached::Solution => turn.offer(self.assignment())?,
-                outcome => return Ok(standing(outcome, self.sharing(), turn)),
+            let reached = self.driver.advance(until, turn);
+            self.steps = self.driver.sharing().steps();
+            match reached {
+                Ok(Reached::Solution) => {}
+                Ok(Reached::End) => return Ok(Standing::Exhausted),
+                Ok(Reached::WorkLimit) => return Ok(self.standing(turn)),
+                Err(Halt::GaveUp) => return Ok(Standing::Retired),
+                Err(halt) => return Err(halt),
             }
         }
     }
 
     fn work(&self) -> u64 {
-        self.steps() * NANOSECONDS_PER_STEP
+        self.steps * NANOSECONDS_PER_STEP
     }
 }
 
-fn standing(outcome: Reached, mut sharing: Sharing, turn: &mut Turn) -> Standing {
-    if outcome == Reached::End {
-        return Standing::Exhausted;
+impl Member for NeighbourhoodSearch<'_> {
+    fn run(&mut self, turn: &mut Turn) -> Result<Standing, Halt> {
+        let until = self.steps() + turn.work.div_ceil(NANOSECONDS_PER_STEP);
+        if let Some((solution, objective)) = turn.incumbent() {
+            self.adopt(objective, solution, &mut turn.meter)?;
+        }
+        while self.improve(until, &mut turn.meter)? {
+            turn.offer(self.assignment())?;
+        }
+        Ok(Standing::Paused(1.0))
     }
-    turn.share(sharing.export());
-    // A clause that spans nearly every level says no more than backtracking would. One that spans few
-    // prunes all over the tree.
-    Standing::Paused(sharing.mean_lbd_and_level().map_or(1.0, |(lbd, level)| {
-        let skipped = ((1.0 - lbd / level) / 0.35).clamp(0.3, 1.0);
-        skipped * skipped * (6.0 / lbd).clamp(1.0, 3.0)
-    }))
+
+    fn work(&self) -> u64 {
+        self.steps() * NANOSECONDS_PER_STEP
+    }
 }

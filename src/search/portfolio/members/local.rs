@@ -2,8 +2,7 @@
 
 use crate::engine::local::Local;
 use crate::engine::{Budget, Halt};
-use crate::search::Engine;
-use crate::search::portfolio::Problem;
+use crate::search::portfolio::{Approach, Problem};
 use crate::search::portfolio::member::{Member, Standing, Turn};
 use crate::search::portfolio::members::set_up_work;
 
@@ -22,7 +21,7 @@ pub(super) fn new<'a>(problem: &'a Problem<'a>, budget: &Budget) -> Result<Local
 
 impl LocalMember<'_> {
     fn restart(&mut self, budget: &Budget) -> Result<(), Halt> {
-        self.earlier_work = self.work() + set_up_work(Engine::Local, self.problem);
+        self.earlier_work = self.work() + set_up_work(Approach::Local, self.problem);
         self.restarts += 1;
         let seed = self.problem.request.seed.wrapping_add(self.restarts);
         self.search = Local::new(self.problem.model, seed, budget)?;

@@ -6,33 +6,31 @@ mod learning;
 mod local;
 
 use super::member::Member;
-use super::{Aim, Problem};
+use super::{Aim, Approach, Problem};
 use crate::engine::{Budget, Halt};
-use crate::search::Engine;
 
 /// Sets a member up, unless it cannot take the problem.
 pub(super) fn join<'a>(
-    engine: Engine,
+    approach: Approach,
     problem: &'a Problem<'a>,
     aim: Aim,
     budget: &Budget,
 ) -> Result<Option<Box<dyn Member + 'a>>, Halt> {
-    Ok(match engine {
-        Engine::Csp => Some(Box::new(backtracking::new(problem, budget)?)),
-        Engine::Learn => Some(learning::new(problem, aim)),
-        Engine::Dlx => cover::new(problem).map(|member| Box::new(member) as _),
-        Engine::Local => Some(Box::new(local::new(problem, budget)?)),
-        Engine::Auto => None,
+    Ok(match approach {
+        Approach::Backtracking => Some(Box::new(backtracking::new(problem, budget)?)),
+        Approach::Cover => cover::new(problem).map(|member| Box::new(member) as _),
+        Approach::Local => Some(Box::new(local::new(problem, budget)?)),
+        _ => learning::new(approach, problem, aim),
     })
 }
 
 /// About how many nanoseconds [`join`] takes, with what a first turn has to load.
-pub(super) fn set_up_work(engine: Engine, problem: &Problem) -> u64 {
+pub(super) fn set_up_work(approach: Approach, problem: &Problem) -> u64 {
     let measures = || problem.measures();
-    match engine {
-        Engine::Csp => 200 * measures().terms,
-        Engine::Learn => 100 * measures().terms + 30 * measures().literals,
-        Engine::Dlx => 500_000 + 100 * measures().terms + 80 * measures().literals,
-        Engine::Local | Engine::Auto => 100 * problem.model.exprs.size() as u64,
+    match approach {
+        Approach::Backtracking => 200 * measures().terms,
+        Approach::Cover => 500_000 + 100 * measures().terms + 80 * measures().literals,
+        Approach::Local => 100 * problem.model.exprs.size() as u64,
+        _ => 100 * measures().terms + 30 * measures().literals,
     }
 }

@@ -1,0 +1,55 @@
+//! The kinds of member that a portfolio can have.
+
+use crate::search::Engine;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::search) enum Approach {
+    /// Lazy clause generation.
+    Learning,
+    /// The same, with the linear relaxation at every node.
+    Relaxing,
+    /// Core-guided search, which raises the bound.
+    Cores,
+    /// Large-neighbourhood search, which betters the incumbent.
+    Neighbourhoods,
+    Backtracking,
+    Cover,
+    Local,
+}
+
+impl Approach {
+    /// Those of some engines, for a search that is optimising or not.
+    pub(in crate::search) fn all_of(engines: &[Engine], is_optimising: bool, is_plain: bool) -> Vec<Self> {
+        use Approach::*;
+        let is_wanted = |approach: &Approach| match approach {
+            Relaxing => !is_plain,
+            Cores | Neighbourhoods => is_optimising && !is_plain,
+            _ => true,
+        };
+        let all = [Learning, Backtracking, Cover, Relaxing, Cores, Local, Neighbourhoods].into_iter();
+        all.filter(|approach| engines.contains(&approach.engine())).filter(is_wanted).collect()
+    }
+
+    pub(super) fn engine(self) -> Engine {
+        match self {
+            Approach::Backtracking => Engine::Csp,
+            Approach::Cover => Engine::Dlx,
+            Approach::Local => Engine::Local,
+            _ => Engine::Learn,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Approach::Relaxing => "learn with the LP",
+            Approach::Cores => "cores",
+            Approach::Neighbourhoods => "neighbourhoods",
+            _ => self.engine().name(),
+        }
+    }
+
+    /// Whether it can show that there are no more solutions.
+    pub(super) fn can_prove(self) -> bool {
+        !matches!(self, Approach::Local | Approach::Neighbourhoods)
+    }
+}
