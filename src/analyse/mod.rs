@@ -5,6 +5,7 @@ mod clique_cover;
 mod flatten;
 pub(crate) mod fuse;
 pub(crate) mod lower;
+pub(crate) mod presolve;
 mod probe;
 pub(crate) mod queens;
 pub(crate) mod sudoku;

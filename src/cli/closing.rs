@@ -63,7 +63,7 @@ impl Closing<'_> {
     }
 
     pub(super) fn write_json(&self, with_stats: bool, out: &mut dyn Write) -> io::Result<()> {
-        let Outcome { status, solutions, objective, symmetries, stats, .. } = self.outcome;
+        let Outcome { status, solutions, objective, bound, symmetries, stats, .. } = self.outcome;
         write!(
             out,
             r#"{{"status":"{}","solutions":{solutions},"engine":"{}""#,
@@ -74,6 +74,7 @@ impl Closing<'_> {
             write!(out, r#","complete":false"#)?;
         }
         objective.iter().try_for_each(|objective| write!(out, r#","objective":{objective}"#))?;
+        bound.iter().try_for_each(|bound| write!(out, r#","bound":{bound}"#))?;
         if let Some(SymmetryGroup { order, words }) = symmetries {
             write!(out, r#","symmetries":{order},"symmetry_words":{}"#, json!(words))?;
         }
@@ -97,7 +98,7 @@ impl Closing<'_> {
     }
 
     fn detail(&self) -> String {
-        let Outcome { status, solutions, halt, objective, symmetries, .. } = self.outcome;
+        let Outcome { status, solutions, halt, objective, bound, symmetries, .. } = self.outcome;
         let plural = |count: &Count, one: &str, many: &str| {
             format!(
                 "{} {}",
@@ -126,6 +127,7 @@ impl Closing<'_> {
             Status::Stopped => format!("the best objective found is {value}"),
             _ => format!("the objective is {value}"),
         }));
+        parts.extend(bound.map(|bound| bound_and_gap(*objective, bound)));
         if *status == Status::Stopped || self.goal == Goal::All && *status != Status::None {
             parts.push(
                 plural(solutions, "solution", "solutions")
@@ -157,6 +159,15 @@ impl Closing<'_> {
             &format!("{:.2?} to compile, {:.2?} to search", self.compile_time, stats.time),
         );
     }
+}
+
+/// How far an optimisation is from its end.
+pub(super) fn bound_and_gap(best: Option<i64>, bound: i64) -> String {
+    let gap = best.map(|best| {
+        let (gap, size) = (best.abs_diff(bound), best.unsigned_abs().max(bound.unsigned_abs()).max(1));
+        format!(", a gap of {gap} ({:.1}%)", 100.0 * gap as f64 / size as f64)
+    });
+    format!("none can be better than {bound}{}", gap.unwrap_or_default())
 }
 
 /// Whether all solutions were asked for, and there may be more than were found.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
+use super::closing::bound_and_gap;
 use crate::search::Progress;
 
 const DELAY: Duration = Duration::from_secs(1);
@@ -60,7 +61,7 @@ fn draw(bar: &ProgressBar, progress: &Progress, elapsed: Duration) {
                 format!("of the tree, about {} left", HumanDuration(left)),
             )
         }
-        _ => ("{spinner} {msg}", format!("searching for {}", HumanDuration(elapsed))),
+        _ => ("{spinner} {msg}", searching(progress, elapsed)),
     };
     bar.set_style(ProgressStyle::with_template(template).expect("the templates are well formed"));
     bar.update(|state| {
@@ -69,4 +70,12 @@ fn draw(bar: &ProgressBar, progress: &Progress, elapsed: Duration) {
     });
     bar.set_message(message);
     bar.tick();
+}
+
+fn searching(progress: &Progress, elapsed: Duration) -> String {
+    let (best, bound) = progress.best_and_bound();
+    let mut parts = vec![format!("searching for {}", HumanDuration(elapsed))];
+    parts.extend(best.map(|best| format!("the best so far is {best}")));
+    parts.extend(bound.map(|bound| bound_and_gap(best, bound)));
+    parts.join("; ")
 }

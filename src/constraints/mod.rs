@@ -6,6 +6,7 @@ mod arithmetic;
 pub(crate) mod bit_coding;
 pub(crate) mod check;
 pub(crate) mod circuit;
+pub(crate) mod congruences;
 pub(crate) mod count;
 pub(crate) mod differences;
 pub(crate) mod element;

@@ -1,5 +1,7 @@
 //! The flat model: domains, clauses and primitive constraints over views. Engines search this.
 
+use std::borrow::Cow;
+
 use super::{Fact, Form, Relation, Sense, SharedConstraint, Snapshot, Var, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +38,30 @@ impl Posted {
     /// Its form, unless it has a guard.
     pub fn certain_form(&self) -> Form<'_> {
         if self.guard.is_none() { self.constraint.form() } else { Form::Other }
+    }
+
+    /// Its scales and limits if it is a linear rule, whatever its guard.
+    pub fn as_sum(&self) -> Option<(Cow<'_, [i64]>, i128, i128)> {
+        match self.constraint.form() {
+            Form::Sum { scales, least, most } => Some((scales.into(), least, most)),
+            Form::Count { least, most } => Some((vec![1; self.scope.len()].into(), least.into(), most.into())),
+            Form::Equal => Some((Cow::Borrowed(&[1, -1]), 0, 0)),
+            _ => None,
+        }
+    }
+
+    /// If it is an equation with no guard that has the variable once, with a scale of 1 or -1: the
+    /// terms and the constant that the variable equals.
+    pub fn solved_for(&self, var: Var) -> Option<(Vec<(i128, &View)>, i128)> {
+        let Form::Sum { scales, least, most } = self.certain_form() else { return None };
+        let mut places = (0..scales.len()).filter(|&at| self.scope[at].var() == Some(var));
+        let place = places.next().filter(|&at| self.scope[at] == var.into() && least == most)?;
+        let sign = i128::from(scales[place]);
+        (sign.abs() == 1 && places.next().is_none()).then(|| {
+            let others = scales.iter().zip(&self.scope).enumerate().filter(|(at, _)| *at != place);
+            let terms = others.map(|(_, (&scale, view))| (-sign * i128::from(scale), view));
+            (terms.collect(), sign * least)
+        })
     }
 
     /// For a scope `a + c, b + d`: the two variables, and `c - d`.
@@ -132,6 +158,8 @@ pub struct Flat {
     pub selectors: Vec<Fact>,
     /// Facts that are likely to lead to a good first solution. An engine may ignore them.
     pub hints: Vec<Fact>,
+    /// Variables that a search with the linear relaxation does well to decide first, in this order.
+    pub branch_first: Vec<Var>,
     /// There is no solution, whatever the rest says.
     pub is_refuted: bool,
 }
@@ -148,6 +176,21 @@ impl Flat {
 
     pub fn role(&self, var: Var) -> FlatRole {
         self.variables[var.index()].role
+    }
+
+    pub fn is_boolean(&self, var: Var) -> bool {
+        (self.min(var), self.max(var)) == (0, 1)
+    }
+
+    /// Of the open facts that say the same about a boolean, always the same one.
+    pub fn canonical(&self, fact: Fact) -> Fact {
+        let is_open = self.is_boolean(fact.var) && fact.holds(0) != fact.holds(1);
+        if is_open { Fact::is_true(fact.var).is(fact.holds(1)) } else { fact }
+    }
+
+    /// Adds a constraint with no guard.
+    pub fn post(&mut self, constraint: impl Into<SharedConstraint>, scope: Vec<View>, rule: u32) {
+        self.constraints.push(Posted { constraint: constraint.into(), scope, guard: None, rule });
     }
 
     /// Visits a variable for each of its uses in a constraint, an open clause or the objective.

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::portfolio::{Aim, Findings, Portfolio, Problem};
+use super::portfolio::{Aim, Findings, Portfolio, Problem, Spares, Stage};
 use super::{Engine, Request, Shard, cover};
 use crate::analyse::lower::{Lowered, Lowering, lower};
 use crate::analyse::queens::QueensBoard;
@@ -82,7 +82,12 @@ pub(super) fn with_plan(
     let Request { goal, engine, sorted, plain, distinct, .. } = *request;
     let takes_any =
         goal == Goal::One && !sorted && !plain && !distinct && model.objective.is_none();
-    let problem = Problem::new(model, request, takes_any && engine != Engine::Dlx, &restrict);
+    let spares = if takes_any && engine != Engine::Dlx { Spares::Drop } else { Spares::Keep };
+    let problem = Problem::new(model, request, spares, objective.map(|_| &restrict as _));
+    let presolved = || {
+        problem.advance(Stage::Presolved, 0, budget);
+        problem.latest()
+    };
     let mut chooser = Chooser { model, objective, request, budget, run };
     match engine {
         Engine::Dlx => {
@@ -91,8 +96,11 @@ pub(super) fn with_plan(
             cover::with_lowered(problem.flat(), &lowered, "asked for", request, budget, run)
         }
         Engine::Auto | Engine::Local => chooser.auto(&problem),
-        Engine::Csp => chooser.csp(problem.flat(), "asked for"),
-        Engine::Learn => chooser.learn(problem.flat(), "asked for"),
+        Engine::Csp => chooser.csp(presolved(), "asked for"),
+        Engine::Learn => match chooser.few().and_then(|few| chooser.portfolio(&problem, Some(few))) {
+            Some(findings) => Ok(chooser.report(&findings, "asked for; propagation with clause learning".into())),
+            None => chooser.learn(presolved(), "asked for"),
+        },
     }
 }
 
@@ -112,8 +120,10 @@ impl Chooser<'_> {
         {
             return None;
         }
-        let mut engines = vec![Engine::Learn, Engine::Csp];
-        engines.extend((!request.plain).then_some(Engine::Dlx));
+        let mut engines = vec![Engine::Learn];
+        if request.engine != Engine::Learn {
+            engines.extend([Engine::Csp].into_iter().chain((!request.plain).then_some(Engine::Dlx)));
+        }
         let suits_local = matches!(request.goal, Goal::One | Goal::Unique)
             && request.allows_short_cuts()
             && problem.model.objective.is_none();
@@ -125,28 +135,37 @@ impl Chooser<'_> {
         Portfolio::new(problem, &engines, aim).run(most_work, self.budget, &mut ())
     }
 
-    fn auto<'p>(&mut self, problem: &'p Problem<'p>) -> Result<(), Refusal> {
+    /// How many solutions are wanted, if the portfolio can seek that many.
+    fn few(&self) -> Option<u64> {
         let request = self.request;
         // The least solutions cannot be told without seeing all.
         let wanted = request.wanted().filter(|_| !request.sorted || request.goal == Goal::Unique);
-        let few = wanted.filter(|&wanted| wanted <= MOST_SOUGHT);
+        wanted.filter(|&wanted| wanted <= MOST_SOUGHT)
+    }
+
+    fn report(&mut self, findings: &Findings, reason: String) {
+        (self.run)(ChosenTree { tree: findings, engine: findings.engine.name(), reason, is_sorted: false });
+    }
+
+    fn auto<'p>(&mut self, problem: &'p Problem<'p>) -> Result<(), Refusal> {
+        let (request, few) = (self.request, self.few());
         let findings = self.portfolio(problem, few);
         if let Some(findings) = &findings
             && (few.is_some() || findings.is_exhausted || findings.halt.is_some())
         {
-            let (engine, reason) = (findings.engine.name(), findings.describe());
-            (self.run)(ChosenTree { tree: findings, engine, reason, is_sorted: false });
+            self.report(findings, findings.describe());
             return Ok(());
         }
         let learning_leads = findings.is_some_and(|findings| findings.engine == Engine::Learn);
-        let flat = problem.flat();
+        problem.advance(Stage::Presolved, 0, self.budget);
+        let flat = problem.latest();
         let is_sorted_prefix = request.sorted && request.goal != Goal::Count;
         // With no rule left, backtracking just multiplies the sizes of the domains.
-        let has_rules = !flat.constraints.is_empty() || !flat.clauses.is_empty();
+        let has_rules = !flat.is_refuted && (!flat.constraints.is_empty() || !flat.clauses.is_empty());
         match has_rules.then(|| problem.matrix()).flatten() {
             Some(lowered) if !is_sorted_prefix || self.has_few_covers(lowered)? => {
                 cover::with_lowered(
-                    flat,
+                    problem.whole(),
                     lowered,
                     if lowered.tabled == 0 {
                         "every rule is an exact-cover item"

@@ -57,7 +57,7 @@ pub(crate) fn estimate(
     Ok(by_tasks.or_else(|| {
         let flat = request.flatten(model);
         let is_cover = matches!(request.engine, Engine::Auto | Engine::Dlx) && !flat.has_helpers();
-        let how = Lowering { direct_only: request.engine == Engine::Auto, names: None };
+        let how = Lowering { direct_only: request.engine == Engine::Auto, ..Lowering::default() };
         match is_cover.then(|| lower(&flat, how)) {
             Some(Ok(lowered)) => probe_matrix(&lowered.matrix, request, time),
             _ => probe_flat(&flat, request, time),

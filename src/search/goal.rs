@@ -8,13 +8,13 @@ use super::judge::Judge;
 use super::run::{self, Sieve, Tally, Wrong};
 use super::textbook;
 use super::{
-    Engine, Format, Found, Observer, Outcome, Request, Stats, Status, SymmetryGroup, cover, local,
+    Engine, Format, Found, Observer, Outcome, Request, Shard, Stats, Status, SymmetryGroup, cover, local,
     optimise,
 };
 use crate::base::{Diagnostic, Instant};
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Count, Halt};
-use crate::model::{Goal, Model};
+use crate::model::{Sense, Goal, Model};
 
 /// Searches a model. Each solution is checked against it, formatted, and then reported in order.
 pub(crate) fn solve(
@@ -61,17 +61,23 @@ pub(super) struct Search<'a> {
     pub tally: Tally,
     pub stats: Stats,
     objective: Option<i64>,
+    /// No solution has a better objective.
+    pub bound: Option<i64>,
     symmetries: Option<SymmetryGroup>,
 }
 
 impl<'a> Search<'a> {
     fn new(request: &'a Request, format: &'a Format<'a>, observer: &'a mut dyn Observer) -> Self {
         let (tally, stats) = Default::default();
-        Self { request, format, observer, tally, stats, objective: None, symmetries: None }
+        Self { request, format, observer, tally, stats, objective: None, bound: None, symmetries: None }
     }
 
     fn model(&mut self, model: &Model, judge: &Judge) -> Result<(), Refusal> {
         let request = self.request;
+        self.bound = model.objective.as_ref().map(|objective| {
+            let (min, max) = model.exprs.bounds(objective.value);
+            if objective.sense == Sense::Minimize { min } else { max }
+        });
         if request.engine == Engine::Local {
             self.objective = local::solve(model, judge, self)?;
             return Ok(());
@@ -83,6 +89,9 @@ impl<'a> Search<'a> {
             };
             let Some(best) = best else { return Ok(()) };
             self.objective = Some(best.objective);
+            if self.tally.halt.is_none() && request.shard == Shard::WHOLE {
+                self.bound = self.objective;
+            }
             if request.goal == Goal::One && !request.sorted && !request.distinct
                 || self.tally.halt.is_some()
             {
@@ -227,6 +236,7 @@ impl<'a> Search<'a> {
             status => status,
         };
         let stats = Stats { nodes, failures, time: started.elapsed(), ..self.stats };
-        Ok(Outcome { status, solutions, halt, objective, symmetries, stats })
+        let bound = self.bound.filter(|_| status == Status::Stopped);
+        Ok(Outcome { status, solutions, halt, objective, bound, symmetries, stats })
     }
 }

@@ -3,15 +3,19 @@
 use super::choose::Refusal;
 use super::goal::Search;
 use super::judge::Judge;
-use super::portfolio::{Aim, Portfolio, Problem, Referee};
+use super::portfolio::{Aim, Portfolio, Problem, Referee, Spares};
 use super::{Engine, Shard};
 use crate::analyse::lower::{Lowering, lower};
+use crate::analyse::presolve::independent_parts;
 use crate::engine::cover::{self, Cover};
 use crate::engine::{Budget, Halt, Meter, Tree};
-use crate::model::{Evaluation, Fact, Flat, FlatRole, Goal, Model, Relation, Snapshot};
+use crate::model::{Evaluation, Fact, Flat, FlatRole, Goal, Model, Relation, Snapshot, Var};
 
 /// Shards share out at most two to the power of this many parts of the domains.
 const MOST_SHARD_BITS: u32 = 12;
+
+/// The whole gets this many nanoseconds before its independent parts are taken in turn.
+const BEFORE_PARTS: u64 = 3_000_000;
 
 pub(super) struct Best {
     pub objective: i64,
@@ -33,13 +37,13 @@ pub(super) fn best(
         && !request.distinct;
     let shard = if is_shared { request.shard } else { Shard::WHOLE };
     let restrict = |flat: &mut Flat| keep_share(flat, shard);
-    let breaks_symmetry = !request.plain && request.engine != Engine::Dlx;
-    let problem = Problem::new(model, request, breaks_symmetry, &restrict);
+    let spares = if request.plain || request.engine == Engine::Dlx { Spares::Keep } else { Spares::Drop };
+    let problem = Problem::new(model, request, spares, is_shared.then_some(&restrict));
     if problem.flat().objective.is_none() {
         return Ok(None);
     }
     search.stats.tasks = 1;
-    let mut record = Record { model, judge, search, best: None };
+    let mut record = Record { model, judge, search, best: None, is_whole: !is_shared };
     let outcome = match request.engine {
         Engine::Dlx => record.by_covers(problem.flat(), &budget),
         _ => record.by_portfolio(&problem, is_shared, &budget).map_err(Refusal::from),
@@ -80,6 +84,8 @@ struct Record<'a, 's> {
     judge: &'a Judge<'a>,
     search: &'a mut Search<'s>,
     best: Option<Best>,
+    /// Whether the search in hand is of all the solutions, so that its bounds hold for all.
+    is_whole: bool,
 }
 
 impl Referee for Record<'_, '_> {
@@ -94,6 +100,14 @@ impl Referee for Record<'_, '_> {
         self.search.observer.improved(objective);
         let assignment = solution[..self.model.variables.len()].to_vec();
         self.best = Some(Best { objective, assignment });
+        self.search.request.progress.note_best(objective);
+    }
+
+    fn bounded(&mut self, bound: i64) {
+        if self.is_whole {
+            self.search.bound = Some(bound);
+            self.search.request.progress.note_bound(bound);
+        }
     }
 }
 
@@ -124,19 +138,53 @@ impl Record<'_, '_> {
             Engine::Auto => &[Engine::Learn, Engine::Csp, Engine::Local],
             engine => &[engine],
         };
-        let mut portfolio = Portfolio::new(problem, engines, Aim::Optimum);
         if !is_shared && budget.check().is_ok() && budget.max_nodes != Some(0) {
             self.try_hints(problem.flat());
         }
+        let parts = if is_shared || request.plain { Vec::new() } else { independent_parts(problem.whole()) };
+        if parts.is_empty() {
+            return self.run(problem, engines, u64::MAX, budget).map(drop);
+        }
+        // The parts start from one solution of the whole.
+        let mut work = BEFORE_PARTS;
+        while self.best.is_none() {
+            if self.run(problem, engines, work, budget)? {
+                return Ok(());
+            }
+            work = work.saturating_mul(8);
+        }
+        self.by_parts(&parts, engines)
+    }
+
+    /// Makes each part as good as it can be, with the others held. That makes the whole optimal.
+    fn by_parts(&mut self, parts: &[Vec<Var>], engines: &[Engine]) -> Result<(), Halt> {
+        let engines: Vec<Engine> = engines.iter().copied().filter(|&it| it != Engine::Local).collect();
+        self.is_whole = false;
+        for own in 0..parts.len() {
+            let codes = self.best.as_ref().map(|best| best.assignment.clone()).unwrap_or_default();
+            let hold_others = |flat: &mut Flat| {
+                let others = parts[..own].iter().chain(&parts[own + 1..]).flatten();
+                others.for_each(|&var| flat.cut(Fact::equal(var, codes[var.index()])));
+            };
+            let problem = Problem::new(self.model, self.search.request, Spares::DropDominated, Some(&hold_others));
+            self.run(&problem, &engines, u64::MAX, &self.search.budget())?;
+        }
+        self.search.stats.reason += &format!(", on {} independent parts", parts.len());
+        Ok(())
+    }
+
+    /// Says whether the portfolio came to its end within the work.
+    fn run<'p>(&mut self, problem: &'p Problem<'p>, engines: &[Engine], work: u64, budget: &Budget) -> Result<bool, Halt> {
+        let mut portfolio = Portfolio::new(problem, engines, Aim::Optimum);
         self.best.iter().for_each(|best| portfolio.beat(&best.assignment, best.objective));
-        let findings = portfolio.run(u64::MAX, budget, self).ok_or(Halt::GaveUp)?;
-        let Search { stats, tally, .. } = self.search;
+        let Some(findings) = portfolio.run(work, budget, self) else { return Ok(false) };
+        let Search { stats, tally, request, .. } = self.search;
         let why =
             if request.engine == Engine::Auto { findings.describe() } else { "asked for".into() };
         (stats.engine, stats.reason) = (findings.engine.name(), format!("{why}; branch and bound"));
         tally.nodes += findings.nodes;
         tally.failures += findings.failures;
-        findings.halt.map_or(Ok(()), Err)
+        findings.halt.map_or(Ok(true), Err)
     }
 
     /// Exact cover knows no objective, so each better solution takes a new matrix.

@@ -64,6 +64,8 @@ pub struct Outcome {
     pub halt: Option<Halt>,
     /// The best value found.
     pub objective: Option<i64>,
+    /// If an optimisation was stopped: no solution has a better value than this.
+    pub bound: Option<i64>,
     /// Under `distinct`, the puzzle's symmetries.
     pub symmetries: Option<SymmetryGroup>,
     pub stats: Stats,
@@ -73,7 +75,7 @@ impl Outcome {
     /// The outcome of a search with no objective.
     pub(super) fn of(goal: Goal, solutions: Count, halt: Option<Halt>, stats: Stats) -> Self {
         let status = Status::of(goal, &solutions, halt, false);
-        Self { status, solutions, halt, objective: None, symmetries: None, stats }
+        Self { status, solutions, halt, objective: None, bound: None, symmetries: None, stats }
     }
 
     /// The outcome for a puzzle in which two clues clash, so that no engine need run.
@@ -90,7 +92,7 @@ impl Outcome {
             status: Status::Stopped,
             solutions: Count::ZERO,
             halt: Some(halt),
-            objective: None,
+            objective: None, bound: None,
             symmetries: None,
             stats: Stats::default(),
         }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::analyse::lower::flatten_for_cover;
@@ -83,12 +83,30 @@ impl fmt::Display for Shard {
 pub struct Progress {
     done: AtomicU64,
     tasks: AtomicU64,
+    objectives: Mutex<(Option<i64>, Option<i64>)>,
 }
 
 impl Progress {
     /// The tasks that are finished, and how many there are.
     pub fn get(&self) -> (u64, u64) {
         (self.done.load(Ordering::Relaxed), self.tasks.load(Ordering::Relaxed))
+    }
+
+    /// Of an optimisation: the best objective so far, and one that is proved not to be beaten.
+    pub fn best_and_bound(&self) -> (Option<i64>, Option<i64>) {
+        *self.objectives()
+    }
+
+    fn objectives(&self) -> MutexGuard<'_, (Option<i64>, Option<i64>)> {
+        self.objectives.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn note_best(&self, best: i64) {
+        self.objectives().0 = Some(best);
+    }
+
+    pub(super) fn note_bound(&self, bound: i64) {
+        self.objectives().1 = Some(bound);
     }
 
     pub(super) fn start(&self, tasks: usize) {

@@ -36,7 +36,7 @@ impl<'a> SharedMatrix<'a> {
         let is_free = request.allows_short_cuts() && request.max_nodes.is_none();
         (is_small && is_free && model.objective.is_none()).then_some(())?;
         let flat = flatten(model, Flattening { plain: false, selectors: false });
-        let lowered = lower(&flat, Lowering { direct_only: true, names: None }).ok()?;
+        let lowered = lower(&flat, Lowering { direct_only: true, ..Lowering::default() }).ok()?;
         let matrix = &lowered.matrix;
         let is_plain =
             matrix.items().iter().all(|item| [Item::ONCE, Item::Secondary].contains(item))

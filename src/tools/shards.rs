@@ -292,6 +292,7 @@ impl Shards {
             solutions,
             halt,
             objective,
+            bound: None,
             symmetries: parts[0].symmetries.clone(),
             stats: Stats::default(),
         })

@@ -17,7 +17,7 @@ const MOST_ROUNDS: usize = 4;
 pub(super) fn narrow(flat: &mut Flat) {
     let is_wide = |view: &View| view.min(flat).abs_diff(view.max(flat)) >= NARROWEST;
     let is_link = |posted: &Posted| {
-        as_sum(posted).is_some()
+        matches!(posted.certain_form(), Form::Sum { .. } | Form::Equal)
             && !posted.scope.iter().any(|view| matches!(view, View::Table { .. }))
             && posted.scope.iter().any(is_wide)
     };
@@ -34,14 +34,6 @@ pub(super) fn narrow(flat: &mut Flat) {
         }
     }
     flat.constraints = constraints;
-}
-
-fn as_sum(posted: &Posted) -> Option<(&[i64], i128, i128)> {
-    match posted.certain_form() {
-        Form::Sum { scales, least, most } => Some((scales, least, most)),
-        Form::Equal => Some((&[1, -1], 0, 0)),
-        _ => None,
-    }
 }
 
 /// These constraints, each after one with which it shares a variable, if there is any.
@@ -69,10 +61,10 @@ fn breadth_first(flat: &Flat, links: &[usize]) -> Vec<usize> {
 
 /// Leaves no term more room than the others do. Says whether a bound moved.
 fn revise(flat: &mut Flat, posted: &Posted) -> bool {
-    let Some((scales, least, most)) = as_sum(posted).filter(|_| !flat.is_refuted) else {
+    let Some((scales, least, most)) = posted.as_sum().filter(|_| !flat.is_refuted) else {
         return false;
     };
-    let (low, high) = sum_bounds(flat, scales, &posted.scope);
+    let (low, high) = sum_bounds(flat, &scales, &posted.scope);
     flat.is_refuted |= low > most || high < least;
     let mut cuts = Vec::new();
     for (&scale, view) in scales.iter().zip(&posted.scope).filter(|(scale, _)| **scale != 0) {

@@ -47,13 +47,17 @@ impl Load {
         let (Node::Linear { terms, offset }, Some(limit)) = (exprs.node(sum), exprs.as_constant(limit)) else {
             return None;
         };
+        matches!(exprs.node(terms[0].1), Node::All(_) | Node::Compare(..)).then_some(())?;
         let links = |term: Expr| match exprs.node(term) {
             Node::All(parts) if parts.len() == 2 => {
                 Some([Precedence::of(exprs, parts[0], true)?, Precedence::of(exprs, parts[1], true)?].to_vec())
             }
             _ => Some(vec![Precedence::of(exprs, term, true)?]),
         };
-        let first = *links(terms[0].1)?.first()?;
+        // A task is running at its own start.
+        let is_sure = |term: Expr| links(term).is_some_and(|all| all.iter().all(|it| it.earlier == it.later && it.gap <= 0));
+        let (sure, terms): (Vec<(i64, Expr)>, Vec<_>) = terms.iter().partition(|term| is_sure(term.1));
+        let first = *links(terms.first()?.1)?.first()?;
         let is_shared = |var: &Option<Var>| {
             let has = |it: &Precedence| it.earlier == *var || it.later == *var;
             terms.len() > 1 && links(terms[1].1).is_some_and(|links| links.iter().any(has))
@@ -73,7 +77,7 @@ impl Load {
         };
         let mut terms: Vec<Running> = terms.iter().map(running).collect::<Option<_>>()?;
         terms.sort_unstable();
-        let room = i128::from(limit) - i128::from(*offset) - i128::from(comparison == Comparison::Less);
+        let room = i128::from(limit) - i128::from(*offset) - sure.iter().map(|term| i128::from(term.0)).sum::<i128>() - i128::from(comparison == Comparison::Less);
         terms.is_sorted_by(|a, b| a.start < b.start).then_some(Self { rule, clock, terms, room })
     }
 

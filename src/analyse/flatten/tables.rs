@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Flattener;
+use crate::constraints::equal::Equal;
 use crate::constraints::pairs::Pairs;
 use crate::model::{Expr, Fact, Node, Relation, Snapshot, Support, Var, View, ones};
 
@@ -12,6 +13,8 @@ const WIDEST_WRITTEN: u64 = 256;
 const WIDEST_WORD: u64 = 64;
 /// The same for a rule on one variable, which leaves only a cut.
 const WIDEST_CUT: u64 = 1 << 16;
+/// The same for a variable that stands for a pair of values.
+const WIDEST_PAIR: u64 = 1 << 10;
 /// A relation that forbids at most this many differences is posted as `!=` rules.
 const MOST_DIFFERENCES: usize = 2;
 
@@ -55,6 +58,31 @@ impl Flattener<'_> {
             }
             _ => self.table_of(index, |index| table[(index - first) as usize]),
         }
+    }
+
+    /// Where an index picks among functions of one variable, and the result tells both of them, they
+    /// are functions of the result. So a pair of unknowns indexes a table.
+    pub(super) fn define_pair(&mut self, first: i64, scope: &[View], result: &View) -> Option<()> {
+        let (index, options) = scope.split_first()?;
+        let other = options[0].var().filter(|&var| options.iter().all(|it| it.var() == Some(var)))?;
+        let pair = result.var().filter(|&var| *result == var.into() && var.index() >= self.flat.written)?;
+        let (min, span) = (self.flat.min(pair), self.span(pair));
+        (span < WIDEST_PAIR && self.span(other) <= span && self.spend(span) && crate::knob("PAIR", 1.0) > 0.0).then_some(())?;
+        let mut meanings: Vec<Option<[i64; 2]>> = vec![None; span as usize + 1];
+        for (key, option) in (first..).zip(options).filter(|&(key, _)| index.contains(&self.flat, key)) {
+            for code in self.flat.codes(other) {
+                let meaning = meanings.get_mut(usize::try_from(option.at(code).checked_sub(min)?).ok()?)?;
+                meaning.replace([key, code]).is_none().then_some(())?;
+            }
+        }
+        let some = meanings.iter().find_map(|&meaning| meaning)?;
+        for (side, view) in [index.clone(), other.into()].into_iter().enumerate() {
+            let table = meanings.iter().map(|meaning| meaning.unwrap_or(some)[side]).collect();
+            self.post(Equal, vec![View::Table { var: pair, first: min, table }, view], Fact::TRUE);
+        }
+        let unused = (min..).zip(meanings).filter(|(_, meaning)| meaning.is_none());
+        unused.for_each(|(code, _)| self.flat.cut(Fact::unequal(pair, code)));
+        Some(())
     }
 
     /// The view of any expression over one narrow variable.

@@ -169,6 +169,11 @@ impl Flattener<'_> {
         {
             return;
         }
+        if let Node::Element { first, .. } = *self.exprs.node(operation)
+            && self.define_pair(first, &scope, &result).is_some()
+        {
+            return;
+        }
         let constraint: SharedConstraint = match *self.exprs.node(operation) {
             Node::Arithmetic(op, ..) => op.into(),
             Node::Min(_) => Extreme::Least.into(),

@@ -26,6 +26,9 @@ const MOST_ENTRIES: u64 = MATRIX_SIZE.most as u64;
 pub(crate) struct Lowering<'a> {
     /// Refuse any constraint that would need options of its own.
     pub direct_only: bool,
+    /// Let variables with the same options share them, which loses the solutions that only exchange
+    /// their values.
+    pub merges_like: bool,
     /// Name the items after this model's variables, for printing.
     pub names: Option<&'a Model>,
 }
@@ -37,6 +40,8 @@ pub(crate) struct Lowered {
     pub meanings: Vec<(Var, i64)>,
     /// Each variable's code when none of its options is chosen.
     defaults: Vec<i64>,
+    /// For a variable whose options others share, the next of those.
+    next_like: FxHashMap<Var, Var>,
     /// How many constraints needed options of their own.
     pub tabled: usize,
 }
@@ -109,8 +114,11 @@ impl Lowered {
     /// The assignment that a cover stands for.
     pub(crate) fn assign(&self, options: &[i64], assignment: &mut Vec<i64>) {
         assignment.clone_from(&self.defaults);
-        for &(var, code) in options.iter().filter_map(|&option| self.meanings.get(option as usize))
-        {
+        let mut takers: FxHashMap<Var, Var> = FxHashMap::default();
+        for &(mut var, code) in options.iter().filter_map(|&option| self.meanings.get(option as usize)) {
+            if self.next_like.contains_key(&var) {
+                var = *takers.entry(var).and_modify(|last| *last = self.next_like[last]).or_insert(var);
+            }
             assignment[var.index()] = code;
         }
     }
@@ -143,7 +151,7 @@ pub(crate) fn lower(flat: &Flat, how: Lowering) -> Result<Lowered, Obstacle> {
     let mut tabled = 0;
     if flat.is_refuted {
         builder.refute();
-        return Ok(builder.finish(0));
+        return Ok(builder.finish(0, false));
     }
     for (index, clause) in flat.clauses.iter().enumerate() {
         builder.clause(clause).map_err(|TooLarge| Obstacle::Rule(flat.clauses.rule(index)))?;
@@ -156,7 +164,7 @@ pub(crate) fn lower(flat: &Flat, how: Lowering) -> Result<Lowered, Obstacle> {
                 .map_err(obstacle)?;
         }
     }
-    Ok(builder.finish(tabled))
+    Ok(builder.finish(tabled, how.merges_like))
 }
 
 impl<'a> Builder<'a> {
@@ -244,7 +252,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn finish(mut self, tabled: usize) -> Lowered {
+    fn finish(mut self, tabled: usize, merges_like: bool) -> Lowered {
         let mut entries = std::mem::take(&mut self.entries);
         entries.sort_by_key(|&(option, _)| option);
         let mut held: Vec<&[(u32, Entry)]> = vec![&[]; self.codes.len()];
@@ -252,6 +260,7 @@ impl<'a> Builder<'a> {
 
         let mut options: Vec<(Option<u32>, usize)> = Vec::new();
         let (mut meanings, mut defaults) = (Vec::new(), Vec::new());
+        let (mut leaders, mut next_like) = (FxHashMap::default(), FxHashMap::default());
         for var in self.flat.vars() {
             let stretch = self.stretches[var.index()].clone();
             let mut live: Vec<usize> =
@@ -276,6 +285,21 @@ impl<'a> Builder<'a> {
                 (Some(_), 2..) => Some(Item::Secondary),
                 (Some(_), _) => None,
             };
+            // Two that share their options must not be able to take the same one.
+            let is_exclusive = |&option: &usize| {
+                held[option].iter().any(|(_, it)| it.colour == 0 && self.items[it.item as usize].bounds().1 == 1)
+            };
+            if merges_like && kind == Some(Item::ONCE) && live.iter().all(is_exclusive) {
+                let contents = |&option: &usize| (self.codes[option], held[option].iter().map(|it| it.1).collect());
+                let key: Vec<(i64, Vec<Entry>)> = live.iter().map(contents).collect();
+                let (item, last) = leaders.entry(key).or_insert((self.items.len(), var));
+                if *last != var {
+                    next_like.insert(std::mem::replace(last, var), var);
+                    let count = self.items[*item].bounds().1 + 1;
+                    self.items[*item] = Item::Primary { least: count, most: count };
+                    continue;
+                }
+            }
             let own = kind.map(|kind| self.item(kind, || name.unwrap_or_default()));
             meanings.extend(live.iter().map(|&option| (var, self.codes[option])));
             options.extend(live.into_iter().map(|option| (own, option)));
@@ -296,6 +320,6 @@ impl<'a> Builder<'a> {
             matrix.add_option(option);
         }
         matrix.name_items(self.names.map(|(_, names)| names).unwrap_or_default());
-        Lowered { matrix, meanings, defaults, tabled }
+        Lowered { matrix, meanings, defaults, next_like, tabled }
     }
 }

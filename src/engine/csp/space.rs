@@ -1,7 +1,9 @@
 //! The domains with their propagators: everything that a node of the search needs but its choice.
 
+use super::RestartingSearch;
 use super::queue::Queue;
 use super::wiring::{Action, Wiring, WiringBuilder};
+use crate::engine::lp::Creep;
 use crate::engine::{Budget, Halt};
 use crate::model::{
     BacktrackStore, Boxed, Change, Clauses, Event, Fact, Fail, Flat, Form, Mark, Narrowed, Posted,
@@ -54,6 +56,7 @@ pub(super) struct Space {
     /// A measure of time that never varies, in units of about 4 ns.
     pub work: u64,
     next_poll: u64,
+    creep: Option<Creep>,
     /// Whether there is no solution even before propagation.
     is_refuted: bool,
 }
@@ -138,6 +141,7 @@ impl Space {
             culprit: Culprit::Pair(Var(0), Var(0)),
             work: 0,
             next_poll: WORK_BETWEEN_POLLS,
+            creep: Creep::new(flat),
             is_refuted: flat.is_refuted,
         };
         let Self { store, queue, clauses, culprit, .. } = &mut space;
@@ -169,7 +173,7 @@ impl Space {
     #[inline]
     pub(super) fn propagate_until(
         &mut self,
-        change: Narrowed,
+        mut change: Narrowed,
         work: u64,
         budget: &Budget,
     ) -> Result<Option<bool>, Halt> {
@@ -177,16 +181,20 @@ impl Space {
         self.turn = 63;
         loop {
             match change.and_then(|()| self.run()) {
-                Ok(true) => return Ok(Some(true)),
+                Ok(true) => {
+                    self.creep.iter_mut().for_each(Creep::rest);
+                    return Ok(Some(true));
+                }
                 Ok(false) => {
                     self.poll(*start.get_or_insert(self.store.mark()), budget)?;
-                    if self.work > work {
+                    change = self.leap();
+                    if self.work > work && change.is_ok() {
                         return Ok(None);
                     }
                 }
                 Err(Fail) if self.store.is_full() => return Err(Halt::OutOfMemory),
                 Err(Fail) => {
-                    self.queue.clear();
+                    self.abandon();
                     return Ok(Some(false));
                 }
             }
@@ -205,6 +213,15 @@ impl Space {
         Ok(())
     }
 
+    /// Takes a bound that is creeping to where it would come to rest.
+    #[cold]
+    fn leap(&mut self) -> Narrowed {
+        let (step, mut spent) = (RestartingSearch::NANOSECONDS_PER_STEP, 0);
+        let leap = self.creep.as_mut().and_then(|it| it.pause(&self.store, WORK_BETWEEN_POLLS * step, &mut spent));
+        self.work += spent / step;
+        leap.map_or(Ok(()), |leap| self.store.assume(leap.fact))
+    }
+
     /// Forgets the moments after `mark`. Every change must have been passed on.
     pub(super) fn compact(&mut self, mark: Mark) {
         self.store.compact(mark);
@@ -212,7 +229,9 @@ impl Space {
     }
 
     /// Drops a propagation that was paused.
+    #[inline]
     pub(super) fn abandon(&mut self) {
+        self.creep.iter_mut().for_each(Creep::rest);
         self.queue.clear();
     }
 

@@ -7,13 +7,15 @@
 
 use super::sharing::Sharing;
 use super::solver::Solver;
-use crate::engine::lp::{Cost, solved_for};
+use crate::engine::lp::Cost;
 use crate::engine::{Halt, Meter, Reached};
 use crate::model::{Fact, Flat, FlatObjective, Kind, Lit, Relation, Snapshot, View};
 
 /// A core is made smaller by trying it without each member, for at most this much work each.
 const WORK_PER_TRIAL: u64 = 20_000;
 const MOST_TRIED: usize = 40;
+/// A term is paid for a step at a time, so one with more steps than this ends the search.
+const WIDEST_TERM: u64 = 1 << 12;
 
 /// Literals that each imply the one before, and that each cost `weight`.
 enum Ladder {
@@ -61,7 +63,7 @@ impl<'a> CoreSearch<'a> {
     /// `None` unless the objective is a sum.
     pub(crate) fn new(flat: &'a Flat, objective: &'a FlatObjective) -> Option<Self> {
         let var = Cost::of(objective)?.var;
-        flat.constraints.iter().find_map(|posted| solved_for(posted, var))?;
+        flat.constraints.iter().find_map(|posted| posted.solved_for(var))?;
         Some(Self {
             solver: Solver::new(flat, &[]),
             objective,
@@ -131,7 +133,7 @@ impl<'a> CoreSearch<'a> {
     fn add_terms(&mut self) -> Option<()> {
         let (flat, cost) = (self.solver.flat, self.cost());
         let sign = if cost.is_negated { -1 } else { 1 };
-        let (terms, constant) = flat.constraints.iter().find_map(|it| solved_for(it, cost.var))?;
+        let (terms, constant) = flat.constraints.iter().find_map(|it| it.solved_for(cost.var))?;
         self.bound = sign * constant;
         for (scale, view) in terms {
             let scale = sign * scale;
@@ -140,6 +142,7 @@ impl<'a> CoreSearch<'a> {
             self.bound = self.bound.checked_add(scale * i128::from(value))?;
             match view.var().filter(|_| min < max && scale != 0) {
                 None => {}
+                Some(_) if max.abs_diff(min) > WIDEST_TERM && !matches!(view, View::Table { .. }) => return None,
                 Some(var) if self.solver.store.kind(var) == Kind::Direct || view.as_fact().is_none() => {
                     self.add_values(scale, view);
                 }

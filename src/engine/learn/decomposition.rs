@@ -8,6 +8,8 @@ use crate::model::{Flat, Form, Posted, Snapshot, View};
 const MOST_VALUES: u64 = 1024;
 /// A table may have this many entries.
 const MOST_ENTRIES: usize = 1 << 17;
+/// A choice among unknowns is spelled out if its result has at most this many values.
+const MOST_PICKED_VALUES: u64 = 64;
 /// Any count of this many conditions or fewer is spelled out, as a clause for each subset.
 const SHORT_COUNT: usize = 6;
 
@@ -31,6 +33,7 @@ impl<'a> Decomposition<'a> {
             }
             Form::AllDifferent => is_certain || arity == 2,
             Form::Equal | Form::Binary => true,
+            Form::Element { .. } => crate::knob("ELEM", 1.0) > 0.0,
             Form::Table(rows) => arity > 0 && rows.len() * arity <= MOST_ENTRIES,
             Form::ExactCover { .. } => is_certain,
             _ => false,
@@ -49,6 +52,10 @@ impl<'a> Decomposition<'a> {
             };
         }
         let lits = match self {
+            Self::Usual(Form::Element { .. }) => {
+                let result = posted.scope.last().and_then(View::var).map_or(1, |var| domains.size(var));
+                (result <= MOST_PICKED_VALUES).then_some(()).map_or(u64::MAX, |()| 6 * result * posted.scope.len() as u64)
+            }
             Self::Usual(Form::Binary) => values * values / 4,
             Self::Usual(Form::Table(rows)) => values + 3 * (rows.len() * posted.scope.len()) as u64,
             Self::Sets(sets) => values * sets.count() as u64,

@@ -24,6 +24,7 @@ mod minimise;
 mod neighbourhoods;
 mod optimiser;
 mod phases;
+mod probing;
 mod propagate;
 mod propagators;
 mod pseudocosts;

@@ -64,7 +64,7 @@ impl Solver<'_> {
     /// A decision that cuts off the relaxation's optimum, or if that is whole, one that leads to it.
     pub(super) fn choose_by_relaxation(&mut self) -> Option<Lit> {
         let relaxing = self.relaxing.as_mut().filter(|relaxing| relaxing.is_optimal)?;
-        let Relaxing { lp, lits, pseudocosts, .. } = &mut **relaxing;
+        let Relaxing { lp, lits, pseudocosts, branch_first, .. } = &mut **relaxing;
         let mut best: Option<(f64, usize)> = None;
         for column in lp.basic_columns() {
             let (value, (min, max)) = (lp.value(column), lp.bounds[column]);
@@ -77,7 +77,10 @@ impl Solver<'_> {
             }
             self.work += 1;
         }
-        let (column, fact) = match best {
+        let is_open = |&&column: &&usize| lp.bounds[column].0 < lp.bounds[column].1;
+        let is_fractional = |&&column: &&usize| (lp.value(column) - lp.value(column).round()).abs() > WHOLE;
+        let first = branch_first.iter().filter(is_open).find(is_fractional).map(|&column| (0.0, column));
+        let (column, fact) = match first.or(best) {
             Some((_, column)) => {
                 let (value, (min, max)) = (lp.value(column), lp.bounds[column]);
                 let below = (value.floor() as i64).clamp(min, max - 1);

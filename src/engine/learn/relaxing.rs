@@ -9,7 +9,7 @@ use super::solver::Solver;
 use crate::base::Lists;
 use crate::engine::learn::NANOSECONDS_PER_STEP;
 use crate::engine::lp::{Bounds, Column, Ending, Lp, Relaxation};
-use crate::model::{Cause, Fact, Fail, Flat, FlatVariable, Kind, LearnStore, Lit, Snapshot};
+use crate::model::{Var, Cause, Fact, Fail, Flat, FlatVariable, Kind, LearnStore, Lit, Snapshot};
 
 /// The simplex runs for this many nanoseconds between looks at the limits.
 const SLICE: u64 = 500_000;
@@ -41,6 +41,7 @@ pub(super) struct Relaxing {
     drawn: Option<(u64, Option<i128>)>,
     node: Node,
     pub pseudocosts: Pseudocosts,
+    pub branch_first: Vec<usize>,
     /// The least cost at the root: by propagation alone, and by the relaxation.
     first_floor: f64,
     floor: Option<f64>,
@@ -78,10 +79,16 @@ impl Solver<'_> {
         let lits: Vec<Option<Lit>> = lp.columns.iter().map(lit).collect();
         let booleans = (0..).zip(&lits).filter_map(|(at, lit)| Some((lit.as_ref()?.boolean(), at)));
         let first_floor = lp.cost.as_ref().map_or(0.0, |cost| cost.floor(&domains) as f64);
+        let column_of = |&var: &Var| {
+            lp.columns.iter().position(|column| match *column {
+                Column::Value(own) | Column::Indicator(Fact { var: own, .. }) => own == var,
+            })
+        };
         Some(Box::new(Relaxing {
             indicators: Lists::grouped(self.store.trail.booleans(), booleans),
             values: (0..).zip(&lits).filter(|(_, lit)| lit.is_none()).map(|(at, _)| at).collect(),
             pseudocosts: Pseudocosts::new(lits.len()),
+            branch_first: flat.branch_first.iter().filter_map(column_of).collect(),
             lp,
             lits,
             fixed: Vec::new(),
@@ -129,7 +136,7 @@ impl Relaxing {
     /// With an objective, that goes by how much of the gap it closes at the root. Without, by how many
     /// of the search's `conflicts` it finds.
     pub(super) fn worth(&self, root: &impl Snapshot, conflicts: u64) -> f64 {
-        let Some(floor) = self.floor else { return 1.0 };
+        let floor = self.floor.unwrap_or(self.first_floor);
         let found = (self.conflicts as f64 + 0.5) / (conflicts as f64 + 5.0);
         let Some(cost) = &self.lp.cost else { return 0.05 + found * found };
         let gap = cost.ceiling(root) as f64 + 1.0 - self.first_floor;

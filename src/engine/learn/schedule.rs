@@ -11,6 +11,7 @@ const FIRST_STABLE: u64 = 1000;
 const LUBY_UNIT: u64 = 50;
 const LEAST_BETWEEN_RESTARTS: u64 = 4;
 const REDUCTION_UNIT: u64 = 300;
+const FIRST_PROBING: u64 = 1000;
 const DIVE_LENGTH: u64 = 40;
 const LEAST_BETWEEN_DIVES: u64 = 60;
 
@@ -52,6 +53,7 @@ pub(super) struct Schedule {
     dives: u64,
     reductions: u64,
     next_reduction: u64,
+    next_probing: u64,
     packed_words: usize,
 }
 
@@ -71,6 +73,7 @@ impl Default for Schedule {
             dives: 0,
             reductions: 0,
             next_reduction: 3 * REDUCTION_UNIT,
+            next_probing: FIRST_PROBING,
             packed_words: 0,
         }
     }
@@ -166,6 +169,13 @@ impl Schedule {
         let conflicts = self.conflicts + LEAST_BETWEEN_DIVES;
         self.dive = Dive::Due { conflicts, work: now + (now - work) * self.dives / 4 };
         false
+    }
+
+    #[inline]
+    pub(super) fn take_probing(&mut self) -> bool {
+        let is_due = self.conflicts >= self.next_probing;
+        self.next_probing *= if is_due { 4 } else { 1 };
+        is_due
     }
 
     /// `words` is the size of the arena.

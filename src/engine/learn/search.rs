@@ -44,6 +44,7 @@ impl Solver<'_> {
                     self.learn();
                 }
                 Ok(false) => {}
+                Ok(true) if self.schedule.take_probing() => self.probe((self.work as f64 * crate::knob("PROBE", 0.1)) as u64),
                 Ok(true) => {
                     if self.tidy() && self.is_relaxed {
                         continue;
@@ -74,6 +75,12 @@ impl Solver<'_> {
     #[inline]
     fn propagate_and_consult(&mut self) -> Result<bool, Fail> {
         let is_settled = self.propagate()?;
+        if is_settled && self.is_relaxed && self.next_probe == 0 && self.relaxing.is_none() {
+            // What probing fixes never enters the relaxation.
+            self.probe(crate::knob("PROBE0", 20.0) as u64 * self.store.trail.booleans() as u64);
+            self.next_probe = self.next_probe.max(1);
+            return Ok(false);
+        }
         Ok(is_settled && !(self.is_relaxed && (self.propagators.release(true) || self.consult()?)))
     }
 

@@ -43,6 +43,8 @@ pub(super) struct Solver<'a> {
     /// The variables that may be open when every boolean is set, and how many are known to be fixed.
     pub ordered: Vec<Var>,
     pub fixed_ordered: usize,
+    /// The boolean that was probed last.
+    pub next_probe: usize,
     pub vsids: Vsids,
     pub belief_propagation: BeliefPropagation,
     pub phases: Phases,
@@ -89,6 +91,7 @@ impl<'a> Solver<'a> {
             visited: 0,
             ordered: Vec::new(),
             fixed_ordered: 0,
+            next_probe: 0,
             belief_propagation: BeliefPropagation::default(),
             vsids: Vsids::default(),
             phases: Phases::default(),

@@ -34,6 +34,7 @@ impl<'a, 'b> Writer<'a, 'b> {
             Form::Count { least, most } => self.count(least, most, scope),
             Form::Table(rows) => self.table(rows, scope),
             Form::Least | Form::Greatest => self.extreme(form == Form::Greatest, scope),
+            Form::Element { first } => self.element(first, scope),
             Form::ExactCover { items, parts } => self.cover(items.len(), parts, scope),
             _ => unreachable!("no other form has a decomposition"),
         }
@@ -223,6 +224,30 @@ impl<'a, 'b> Writer<'a, 'b> {
         }
         for (value, lit) in self.value_lits(result) {
             self.clause(terms.iter().map(|term| lit_for(term, value)).chain([!lit]));
+        }
+    }
+
+    /// The option that is picked has the result's value. A value needs an option that can have it.
+    fn element(&mut self, first: i64, scope: &[View]) {
+        let [index, options @ .., result] = scope else { return };
+        let (keys, results) = (self.value_lits(index), self.value_lits(result));
+        let mut pickers = vec![Vec::new(); results.len()];
+        for (key, is_picked) in keys {
+            let Some(option) = key.checked_sub(first).and_then(|at| options.get(usize::try_from(at).ok()?)) else {
+                self.clause([!is_picked]);
+                continue;
+            };
+            let values = self.value_lits(option);
+            for (&(value, lit), pickers) in results.iter().zip(&mut pickers) {
+                self.clause([!is_picked, !lit, lit_for(&values, value)]);
+                pickers.extend(place_of(&values, value).map(|_| is_picked));
+            }
+            for &(value, lit) in values.iter().filter(|_| results.len() > 2) {
+                self.clause([!is_picked, !lit, lit_for(&results, value)]);
+            }
+        }
+        for (&(_, lit), pickers) in results.iter().zip(pickers) {
+            self.clause(pickers.into_iter().chain([!lit]));
         }
     }
 

@@ -17,7 +17,7 @@ mod tests;
 pub(crate) use self::creep::{Creep, Leap};
 use self::cuts::Separator;
 pub(crate) use self::proof::Proof;
-pub(crate) use self::relaxation::{Cost, Relaxation, solved_for};
+pub(crate) use self::relaxation::{Cost, Relaxation};
 pub(crate) use self::row::{Bounds, Column};
 use self::row::{LinearSum, Row};
 pub(crate) use self::simplex::Ending;

@@ -148,6 +148,14 @@ impl<'a> Seat<'a> {
         }
     }
 
+    /// Drops a member that searches the flat model, so that it is set up anew.
+    pub(super) fn start_again(&mut self) {
+        self.heard = 0;
+        if self.approach.can_prove() && self.approach != Approach::Cover {
+            self.member = None;
+        }
+    }
+
     /// `None` until the member is set up.
     pub(super) fn least_turn(&self) -> Option<u64> {
         self.member.as_ref().map(|member| member.least_turn())

@@ -26,9 +26,10 @@ use self::approach::Approach;
 use self::member::{Report, Seat, Standing};
 pub(super) use self::pool::Aim;
 use self::pool::Pool;
-pub(super) use self::problem::Problem;
+pub(super) use self::problem::{Problem, Spares, Stage};
 use super::Engine;
 use super::ordered::{Feed, in_order};
+use crate::analyse::presolve::Gain;
 use crate::engine::{Budget, Found, Halt, Meter, Tree, Walker};
 
 /// No round is longer than this many nanoseconds, unless the first is, so that news travels soon.
@@ -68,8 +69,6 @@ pub(super) struct Findings {
     pub solutions: Vec<Vec<i64>>,
     /// Whether there are no more, or no better.
     pub is_exhausted: bool,
-    /// No solution has a better objective.
-    pub bound: Option<i64>,
     pub halt: Option<Halt>,
     pub nodes: u64,
     pub failures: u64,
@@ -115,8 +114,7 @@ impl<'a> Portfolio<'a> {
             ControlFlow::Continue(()) => return None,
             ControlFlow::Break(halt) => self.findings.halt = halt,
         }
-        let bound = self.pool.bound();
-        Some(Findings { bound, solutions: self.pool.into_solutions(), ..self.findings })
+        Some(Findings { solutions: self.pool.into_solutions(), ..self.findings })
     }
 
     fn play(
@@ -135,12 +133,29 @@ impl<'a> Portfolio<'a> {
         let mut length = shares::first_round(self.problem);
         let (longest, mut total) = (LONGEST_ROUND.max(length), 0_u64);
         while length <= most_work - total {
+            for stage in [Stage::Presolved, Stage::Leaders] {
+                if self.pool.stage < stage && total >= shares::work_before(stage, self.problem, self.pool.aim) {
+                    self.advance(stage, total, budget);
+                }
+            }
             shares::deal(&mut self.seats, self.problem, &self.pool, length);
             self.round(budget, referee)?;
             total += length;
             length = longest.min(length + length / 2);
         }
         ControlFlow::Continue(())
+    }
+
+    /// Members that join from now on get the stage's model. If it is much better, so do the others.
+    fn advance(&mut self, stage: Stage, work: u64, budget: &Budget) {
+        self.pool.stage = stage;
+        let t = std::time::Instant::now();
+        let gain = self.problem.advance(stage, work, budget);
+        if crate::knob("DBG", 0.0) > 0.0 { eprintln!("stage {stage:?} {gain:?} at {} took {:?}", work / 1000, t.elapsed()); }
+        if gain == Gain::Great {
+            self.pool.forget_clauses();
+            self.seats.iter_mut().for_each(Seat::start_again);
+        }
     }
 
     /// Runs the turns that are due, and merges their reports in the order of the seats.

@@ -1,6 +1,6 @@
 //! What the members know in common. It changes only at a barrier.
 
-use super::{Approach, Referee};
+use super::{Approach, Referee, Stage};
 use super::member::Report;
 use crate::engine::Halt;
 use crate::model::{Fact, Model, Role, Sense};
@@ -20,6 +20,7 @@ pub(in crate::search) enum Aim {
 pub(super) struct Pool<'a> {
     model: &'a Model,
     pub aim: Aim,
+    pub stage: Stage,
     /// Under an objective, only the best.
     solutions: Vec<Vec<i64>>,
     objective: Option<i64>,
@@ -30,7 +31,7 @@ pub(super) struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub(super) fn new(model: &'a Model, aim: Aim) -> Self {
-        Self { model, aim, solutions: Vec::new(), objective: None, bound: None, clauses: Vec::new() }
+        Self { model, aim, stage: Stage::Flattened, solutions: Vec::new(), objective: None, bound: None, clauses: Vec::new() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -57,6 +58,11 @@ impl<'a> Pool<'a> {
 
     pub(super) fn incumbent(&self) -> Option<(&[i64], i64)> {
         self.objective.map(|objective| (&self.solutions[0][..], objective))
+    }
+
+    /// For a new model, which may keep other solutions than the last did.
+    pub(super) fn forget_clauses(&mut self) {
+        self.clauses.clear();
     }
 
     pub(super) fn clause_count(&self) -> usize {

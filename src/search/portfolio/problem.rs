@@ -4,7 +4,9 @@ use std::sync::OnceLock;
 
 use super::measures::Measures;
 use crate::analyse::lower::Lowered;
-use crate::analyse::symmetry::breaking::keep_representatives;
+use crate::analyse::presolve::{Gain, presolve};
+use crate::analyse::symmetry::breaking::{keep_leaders, keep_representatives};
+use crate::engine::Budget;
 use crate::model::{Flat, Model};
 use crate::search::Request;
 use crate::search::cover::natural_matrix;
@@ -12,14 +14,33 @@ use crate::search::cover::natural_matrix;
 /// Narrows a flat model to the solutions that are sought.
 type Restriction<'a> = dyn Fn(&mut Flat) + Sync + 'a;
 
+/// How much has been spent on a flat model. An easy puzzle is over before the later stages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::search) enum Stage {
+    Flattened,
+    Presolved,
+    /// Presolved, with lex-leader constraints for the symmetries of the model as written.
+    Leaders,
+}
+
+/// What may be done with solutions that are as good as others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::search) enum Spares {
+    Keep,
+    /// They may go if the flat model shows that, after it has been restricted.
+    DropDominated,
+    /// They may go for any reason. The restriction must not care which is kept.
+    Drop,
+}
+
 pub(in crate::search) struct Problem<'a> {
     pub model: &'a Model,
     pub request: &'a Request,
-    /// Whether a solution may be dropped if a symmetric one is kept.
-    breaks_symmetry: bool,
-    restrict: &'a Restriction<'a>,
-    flat: OnceLock<Flat>,
+    spares: Spares,
+    restrict: Option<&'a Restriction<'a>>,
     whole: OnceLock<Flat>,
+    /// By stage. `None` stands for the one before.
+    stages: [OnceLock<Option<Flat>>; 3],
     matrix: OnceLock<Option<Lowered>>,
     measures: OnceLock<Measures>,
 }
@@ -28,38 +49,64 @@ impl<'a> Problem<'a> {
     pub(crate) fn new(
         model: &'a Model,
         request: &'a Request,
-        breaks_symmetry: bool,
-        restrict: &'a Restriction<'a>,
+        spares: Spares,
+        restrict: Option<&'a Restriction<'a>>,
     ) -> Self {
-        let (flat, whole, matrix, measures) = Default::default();
-        Self { model, request, breaks_symmetry, restrict, flat, whole, matrix, measures }
+        let (whole, stages, matrix, measures) = Default::default();
+        Self { model, request, spares, restrict, whole, stages, matrix, measures }
     }
 
-    pub(crate) fn flat(&self) -> &Flat {
-        self.flat.get_or_init(|| self.flatten(self.breaks_symmetry))
-    }
-
-    /// The flat model with all of its solutions.
+    /// The flat model with all the solutions that are sought.
     pub(crate) fn whole(&self) -> &Flat {
-        match self.breaks_symmetry {
-            true => self.whole.get_or_init(|| self.flatten(false)),
-            false => self.flat(),
-        }
+        self.whole.get_or_init(|| self.restricted(self.request.flatten(self.model)))
     }
 
-    fn flatten(&self, breaks_symmetry: bool) -> Flat {
-        let mut flat = self.request.flatten(self.model);
-        if breaks_symmetry {
-            keep_representatives(&mut flat);
-        }
-        (self.restrict)(&mut flat);
+    fn restricted(&self, mut flat: Flat) -> Flat {
+        self.restrict.inspect(|restrict| restrict(&mut flat));
         flat
     }
 
-    /// The matrix, if the model is one by nature. Its covers and the solutions correspond.
+    /// The flat model of the first stage.
+    pub(crate) fn flat(&self) -> &Flat {
+        let representatives = || {
+            let mut flat = match (self.spares, self.restrict) {
+                (Spares::Drop, Some(_)) => self.request.flatten(self.model),
+                (Spares::Drop, None) => self.whole().clone(),
+                _ => return None,
+            };
+            keep_representatives(&mut flat).then(|| self.restricted(flat))
+        };
+        self.stages[0].get_or_init(representatives).as_ref().unwrap_or_else(|| self.whole())
+    }
+
+    /// The flat model of the latest stage that has been reached.
+    pub(crate) fn latest(&self) -> &Flat {
+        self.stages.iter().rev().find_map(|stage| stage.get()?.as_ref()).unwrap_or_else(|| self.flat())
+    }
+
+    /// Reaches a stage, within about `work` nanoseconds where that is a choice.
+    pub(crate) fn advance(&self, stage: Stage, work: u64, budget: &Budget) -> Gain {
+        let mut gain = Gain::Nothing;
+        self.stages[stage as usize].get_or_init(|| {
+            // Two ways of choosing among symmetric solutions may together leave none.
+            let is_untouched = std::ptr::eq(self.flat(), self.whole()) && self.restrict.is_none();
+            let is_leaders = stage == Stage::Leaders;
+            (!self.request.plain && (!is_leaders || self.spares == Spares::Drop && is_untouched)).then_some(())?;
+            let mut flat = self.flat().clone();
+            if is_leaders {
+                keep_leaders(self.model, &mut flat, work / 4, &|| budget.check().is_err()).then_some(())?;
+                gain = Gain::Great;
+            }
+            gain = gain.max(presolve(&mut flat, self.spares != Spares::Keep));
+            (gain > Gain::Nothing).then_some(flat)
+        });
+        gain
+    }
+
+    /// The matrix, if the model is one by nature. Unless spares may go, its covers and the solutions
+    /// correspond.
     pub(crate) fn matrix(&self) -> Option<&Lowered> {
-        // Rules against symmetry would be in the way of a matrix.
-        self.matrix.get_or_init(|| natural_matrix(self.whole())).as_ref()
+        self.matrix.get_or_init(|| natural_matrix(self.whole(), self.spares == Spares::Drop)).as_ref()
     }
 
     pub(crate) fn measures(&self) -> &Measures {

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use super::member::Seat;
 use super::members::set_up_work;
-use super::{Aim, Approach, Pool, Problem};
+use super::{Aim, Approach, Pool, Problem, Stage};
 
 // Work is in counted nanoseconds.
 const LEAST_ROUND: u64 = 400_000;
@@ -55,13 +55,25 @@ pub(super) fn first_round(problem: &Problem) -> u64 {
     LEAST_ROUND + ROUND_PER_TERM * problem.measures().terms
 }
 
+/// How much work the rounds get before a stage. That is some times what the stage will take.
+pub(super) fn work_before(stage: Stage, problem: &Problem, aim: Aim) -> u64 {
+    match stage {
+        Stage::Leaders => crate::knob(if aim == Aim::Optimum { "SYM" } else { "SYMS" }, 20.0) as u64 * first_round(problem),
+        _ if aim == Aim::Optimum => 0,
+        _ => 2 * first_round(problem),
+    }
+}
+
 /// Sets each seat's turn in a round of this length, and puts the longest first.
 pub(super) fn deal(seats: &mut [Seat], problem: &Problem, pool: &Pool, length: u64) {
     let earned = |seat: &Seat| {
+        // Until it has had a fair trial, a method's progress says little.
+        let youth = (crate::knob("TRIAL", 8.0) * first_round(problem) as f64 / seat.spent.max(1) as f64).min(1.0);
         let part = match seat.approach {
-            Approach::Relaxing if pool.aim == Aim::Optimum => crate::knob("LP", 1.0),
-            Approach::Relaxing => crate::knob("LPS", 0.3),
-            Approach::Cores => crate::knob("CORES", 0.4),
+            Approach::Relaxing if pool.stage == Stage::Flattened => 0.0,
+            Approach::Relaxing if pool.aim == Aim::Optimum => return seat.progress.max(crate::knob("LP", 4.0) * youth * youth),
+            Approach::Relaxing => return (0.3 * seat.progress).max(crate::knob("LPS", 0.5) * youth * youth),
+            Approach::Cores => return (crate::knob("CORES", 1.0) * seat.progress).max(0.3 * youth * youth),
             Approach::Backtracking => crate::knob("CSP", 1.0),
             approach => f64::from(approach.can_prove()),
         };

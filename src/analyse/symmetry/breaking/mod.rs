@@ -5,15 +5,20 @@
 
 mod chain;
 mod graph;
+mod leaders;
 mod reversal;
 #[cfg(test)]
 mod tests;
 mod values;
 
+pub(crate) use self::leaders::keep_leaders;
 use crate::base::UnionFind;
 use crate::model::{Flat, Var};
 
-pub(crate) fn keep_representatives(flat: &mut Flat) {
+/// Breaks the symmetries that show in linear time, and says whether there were any.
+pub(crate) fn keep_representatives(flat: &mut Flat) -> bool {
+    let size = |flat: &Flat| (flat.clauses.len(), flat.constraints.len(), flat.is_refuted);
+    let (domains, old_size) = (flat.variables.clone(), size(flat));
     if !flat.is_refuted {
         values::order_interchangeable(flat);
     }
@@ -22,6 +27,7 @@ pub(crate) fn keep_representatives(flat: &mut Flat) {
         reversal::keep_one_direction(flat);
         chain::keep_lower_middles(flat);
     }
+    flat.variables != domains || size(flat) != old_size
 }
 
 /// Sets of variables that a symmetry must change together. A pinned set cannot change at all.

@@ -25,14 +25,6 @@ impl Builder<'_> {
         }
         let is_certain = self.domains.is_true(guard);
         match (posted.constraint.form(), scope) {
-            (Form::Sum { scales, least, most }, _) => {
-                let terms: Vec<_> = scales.iter().map(|&scale| scale.into()).zip(scope).collect();
-                self.add_guarded(guard, &terms, least, most);
-            }
-            (Form::Count { least, most }, _) => {
-                let terms: Vec<_> = scope.iter().map(|view| (1, view)).collect();
-                self.add_guarded(guard, &terms, least.into(), most.into());
-            }
             (Form::Equal, [a, b]) => self.add_equal(guard, a, b),
             (Form::AllDifferent, _) => self.add_different(guard, scope),
             (Form::Binary | Form::Table(_), [a, b]) => {
@@ -57,7 +49,11 @@ impl Builder<'_> {
                 let lengths = durations.iter().map(|duration| duration.min(self.domains));
                 self.add_machine(starts.iter().zip(lengths).collect());
             }
-            _ => {}
+            _ => {
+                let Some((scales, least, most)) = posted.as_sum() else { return };
+                let terms: Vec<_> = scales.iter().map(|&scale| scale.into()).zip(scope).collect();
+                self.add_guarded(guard, &terms, least, most);
+            }
         }
     }
 
@@ -77,10 +73,22 @@ impl Builder<'_> {
     }
 
     fn add_equal(&mut self, guard: Fact, a: &View, b: &View) {
-        if self.has_values(a) && self.has_values(b) {
-            self.add_supports(guard, [a, b], |[a, b]| a == b);
+        if !self.has_values(a) || !self.has_values(b) {
+            return self.add_guarded(guard, &[(1, a), (-1, b)], 0, 0);
         }
-        self.add_guarded(guard, &[(1, a), (-1, b)], 0, 0);
+        if !self.domains.is_true(guard) {
+            return self.add_supports(guard, [a, b], |[a, b]| a == b);
+        }
+        let mut sums: BTreeMap<i64, LinearSum> = BTreeMap::new();
+        for (sign, view) in [(1, a), (-1, b)] {
+            for (value, facts) in self.takers(&[view]) {
+                facts.into_iter().for_each(|it| self.add_view(sums.entry(value).or_default(), sign, &it.into()));
+            }
+        }
+        // Each side has some value, so the others imply the longest row.
+        let mut sums: Vec<LinearSum> = sums.into_values().collect();
+        sums.sort_by_key(|sum| std::cmp::Reverse(sum.terms.len()));
+        sums.into_iter().skip(1).for_each(|sum| self.add_row(sum, 0, 0));
     }
 
     /// A value of one side needs a value of the other that goes with it.

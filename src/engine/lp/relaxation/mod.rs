@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use self::encoding::Encoding;
 use super::cuts::{Machine, Tour};
 use super::row::{Bounds, Column, LinearSum, Row};
-use crate::model::{FlatObjective, Fact, Flat, Form, Posted, Sense, Snapshot, Var, View};
+use crate::model::{FlatObjective, Fact, Flat, Sense, Snapshot, Var, View};
 
 /// A model whose rows would have more entries than this has no relaxation.
 const MOST_ENTRIES: usize = 1 << 21;
@@ -118,7 +118,7 @@ impl Builder<'_> {
         let Cost { var, is_negated, .. } = Cost::of(flat.objective.as_ref()?)?;
         let sign = if is_negated { -1 } else { 1 };
         let definition =
-            flat.constraints.iter().enumerate().find_map(|(at, it)| Some((at, solved_for(it, var)?)));
+            flat.constraints.iter().enumerate().find_map(|(at, it)| Some((at, it.solved_for(var)?)));
         let mut sum = LinearSum::default();
         match &definition {
             Some((_, (terms, constant))) => {
@@ -178,18 +178,4 @@ impl Builder<'_> {
             self.add_row(sum, 1, i128::MAX);
         }
     }
-}
-
-/// If a constraint is an equation that has the variable once, with a scale of 1 or -1: the terms and
-/// the constant that the variable equals.
-pub(crate) fn solved_for(posted: &Posted, var: Var) -> Option<(Vec<(i128, &View)>, i128)> {
-    let Form::Sum { scales, least, most } = posted.certain_form() else { return None };
-    let mut places = (0..scales.len()).filter(|&at| posted.scope[at].var() == Some(var));
-    let place = places.next().filter(|&at| posted.scope[at] == var.into() && least == most)?;
-    let sign = i128::from(scales[place]);
-    (sign.abs() == 1 && places.next().is_none()).then(|| {
-        let others = scales.iter().zip(&posted.scope).enumerate().filter(|(at, _)| *at != place);
-        let terms = others.map(|(_, (&scale, view))| (-sign * i128::from(scale), view));
-        (terms.collect(), sign * least)
-    })
 }

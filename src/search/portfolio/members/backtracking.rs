@@ -6,7 +6,7 @@ use crate::search::portfolio::Problem;
 use crate::search::portfolio::member::{Member, Standing, Turn};
 
 pub(super) fn new<'a>(problem: &'a Problem, budget: &Budget) -> Result<RestartingSearch<'a>, Halt> {
-    RestartingSearch::new(problem.flat(), &[], problem.request.seed, budget)
+    RestartingSearch::new(problem.latest(), &[], problem.request.seed, budget)
 }
 
 impl Member for RestartingSearch<'_> {

@@ -12,7 +12,7 @@ pub(super) fn new<'a>(
     problem: &'a Problem,
     aim: Aim,
 ) -> Option<Box<dyn Member + 'a>> {
-    let flat = if approach == Approach::Neighbourhoods { problem.whole() } else { problem.flat() };
+    let flat = if approach == Approach::Neighbourhoods { problem.whole() } else { problem.latest() };
     let is_relaxed = approach == Approach::Relaxing;
     let Some(objective) = flat.objective.as_ref().filter(|_| aim == Aim::Optimum) else {
         return Some(Box::new(Prover::new(Lister::new(flat, &[]), is_relaxed)));
