@@ -120,6 +120,7 @@ fn claim(model: &Model, step: &Deduction) -> String {
         Technique::Contradiction | Technique::Search(1) => {
             format!("{facts}, or else these could not all hold:")
         }
+        Technique::Counting => format!("{facts}, or else counting shows that these could not all hold:"),
         Technique::Search(cases) => {
             format!("{facts}, or else these fail in each of {}:", counted(cases as usize, "case"))
         }
@@ -140,6 +141,7 @@ fn step_json(model: &Model, step: &Deduction) -> serde_json::Value {
         "method": match step.method {
             Technique::Direct | Technique::Stated => "direct",
             Technique::Contradiction => "contradiction",
+            Technique::Counting => "counting",
             Technique::Search(_) => "search",
         },
         "cost": step.cost(),

@@ -14,6 +14,7 @@ use crate::base::text::counted;
 use crate::model::Var;
 use crate::render::{Painter, Picture, json_line};
 use crate::tools::cite::{Citation, and_list, listing};
+use crate::tools::counting::counting;
 use crate::tools::why::conflict;
 
 #[derive(Debug, Args)]
@@ -72,7 +73,10 @@ impl Why {
             2 => format!("These cannot both hold ({members}):"),
             _ => format!("These cannot all hold ({members}):"),
         };
-        let words = format!("{heading}\n{}", listing(cited.iter().map(|it| (it, String::new()))));
+        let mut words = format!("{heading}\n{}", listing(cited.iter().map(|it| (it, String::new()))));
+        // A limit that is reached here costs only the argument.
+        let counting = counting(model, &conflict.rules, &[], &effort).ok().flatten();
+        counting.iter().for_each(|counting| words += &format!("\n{}", counting.text(model)));
 
         // A rule over a whole array would mark everything, and so nothing.
         let is_local = |it: &&&Citation| {
@@ -86,11 +90,17 @@ impl Why {
         let marked: Vec<Var> = marked.collect::<IndexSet<Var>>().into_iter().collect();
         let json = || {
             let members: Vec<_> = cited.iter().map(Citation::json).collect();
-            json_line(&json!({"conflict": members, "minimal": conflict.is_minimal}))
+            let mut object = json!({"conflict": members, "minimal": conflict.is_minimal});
+            counting.iter().for_each(|counting| object["counting"] = counting.json(model));
+            json_line(&object)
+        };
+        let picture = || match counting.as_ref().and_then(|counting| counting.board(model)) {
+            Some(weights) => Picture::of_value(&weights),
+            None => Painter::new(model).puzzle_marking(&marked),
         };
         tool::print(
             options.format,
-            || Painter::new(model).puzzle_marking(&marked),
+            picture,
             &words,
             json,
             out,

@@ -1,12 +1,13 @@
 //! Two terms are equal.
 
 use super::bit_coding::BitCoding;
-use crate::model::{
+use crate::model::{Var, 
     Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator, Reason, Setup, Snapshot, View,
 };
 
 /// Holes pass from one side to the other only while the bounds are closer than this.
 const WIDEST_COMPARED: u64 = 1 << 12;
+const WIDEST_EXPLAINED: u64 = 1 << 10;
 
 #[derive(Debug)]
 pub(crate) struct Equal;
@@ -23,7 +24,11 @@ impl Constraint for Equal {
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
         setup.watch_all(scope, Event::Any);
         let Some(coding) = BitCoding::new(scope, setup.flat) else {
-            return Some(Box::new(Wide { scope: scope.to_vec(), values: Vec::new() }));
+            // A store that learns would spend a literal on each hole of a wide domain.
+            let span = |var: Var| setup.flat.max(var).abs_diff(setup.flat.min(var));
+            let is_narrow = |view: &View| !matches!(*view, View::Affine { var, .. } if span(var) >= WIDEST_EXPLAINED);
+            let passes_holes = !D::EXPLAINS || scope.iter().all(is_narrow);
+            return Some(Box::new(Wide { scope: scope.to_vec(), passes_holes, values: Vec::new() }));
         };
         setup.is_idempotent = scope[0].var() != scope[1].var();
         Some(Box::new(Narrow(coding)))
@@ -59,6 +64,7 @@ impl<D: Domains> Propagator<D> for Narrow {
 
 struct Wide {
     scope: Vec<View>,
+    passes_holes: bool,
     values: Vec<i64>,
 }
 
@@ -113,7 +119,7 @@ impl<D: Domains> Propagator<D> for Wide {
         let is_near = |view: &View| {
             view.var().is_none_or(|var| d.max(var).abs_diff(d.min(var)) < WIDEST_COMPARED)
         };
-        if !(is_near(a) && is_near(b)) {
+        if !(self.passes_holes && is_near(a) && is_near(b)) {
             return Ok(());
         }
         for (from, to) in [(a, b), (b, a)] {

@@ -78,6 +78,11 @@ impl Exprs {
             (Arithmetic::Product, Some(scale), _) => return self.linear([(scale, b)], 0),
             (Arithmetic::Product, _, Some(scale)) => return self.linear([(scale, a)], 0),
             (Arithmetic::Quotient | Arithmetic::Power, _, Some(1)) => return Ok(a),
+            // With the constants outside, `7 * y * y` is seen to be a square.
+            (Arithmetic::Product, ..) if let Some((scale, a, b)) = self.without_scale(a, b) => {
+                let product = self.arithmetic(op, a, b)?;
+                return self.linear([(scale, product)], 0);
+            }
             (Arithmetic::Product, ..) if a == b => {
                 let two = self.constant(2);
                 return self.arithmetic(Arithmetic::Power, a, two);
@@ -87,6 +92,14 @@ impl Exprs {
         };
         let bounds = op.bounds(self.bounds(a), self.bounds(b)).ok_or(Overflow)?;
         Ok(self.intern(Node::Arithmetic(op, a, b), bounds))
+    }
+
+    /// If one of two factors is a multiple of something: the scale, that thing, and the other factor.
+    fn without_scale(&self, a: Expr, b: Expr) -> Option<(i64, Expr, Expr)> {
+        [(a, b), (b, a)].into_iter().find_map(|(own, other)| match *self.node(own) {
+            Node::Linear { ref terms, offset: 0 } if terms.len() == 1 && terms[0].0 > 1 => Some((terms[0].0, terms[0].1, other)),
+            _ => None,
+        })
     }
 
     pub fn abs(&mut self, a: Expr) -> Result<Expr, Overflow> {

@@ -209,6 +209,11 @@ impl Flat {
         self.variables.iter().any(|v| v.role == FlatRole::Helper && v.min < v.max)
     }
 
+    /// The role of a variable that is a function of those that there are.
+    pub(crate) fn role_of_new_variables(&self) -> FlatRole {
+        if self.has_helpers() { FlatRole::Helper } else { FlatRole::Defined }
+    }
+
     /// Narrows a domain so that the fact holds. This is how to add a clue.
     pub fn cut(&mut self, fact: Fact) {
         if let Some(truth) = self.truth(fact) {

@@ -114,6 +114,13 @@ impl<'a> Citation<'a> {
         self.model.exprs.variables(self.rule.condition)
     }
 
+    /// The square that it is about: its clue's, or its one loop value that is a position.
+    pub(crate) fn position(&self) -> Option<Position> {
+        let keys = self.clue.iter().map(|clue| &clue.key).chain(self.bindings.iter().map(|it| &it.1));
+        let mut positions = keys.filter_map(Value::as_position);
+        positions.next().filter(|_| positions.next().is_none())
+    }
+
     /// The source that stands for it. Without a label, a call says more than the line it led to.
     fn heading(&self) -> Span {
         let call = self.calls.first().filter(|_| self.rule.origin.label().is_none());

@@ -12,7 +12,7 @@ use crate::engine::Halt;
 use crate::engine::learn::Session;
 use crate::engine::lp::counting::{Argument, argument};
 use crate::engine::lp::{Column, Row};
-use crate::model::{Fact, Flat, Model, Relation, Snapshot, Support};
+use crate::model::{Fact, Flat, Model, Relation, Support};
 
 /// A sum is written out up to this many terms.
 const MOST_TERMS: usize = 5;

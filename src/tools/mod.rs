@@ -3,6 +3,7 @@
 pub(crate) mod answer;
 pub(crate) mod cite;
 pub(crate) mod compare;
+pub(crate) mod counting;
 mod effort;
 pub(crate) mod export;
 mod fingerprint;

@@ -13,6 +13,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::Effort;
+use super::counting::counting;
 use super::effort::Verdict;
 use super::models::{only, with_selectors};
 use super::mus::Deletion;
@@ -126,6 +127,12 @@ impl Refuter<'_> {
     fn search(&mut self, model: &Model, rules: &[usize], effort: &mut Effort) -> Result<(), Halt> {
         let (assumptions, mut nodes) = (selectors(self.flat, rules), FIRST_NODES);
         let mut can_hold = effort.decide(model, nodes)?;
+        if can_hold != Some(true)
+            && let Some(counting) = counting(model, rules, &[], effort)?
+        {
+            self.smallest = Some(counting.rules);
+            return Ok(());
+        }
         while can_hold != Some(true) {
             match effort.attempt(&mut self.session, &assumptions, nodes) {
                 Ok(Verdict::Solved(_)) => {}

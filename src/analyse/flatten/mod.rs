@@ -137,7 +137,7 @@ impl<'a> Flattener<'a> {
         Self {
             exprs: Draft::new(&model.exprs),
             rule: 0,
-            role: if flat.has_helpers() { FlatRole::Helper } else { FlatRole::Defined },
+            role: flat.role_of_new_variables(),
             flat,
             notes: vec![Notes::default(); model.exprs.count()],
             views: Vec::new(),

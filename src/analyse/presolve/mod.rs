@@ -8,12 +8,15 @@ mod elimination;
 mod inverses;
 mod merging;
 mod parts;
+mod picks;
+mod runs;
 #[cfg(test)]
 mod tests;
 mod tightening;
 mod totals;
 
 pub(crate) use self::parts::independent_parts;
+pub(crate) use self::runs::name_run_starts;
 use crate::model::Flat;
 
 /// How much a step has done.
@@ -38,10 +41,11 @@ impl Gain {
 
 /// With `takes_any`, it may drop a solution if it keeps one that is as good.
 pub(crate) fn presolve(flat: &mut Flat, takes_any: bool) -> Gain {
-    let steps: [fn(&mut Flat) -> Gain; 6] = [
+    let steps: [fn(&mut Flat) -> Gain; 7] = [
         merging::merge_equals,
         tightening::tighten_sums,
         inverses::separate_indices,
+        picks::split_by_index,
         totals::force_counts,
         elimination::eliminate,
         dominance::drop_dominated,

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{Gain, independent_parts, presolve};
+use super::{Gain, independent_parts, name_run_starts, presolve};
 use crate::analyse::symmetry::breaking::keep_leaders;
 use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
@@ -83,10 +83,26 @@ fn elimination_keeps_the_solutions() {
     let shapes = ["(x[#] + # * x[#] + x[#]) % 2 == 1", "(x[#] + 2 * x[#] + # * x[#]) % 3 == x[#]", "(# * x[#] + x[#] - x[#]) % 5 == #", "(100 * x[#] + x[#]) % 7 == #"];
     hold_shapes("var x[4] in -1..3", &shapes, 2..5);
     hold_shapes("var b[4], c[4] in bool", &["(b[#] != c[#]) == (b[#] != c[#])", "(b[#] != b[#]) != c[#]"], 2..6);
-    let shapes = ["let @P = 0"; 0];
-    assert!(shapes.is_empty());
     let knapsack = "for w in [[@, @, -@, @]] { sum(w[i] * x[i] for i in 0..3) == # * w[0] + # * w[2] + w[3] }";
     hold_shapes("var x[4] in -1..4", &[knapsack, "x[#] + x[#] == x[#] + #"], 1..3);
+}
+
+#[test]
+fn sums_over_a_pick_keep_the_solutions() {
+    let shapes = ["x[i] >= x[#] + [#, #, #, #][i]", "x[j] + j <= # + x[i]", "i == 0 or x[i] - i != #", "i == # or x[i] + [#, 0, 1, #][i] == x[#]"];
+    hold_shapes("var x[4] in 0..2; var i, j in 0..3", &shapes, 1..3);
+}
+
+#[test]
+fn run_starts_keep_the_solutions() {
+    for lengths in ["[1]", "[6]", "[2, 1]", "[1, 1, 1]", "[1, 2, 1]", "[3, 2]"] {
+        let flat = flat_of(&format!("var b[6] in bool\nruns(b, {lengths})"));
+        let mut named = flat.clone();
+        name_run_starts(&mut named);
+        assert_eq!(written(&named), written(&flat), "{lengths}");
+        named.constraints.clear();
+        assert_eq!(written(&named), written(&flat), "{lengths}, by the clauses alone");
+    }
 }
 
 #[test]
@@ -132,8 +148,8 @@ fn parts_are_apart_only_if_nothing_but_the_objective_joins_them() {
     let sizes = |rest: &str| independent_parts(&flat_of(&format!("{rows}{rest}"))).iter().map(Vec::len).collect::<Vec<_>>();
     assert_eq!(sizes("maximize count(b)"), [8, 8, 8]);
     assert_eq!(sizes("b[0, 0] != b[1, 0]\nmaximize count(b)"), [8, 16]);
-    assert_eq!(sizes("count(b) != 7\nmaximize count(b)"), []);
-    assert_eq!(sizes("maximize max(count(r) for r in rows(b))"), []);
+    assert_eq!(sizes("count(b) != 7\nmaximize count(b)"), [0; 0]);
+    assert_eq!(sizes("maximize max(count(r) for r in rows(b))"), [0; 0]);
 }
 
 #[test]

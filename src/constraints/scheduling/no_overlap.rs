@@ -61,7 +61,7 @@ impl Constraint for Machine {
     fn propagator<D: Domains>(&self, scope: &[View], setup: &mut Setup) -> Option<Boxed<D>> {
         let (starts, durations) = scope.split_at(scope.len() / 2);
         let tasks = Tasks::new([starts, durations, &[]], setup)?;
-        setup.priority = if crate::knob("COSTLY", 1.0) > 0.0 { Priority::Costly } else { Priority::Medium };
+        setup.priority = Priority::Medium;
         setup.cost += (2 * starts.len() * starts.len()) as u32;
         Some(Box::new(EdgeFinding { tasks }))
     }

@@ -210,10 +210,10 @@ impl Relaxing {
         let (node, objective) = (&mut self.node, self.lp.objective());
         let gap = self.ceiling.map_or(0.0, |ceiling| ceiling as f64 + 1.0 - objective);
         let gap = gap.min(0.1 * (objective - self.first_floor).abs().max(1.0));
-        let has_gained = node.rounds == 0 || objective - node.objective > LEAST_GAIN * gap + 1e-6;
+        let has_gained = node.rounds == 0 || objective - node.objective > crate::knob("GAIN", 1.0) * LEAST_GAIN * gap + 1e-6;
         node.stalls = if has_gained { 0 } else { node.stalls + 1 };
         (node.rounds, node.objective) = (node.rounds + 1, objective);
-        let is_affordable = self.cutting <= self.lp.work() / 5 || self.pseudocosts.is_empty();
+        let is_affordable = self.cutting <= self.lp.work() / crate::knob("CUTW", 5.0) as u64 || self.pseudocosts.is_empty();
         let is_thorough = is_root && node.stalls < MOST_STALLS && is_affordable;
         if !is_thorough && node.rounds > ROUNDS_AT_A_NODE * if is_root { 30 } else { 1 } {
             return false;

@@ -114,7 +114,7 @@ impl Schedule {
     #[inline]
     pub(super) fn take_full_restart(&mut self) -> bool {
         self.is_stable = true;
-        self.take_restart()
+        self.conflicts - self.last_restart >= crate::knob("LPR", 1.0) as u64 * LUBY_UNIT * self.luby.1 && self.take_restart()
     }
 
     #[inline]

@@ -166,7 +166,9 @@ impl Solver<'_> {
         {
             return Some(likeliest);
         }
-        let boolean = self.vsids.best(|boolean| trail.is_open(Lit::new(boolean, true)))?;
+        let Some(boolean) = self.vsids.best(|boolean| trail.is_open(Lit::new(boolean, true))) else {
+            return self.halve();
+        };
         let phase = |boolean| self.phases.choose(boolean, self.schedule.is_stable);
         let lit = phase(boolean);
         // Ruling out codes that no conflict has been about, one at a time, would be slow going.
@@ -190,7 +192,8 @@ impl Solver<'_> {
             self.ordered[self.fixed_ordered..].iter().take_while(is_fixed).count();
         let var = *self.ordered.get(self.fixed_ordered)?;
         // The least code often does, and takes one literal. Halving in between bounds the tries.
-        let is_hopeful = self.assumptions.is_empty() && self.schedule.conflicts.is_multiple_of(2);
+        let is_hopeful = self.is_timed.get(var.index()) == Some(&true) && self.schedule.conflicts % 8 != 7
+            || self.assumptions.is_empty() && self.schedule.conflicts.is_multiple_of(2);
         let fact = if is_hopeful {
             Fact::at_most(var, self.store.min(var))
         } else {

@@ -43,6 +43,8 @@ pub(super) struct Solver<'a> {
     /// The variables that may be open when every boolean is set, and how many are known to be fixed.
     pub ordered: Vec<Var>,
     pub fixed_ordered: usize,
+    /// By variable, unless none is: whether it follows from the orders that booleans choose.
+    pub is_timed: Vec<bool>,
     /// The boolean that was probed last.
     pub next_probe: usize,
     pub vsids: Vsids,
@@ -69,11 +71,11 @@ impl<'a> Solver<'a> {
     /// A solver for the solutions of `flat` in which the clues hold.
     pub(super) fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
         let store = LearnStore::new(&Flat::default(), &[], Vec::new());
-        Self { clues: clues.to_vec(), ..Self::empty(flat, store, Propagators::default()) }
+        Self { clues: clues.to_vec(), ..Self::empty(flat, store, Propagators::default(), Vec::new()) }
     }
 
     /// A solver with the domains of `store`, and nothing else yet.
-    pub(super) fn empty(flat: &'a Flat, store: LearnStore, propagators: Propagators) -> Self {
+    pub(super) fn empty(flat: &'a Flat, store: LearnStore, propagators: Propagators, is_timed: Vec<bool>) -> Self {
         let mut solver = Self {
             flat,
             clues: Vec::new(),
@@ -91,6 +93,7 @@ impl<'a> Solver<'a> {
             visited: 0,
             ordered: Vec::new(),
             fixed_ordered: 0,
+            is_timed,
             next_probe: 0,
             belief_propagation: BeliefPropagation::default(),
             vsids: Vsids::default(),
@@ -128,6 +131,11 @@ impl<'a> Solver<'a> {
         self.watches.grow(booleans);
         self.consequences.grow(booleans);
         self.vsids.grow(booleans);
+        let is_timed = |boolean| {
+            let fact = (!self.is_timed.is_empty()).then(|| self.store.fact_of(Lit::new(boolean, true)));
+            fact.flatten().is_some_and(|fact| self.is_timed[fact.var.index()])
+        };
+        self.vsids.is_barred.extend((self.vsids.is_barred.len()..booleans).map(is_timed));
         self.phases.grow(&self.store);
         self.analysis.grow(booleans);
     }

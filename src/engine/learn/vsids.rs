@@ -28,6 +28,8 @@ pub(super) struct Vsids {
     places: Vec<u32>,
     activities: Vec<f32>,
     increment: f32,
+    /// By boolean: whether it is never to be decided.
+    pub is_barred: Vec<bool>,
 }
 
 impl Default for Vsids {
@@ -38,6 +40,7 @@ impl Default for Vsids {
             places: Vec::new(),
             activities: Vec::new(),
             increment: 1.0,
+            is_barred: Vec::new(),
         }
     }
 }
@@ -60,7 +63,8 @@ impl Vsids {
 
     #[inline]
     pub(super) fn insert(&mut self, boolean: usize) {
-        if self.activities[boolean] <= 0.0 {
+        if self.is_barred[boolean] {
+        } else if self.activities[boolean] <= 0.0 {
             self.next_idle = self.next_idle.min(boolean);
         } else if self.places[boolean] == ABSENT {
             let key = key(self.activities[boolean], boolean);
@@ -114,7 +118,7 @@ impl Vsids {
             }
             self.pop();
         }
-        let idle = (self.next_idle..self.places.len()).find(|&boolean| is_open(boolean));
+        let idle = (self.next_idle..self.places.len()).find(|&boolean| is_open(boolean) && !self.is_barred[boolean]);
         self.next_idle = idle.unwrap_or(self.places.len());
         idle
     }

@@ -18,8 +18,8 @@ pub(crate) use self::creep::{Creep, Leap};
 use self::cuts::Separator;
 pub(crate) use self::proof::Proof;
 pub(crate) use self::relaxation::{Cost, Relaxation};
-pub(crate) use self::row::{Bounds, Column};
-use self::row::{LinearSum, Row};
+pub(crate) use self::row::{Bounds, Column, Row};
+use self::row::LinearSum;
 pub(crate) use self::simplex::Ending;
 use self::simplex::Simplex;
 
@@ -172,7 +172,7 @@ impl Lp {
         self.pool.retain_mut(|Pooled { row, .. }| {
             self.simplex.work += 40 + 10 * row.terms.len() as u64;
             let smaller = LinearSum::from(&*row).within(row.least.into(), row.most.into(), &self.root);
-            smaller.map(|smaller| *row = Row { rule: row.rule, ..smaller }).is_some()
+            smaller.map(|smaller| *row = smaller).is_some()
         });
         self.restart();
     }
@@ -205,7 +205,7 @@ impl Lp {
         for row in (0..self.active.len()).rev() {
             let pooled = &mut self.pool[self.active[row].0];
             pooled.idle = if self.simplex.is_loose(row) { pooled.idle + 1 } else { 0 };
-            let patience = if pooled.is_cut { most_idle / 4 } else { most_idle };
+            let patience = if pooled.is_cut { most_idle / crate::knob("IDLE", 4.0) as u32 } else { most_idle };
             if pooled.idle > patience && pooled.row.least < pooled.row.most {
                 (pooled.is_active, pooled.idle) = (false, 0);
                 self.simplex.swap_remove_row(row);
@@ -299,7 +299,7 @@ impl Lp {
         self.simplex.basic_columns().map(|place| self.open[place] as usize)
     }
 
-    pub(crate) fn debug(&self) -> String { format!("rows {} pool {} open {} nnz {}", self.active.len(), self.pool.len(), self.open.len(), self.active.iter().map(|it| self.pool[it.0].row.terms.len()).sum::<usize>()) }
+    pub(crate) fn debug(&self) -> String { format!("moves {} rows {} pool {} open {} nnz {}", self.simplex.moves, self.active.len(), self.pool.len(), self.open.len(), self.active.iter().map(|it| self.pool[it.0].row.terms.len()).sum::<usize>()) }
 
     /// Counts the changes of the optimum.
     pub(crate) fn moves(&self) -> u64 {

@@ -59,8 +59,9 @@ impl Proof {
         }
         let mut entries = cost.map_or(0, |(cost, _)| cost.terms.len());
         for (row, multiplier) in rows.filter(|&(_, multiplier)| multiplier != 0) {
+            let limit = i128::from(row.limit(multiplier));
             let multiplier = i128::from(multiplier.clamp(-1 << PRECISION, 1 << PRECISION));
-            *floor += multiplier * i128::from(if multiplier > 0 { row.least } else { row.most });
+            *floor += multiplier * limit;
             row.terms.iter().for_each(|&(at, scale)| add(at, -multiplier * i128::from(scale)));
             entries += row.terms.len();
         }

@@ -2,6 +2,7 @@
 
 use num_integer::Integer;
 
+use crate::base::Position;
 use crate::model::{Fact, Snapshot, Var};
 
 /// The terms of a row add up to less than this in size, so that a [`super::Proof`] fits 128 bits.
@@ -49,6 +50,8 @@ pub(crate) struct Row {
     pub most: i64,
     /// The written rule that it comes from, if it is not a cut or part of a variable's encoding.
     pub rule: Option<u32>,
+    /// The square of a board that it is about, where that is not plain from its rule.
+    pub place: Option<Position>,
 }
 
 impl Row {
@@ -65,6 +68,11 @@ impl Row {
             return 0.0;
         }
         excess / self.terms.iter().map(|&(_, scale)| (scale as f64).powi(2)).sum::<f64>().sqrt()
+    }
+
+    /// The limit that bounds it from below, once it is multiplied by this weight.
+    pub(crate) fn limit(&self, weight: i64) -> i64 {
+        if weight > 0 { self.least } else { self.most }
     }
 
     /// Each side as a sign, and the most that the sum times that sign may be.
@@ -148,10 +156,10 @@ impl LinearSum {
             (Integer::div_ceil(&(least as i64), &factor), (most as i64).div_euclid(factor))
         });
         let Some((first, last)) = rounded.filter(|(first, last)| first <= last) else {
-            return Some(Row { terms: Vec::new(), least: 1, most: 1, rule: None });
+            return Some(Row { terms: Vec::new(), least: 1, most: 1, rule: None, place: None });
         };
         let terms = self.terms.iter().map(|&(at, scale)| (at, scale as i64 / factor)).collect();
-        ((least, most) != (low, high)).then_some(Row { terms, least: first, most: last, rule: None })
+        ((least, most) != (low, high)).then_some(Row { terms, least: first, most: last, rule: None, place: None })
     }
 
     /// The row that it is at most 0.

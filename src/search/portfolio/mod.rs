@@ -133,7 +133,7 @@ impl<'a> Portfolio<'a> {
         let mut length = shares::first_round(self.problem);
         let (longest, mut total) = (LONGEST_ROUND.max(length), 0_u64);
         while length <= most_work - total {
-            for stage in [Stage::Presolved, Stage::Leaders] {
+            for stage in [Stage::Presolved, Stage::Extended] {
                 if self.pool.stage < stage && total >= shares::work_before(stage, self.problem, self.pool.aim) {
                     self.advance(stage, total, budget);
                 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::measures::Measures;
 use crate::analyse::lower::Lowered;
-use crate::analyse::presolve::{Gain, presolve};
+use crate::analyse::presolve::{Gain, name_run_starts, presolve};
 use crate::analyse::symmetry::breaking::{keep_leaders, keep_representatives};
 use crate::engine::Budget;
 use crate::model::{Flat, Model};
@@ -19,8 +19,9 @@ type Restriction<'a> = dyn Fn(&mut Flat) + Sync + 'a;
 pub(in crate::search) enum Stage {
     Flattened,
     Presolved,
-    /// Presolved, with lex-leader constraints for the symmetries of the model as written.
-    Leaders,
+    /// Presolved, with what only a long search repays: lex-leader constraints for the symmetries of
+    /// the model as written, and more variables to learn about.
+    Extended,
 }
 
 /// What may be done with solutions that are as good as others.
@@ -88,13 +89,15 @@ impl<'a> Problem<'a> {
     pub(crate) fn advance(&self, stage: Stage, work: u64, budget: &Budget) -> Gain {
         let mut gain = Gain::Nothing;
         self.stages[stage as usize].get_or_init(|| {
-            // Two ways of choosing among symmetric solutions may together leave none.
-            let is_untouched = std::ptr::eq(self.flat(), self.whole()) && self.restrict.is_none();
-            let is_leaders = stage == Stage::Leaders;
-            (!self.request.plain && (!is_leaders || self.spares == Spares::Drop && is_untouched)).then_some(())?;
+            (!self.request.plain).then_some(())?;
             let mut flat = self.flat().clone();
-            if is_leaders {
-                keep_leaders(self.model, &mut flat, work / 4, &|| budget.check().is_err()).then_some(())?;
+            if stage == Stage::Extended {
+                // Two ways of choosing among symmetric solutions may together leave none.
+                let is_untouched = std::ptr::eq(self.flat(), self.whole()) && self.restrict.is_none();
+                let has_leaders = self.spares == Spares::Drop
+                    && is_untouched
+                    && keep_leaders(self.model, &mut flat, work / 4, &|| budget.check().is_err());
+                (name_run_starts(&mut flat) > Gain::Nothing || has_leaders).then_some(())?;
                 gain = Gain::Great;
             }
             gain = gain.max(presolve(&mut flat, self.spares != Spares::Keep));

@@ -58,7 +58,7 @@ pub(super) fn first_round(problem: &Problem) -> u64 {
 /// How much work the rounds get before a stage. That is some times what the stage will take.
 pub(super) fn work_before(stage: Stage, problem: &Problem, aim: Aim) -> u64 {
     match stage {
-        Stage::Leaders => crate::knob(if aim == Aim::Optimum { "SYM" } else { "SYMS" }, 20.0) as u64 * first_round(problem),
+        Stage::Extended => crate::knob(if aim == Aim::Optimum { "SYM" } else { "SYMS" }, 20.0) as u64 * first_round(problem),
         _ if aim == Aim::Optimum => 0,
         _ => 2 * first_round(problem),
     }
@@ -106,7 +106,11 @@ pub(super) fn deal(seats: &mut [Seat], problem: &Problem, pool: &Pool, length: u
 fn heuristic_share(seat: &Seat, problem: &Problem, pool: &Pool) -> f64 {
     match pool.aim {
         _ if seat.approach == Approach::Neighbourhoods && pool.len() == 0 => 0.0,
-        Aim::Solutions(1) => FINDING_SHARE * problem.measures().prior(seat.approach) * seat.progress,
+        Aim::Solutions(1) => {
+            // Local search mostly succeeds soon or never.
+            let youth = (crate::knob("LY", 20.0) * first_round(problem) as f64 / seat.spent.max(1) as f64).sqrt().clamp(0.3, 1.0);
+            FINDING_SHARE * problem.measures().prior(seat.approach) * seat.progress * youth
+        }
         // Most of the work on a puzzle that should have one solution is the proof.
         Aim::Solutions(_) => 0.0,
         Aim::Optimum => {

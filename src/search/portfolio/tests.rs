@@ -26,7 +26,8 @@ impl Referee for Judge<'_> {
 /// Runs rounds of equal turns, so short that members pause and trade even on a tiny model.
 fn in_turns(model: &Model, engines: &[Engine], aim: Aim, turn: u64, threads: usize) -> Findings {
     let request = Request { threads, ..Request::new(Goal::One) };
-    let problem = Problem::new(model, &request, aim == Aim::Optimum, &|_| ());
+    let spares = if aim == Aim::Optimum { Spares::Drop } else { Spares::Keep };
+    let problem = Problem::new(model, &request, spares, None);
     let (mut portfolio, budget) = (Portfolio::new(&problem, engines, aim), Budget::default());
     loop {
         portfolio.seats.iter_mut().for_each(|seat| seat.turn = turn);

@@ -3,10 +3,11 @@
 use super::{Deduction, Technique};
 use crate::engine::Halt;
 use crate::engine::learn::Session;
-use crate::model::{Fact, Flat};
+use crate::model::{Model, Fact, Flat};
 use crate::tools::Effort;
+use crate::tools::counting::counting;
 use crate::tools::effort::Verdict;
-use crate::tools::models::only;
+use crate::tools::models::{is_given, only};
 use crate::tools::mus::Deletion;
 use crate::tools::nearby::{NEARBY, Neighbourhoods};
 
@@ -15,6 +16,7 @@ const SCREENING_NODES: u64 = 200;
 
 /// A proof of one of the facts, with few rules. They all hold in every solution.
 pub(super) fn easiest(
+    model: &Model,
     flat: &Flat,
     known: &[Fact],
     facts: &[Fact],
@@ -38,6 +40,14 @@ pub(super) fn easiest(
             effort.attempt(&mut session, &denying(fact, &rules), SCREENING_NODES)?
         {
             proofs.push((fact, used(&session, &rules)));
+        }
+    }
+    for &fact in facts.iter().filter(|_| proofs.is_empty()) {
+        let written = known.iter().copied().filter(|known| known.var.index() < flat.written);
+        let (premises, all): (Vec<Fact>, Vec<usize>) = (written.chain([!fact]).collect(), (0..model.rules.len()).collect());
+        if let Some(mut counting) = counting(model, &all, &premises, effort)? {
+            counting.rules.retain(|&rule| !is_given(model, rule));
+            return Ok(Deduction { facts: vec![fact], rules: counting.rules, method: Technique::Counting });
         }
     }
     let (fact, rules) = match proofs.into_iter().min_by_key(|(_, rules)| rules.len()) {

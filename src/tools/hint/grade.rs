@@ -38,7 +38,7 @@ impl Deduction {
         let extra = match self.method {
             Technique::Stated => return 1,
             Technique::Direct => 0,
-            Technique::Contradiction => SUPPOSING,
+            Technique::Contradiction | Technique::Counting => SUPPOSING,
             Technique::Search(cases) => SUPPOSING + cases.ilog2(),
         };
         self.rules.len() as u32 + extra

@@ -7,7 +7,7 @@
 //! 2. a value that a few nearby rules fix, or whose opposite they refute;
 //! 3. the same with any rules;
 //! 4. a candidate that can be struck out in that way;
-//! 5. either of those, by trying cases.
+//! 5. either of those, by trying a few cases, by counting, or by trying many.
 
 mod cases;
 mod grade;
@@ -36,6 +36,8 @@ pub(crate) enum Technique {
     Stated,
     /// The rules lead from its opposite to a contradiction.
     Contradiction,
+    /// With its opposite, a weighted sum of the rules cannot hold.
+    Counting,
     /// Its opposite fails in each of this many cases.
     Search(u64),
 }
@@ -280,6 +282,6 @@ impl<'a> Walk<'a> {
             self.targets.iter().map(|target| self.truth(target.var)).collect();
         let mut facts = self.reasoner.most_telling(&facts, effort)?;
         facts.extend(self.reasoner.most_telling(&placements, effort)?);
-        cases::easiest(self.reasoner.flat, &self.reasoner.facts, &facts, &self.layout, effort)
+        cases::easiest(self.model, self.reasoner.flat, &self.reasoner.facts, &facts, &self.layout, effort)
     }
 }

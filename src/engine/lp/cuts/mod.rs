@@ -46,7 +46,7 @@ impl Round<'_> {
         self.work += 50 + 15 * sum.terms.len() as u64;
         if let Some(row) = sum.at_most_zero(self.bounds) {
             let violation = row.violation(self.point);
-            self.found.extend((violation > LEAST_VIOLATION).then_some((violation, row)));
+            self.found.extend((violation > LEAST_VIOLATION * crate::knob("VIOL", 1.0)).then_some((violation, row)));
         }
     }
 
@@ -113,19 +113,23 @@ impl Separator {
         let round = &mut Round { point: &lp.point, bounds: &lp.root, found: Vec::new(), work: 0 };
         self.tours.iter().for_each(|tour| tour.separate(round));
         self.machines.iter().for_each(|machine| machine.separate(round));
+        let mask = crate::knob("CUTS", 31.0) as u32;
         if round.found.is_empty() && !is_brief {
             let given = || lp.pool.iter().filter(|it| !it.is_cut).map(|it| &it.row);
-            self.conflicts.get_or_insert_with(|| Conflicts::of(given(), round)).separate(round);
+            if mask & 1 > 0 { self.conflicts.get_or_insert_with(|| Conflicts::of(given(), round)).separate(round); }
             for row in lp.pool.iter().filter(|it| it.is_active && !it.is_cut).map(|it| &it.row) {
-                cover::separate(row, round);
-                rounding::separate_row(row, round);
+                if mask & 2 > 0 { cover::separate(row, round); }
+                if mask & 4 > 0 { rounding::separate_row(row, round); }
             }
-            zero_half::separate(lp.pool.iter().map(|it| &it.row), round);
+            if mask & 8 > 0 { zero_half::separate(lp.pool.iter().map(|it| &it.row), round); }
             // These are the densest, so they come last.
-            if round.found.len() < MOST_AT_ONCE / 6 {
+            if mask & 16 > 0 && round.found.len() < MOST_AT_ONCE / 6 {
                 rounding::separate_tableau(lp, round);
             }
         }
+        let entries: usize = lp.pool.iter().filter(|it| it.is_active && !it.is_cut).map(|it| it.row.terms.len()).sum();
+        let longest = (crate::knob("DENSE", 100.0) * entries as f64) as usize + 20;
+        round.found.retain(|(_, row)| is_brief || !self.tours.is_empty() || row.terms.len() <= longest);
         (if round.found.is_empty() { Vec::new() } else { round.best() }, round.work)
     }
 }

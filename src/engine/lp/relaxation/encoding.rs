@@ -36,11 +36,12 @@ pub(super) fn choose(
         posted.guard.iter().for_each(|&guard| note(&View::Fact(guard), false));
         let picking = match posted.constraint.form() {
             Form::Binary | Form::ExactCover { .. } | Form::Circuit => posted.scope.len(),
+            Form::Equal if posted.scope.iter().any(|view| matches!(view, View::Table { .. })) => 2,
             Form::Element { .. } => 1,
             _ => 0,
         };
         for (at, view) in posted.scope.iter().enumerate() {
-            note(view, at < picking && view.var().is_some_and(|var| domains.size(var) < 1 << 16));
+            note(view, at < picking && view.var().is_some_and(|var| domains.size(var) <= 4 * MOST_COMPARED_CODES));
         }
     }
     let encoding = |is_one_hot| if is_one_hot { Encoding::OneHot(None) } else { Encoding::Value(None) };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Builder;
+use crate::base::Value;
 use crate::engine::lp::cuts::{Job, Machine, Tour};
 use crate::engine::lp::row::LinearSum;
 use crate::model::{Arithmetic, Fact, Form, Parts, Posted, Relation, Snapshot, View};
@@ -30,7 +31,7 @@ impl Builder<'_> {
             (Form::Binary | Form::Table(_), [a, b]) => {
                 self.add_supports(guard, [a, b], |pair| posted.constraint.holds(&pair));
             }
-            (Form::ExactCover { items, parts }, _) => self.add_cover(guard, items.len(), parts, scope),
+            (Form::ExactCover { items, parts }, _) => self.add_cover(guard, items, parts, scope),
             (Form::Greatest, [terms @ .., result]) => self.add_extreme(guard, 1, terms, result),
             (Form::Least, [terms @ .., result]) => self.add_extreme(guard, -1, terms, result),
             (Form::Abs, [inner, size]) => self.add_abs(guard, inner, size),
@@ -132,8 +133,8 @@ impl Builder<'_> {
         self.made.machines.push(Machine { jobs });
     }
 
-    fn add_cover(&mut self, guard: Fact, items: usize, parts: &Parts, scope: &[View]) {
-        let mut coverers = vec![Vec::new(); items];
+    fn add_cover(&mut self, guard: Fact, items: &[Value], parts: &Parts, scope: &[View]) {
+        let mut coverers = vec![Vec::new(); items.len()];
         if !scope.iter().all(|view| self.has_values(view)) {
             return;
         }
@@ -143,7 +144,11 @@ impl Builder<'_> {
                 items.for_each(|&item| coverers[item as usize].extend(&facts));
             }
         }
-        coverers.iter().for_each(|facts| self.add_count(guard, facts, 1, 1));
+        for (facts, item) in coverers.iter().zip(items) {
+            let known = self.made.rows.len();
+            self.add_count(guard, facts, 1, 1);
+            self.made.rows[known..].iter_mut().for_each(|row| row.place = row.rule.and(item.as_position()));
+        }
     }
 
     /// With `sign` -1 the result is the least, which is the greatest of the negations.
