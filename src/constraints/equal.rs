@@ -123,6 +123,10 @@ impl<D: Domains> Propagator<D> for Wide {
             return Ok(());
         }
         for (from, to) in [(a, b), (b, a)] {
+            let has_no_hole = |var: Var| d.size(var) > d.max(var).abs_diff(d.min(var));
+            if matches!(*from, View::Affine { var, scale: 1 | -1, .. } if has_no_hole(var)) {
+                continue;
+            }
             let why = |_: &D, value, reason: &mut Reason| reason.unequal(from, value);
             self.values.clear();
             self.values.extend(from.values(d));

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::{Gain, independent_parts, name_run_starts, presolve};
-use crate::analyse::symmetry::breaking::keep_leaders;
+use crate::analyse::symmetry::breaking::Found;
 use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
 use crate::constraints::check::check;
@@ -162,7 +162,8 @@ fn leaders_keep_the_optimum() {
         let text = format!("var x[2, 3] in 0..2\n{}\n{} {objective}", rules.join("\n"), ["minimize", "maximize"][set % 2]);
         let (puzzle, flat) = (crate::Puzzle::from_text(&text).unwrap(), flat_of(&text));
         let mut leaders = flat.clone();
-        broken += usize::from(keep_leaders(puzzle.model(), &mut leaders, 1 << 24, &|| false));
+        let found = Found::of(puzzle.model(), &flat, 1 << 24, &|| false).unwrap();
+        broken += usize::from(found.keep_leaders(puzzle.model(), &mut leaders));
         assert_eq!(optimum(&leaders), optimum(&flat), "{text}");
     }
     assert!(broken > 20, "{broken}");

@@ -1,16 +1,22 @@
 //! Weighted sums.
 
 mod bounds;
+mod running;
+mod term;
 mod unequal;
 mod unit;
 
-use self::bounds::{Bounds, Scaled, Viewed};
+use self::bounds::Bounds;
+use self::running::Running;
+use self::term::{Scaled, Term, Viewed};
 pub(crate) use self::unequal::LinearUnequal;
 use self::unit::Unit;
-use crate::model::{Boxed, Constraint, Domains, Flat, Form, Setup, Snapshot, View};
+use crate::model::{Boxed, Constraint, Domains, Flat, Form, Priority, Setup, Snapshot, View};
 
 /// Sums whose terms add up to less than this in size are worked in 64 bits.
 const SMALL: i128 = 1 << 60;
+/// A sum with more terms than this keeps a running total, and waits for cheaper propagators.
+const MOST_SHORT: usize = 8;
 
 /// The sum of each scale times its term is from `least` to `most`.
 ///
@@ -83,14 +89,25 @@ impl Constraint for Linear {
                 {
                     return Some(Box::new(unit));
                 }
-                Box::new(Bounds::new(terms, limits, binds, setup))
+                by_bounds(terms, limits, binds, setup)
             }
             None => {
                 let terms = self.scales.iter().zip(scope).filter(|(scale, _)| **scale != 0);
                 let terms: Vec<_> = terms.map(|(&scale, view)| Viewed::new(scale, view)).collect();
                 setup.cost *= 4;
-                Box::new(Bounds::new(terms, [self.least, self.most], binds, setup))
+                by_bounds(terms, [self.least, self.most], binds, setup)
             }
         })
     }
+}
+
+fn by_bounds<D: Domains, T: Term + 'static>(terms: Vec<T>, limits: [T::Number; 2], binds: [bool; 2], setup: &mut Setup) -> Boxed<D> {
+    setup.is_idempotent = T::IS_ALONE && binds != [true, true];
+    if terms.len() > MOST_SHORT {
+        return Box::new(Running::new::<D>(terms, limits, binds, setup));
+    }
+    let bounds = Bounds::new(terms, limits, binds, setup.flat);
+    bounds.terms.iter().for_each(|term| setup.watch(&term.view(), bounds.event(term)));
+    setup.priority = Priority::Cheap;
+    Box::new(bounds)
 }

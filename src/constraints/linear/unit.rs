@@ -1,7 +1,7 @@
 //! An equation over narrow variables, each added or subtracted once. With two or three of them
 //! left open, shifting their words of bits finds exactly the values that can be used.
 
-use super::bounds::Scaled;
+use super::term::Scaled;
 use crate::model::{
     Domains, Event, Fact, Narrowed, Propagator, Reason, Setup, Snapshot, View, ones,
 };

@@ -125,7 +125,7 @@ impl<'a> Solver<'a> {
                 let propagator = setup.build(posted);
                 let index = propagators.add(propagator, &setup);
                 usages.note_propagator(posted, &setup.watches);
-                watches.extend(setup.watches.iter().map(|&watch| (index, watch)));
+                watches.extend(setup.watches.iter().map(|&watch| (index, watch, posted.guard)));
             }
         }
 
@@ -153,7 +153,7 @@ impl<'a> Solver<'a> {
             writer.write(form, posted);
         }
         let unseen = flat.clauses.len() + watches.len();
-        watches.into_iter().for_each(|(propagator, watch)| solver.subscribe(propagator, watch));
+        watches.into_iter().for_each(|(propagator, watch, guard)| solver.subscribe(propagator, watch, guard));
         solver.phases.follow_hints(&solver.store, &flat.hints);
         solver.allow_booleans_on_demand(0);
         // Belief propagation guides well only if it sees most of the problem.
@@ -174,7 +174,7 @@ impl<'a> Solver<'a> {
         self.add_exactly_one(lits);
     }
 
-    fn subscribe(&mut self, propagator: u32, Watch { var, event, tag }: Watch) {
+    fn subscribe(&mut self, propagator: u32, Watch { var, event, tag }: Watch, guard: Option<Fact>) {
         let subscription = self.propagators.subscribe(propagator, tag);
         let changes = match event {
             Event::Fixed => change::FIXED,
@@ -187,7 +187,8 @@ impl<'a> Solver<'a> {
             }
         };
         if self.store.kind(var) != Kind::Binary {
-            return self.propagators.notify_on(var, changes, subscription);
+            let guard = guard.map_or(Lit::TRUE, |guard| self.single_lit(guard));
+            return self.propagators.notify_on(var, changes, subscription, guard);
         }
         let is_greater = Fact::equal(var, self.store.max(var));
         if changes != change::MAX {

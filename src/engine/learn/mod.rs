@@ -35,6 +35,7 @@ mod search;
 mod session;
 mod sharing;
 mod solver;
+mod streamlining;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -49,6 +50,7 @@ pub(crate) use neighbourhoods::NeighbourhoodSearch;
 pub(crate) use optimiser::Optimiser;
 pub(crate) use session::Session;
 pub(crate) use sharing::Sharing;
+pub(crate) use streamlining::StreamlinedSearch;
 pub(crate) use tree::Learn;
 
 /// About how long a step of its counted work takes.

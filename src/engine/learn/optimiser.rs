@@ -41,7 +41,7 @@ impl<'a> Optimiser<'a> {
             objective,
             best: None,
             attempt: Attempt::Step,
-            deadline: u64::MAX,
+            deadline: if crate::knob("FAR", 1.0) > 0.0 { 4 * FIRST_PATIENCE } else { u64::MAX },
             patience: FIRST_PATIENCE,
             stride: 0,
             assignment: Vec::new(),
@@ -114,7 +114,7 @@ impl<'a> Optimiser<'a> {
                     let allowance = self.patience / 2;
                     (self.patience, self.stride) = (self.patience.saturating_mul(2), 0);
                     self.step();
-                    self.leap_far(self.steps() + allowance, meter);
+                    if crate::knob("LEAP", 1.0) > 0.0 && !self.solver.is_relaxed { self.leap_far(self.steps() + allowance, meter); }
                 }
             }
         }

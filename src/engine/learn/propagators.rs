@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::deferral::Deferral;
-use crate::model::{Boxed, Lazy, LearnStore, Narrowed, Past, Priority, Reason, Setup, Var};
+use crate::model::{Boxed, Lazy, LearnStore, Lit, Narrowed, Past, Priority, Reason, Setup, Var};
 
 const UNTAGGED: u32 = u32::MAX;
 
@@ -28,8 +28,8 @@ struct Entry {
 pub(super) struct Propagators {
     entries: Vec<Entry>,
     subscriptions: Vec<Subscription>,
-    /// By variable: the changes that a subscription waits for, and its number.
-    of_variable: Vec<Vec<(u8, u32)>>,
+    /// By variable: the changes that a subscription waits for, its number, and its constraint's guard.
+    of_variable: Vec<Vec<(u8, u32, Lit)>>,
     /// One for each priority.
     queues: [VecDeque<u32>; 3],
     /// The last to run, if it is idempotent, and how long it left the trail.
@@ -41,8 +41,7 @@ impl Propagators {
     /// Adds the propagator that `setup` has just built, due for its first run.
     pub(super) fn add(&mut self, propagator: Boxed<LearnStore>, setup: &Setup) -> u32 {
         let (index, priority) = (self.entries.len() as u32, setup.priority);
-        let is_incremental =
-            priority == Priority::Cheap && setup.watches.iter().all(|watch| watch.tag.is_some());
+        let is_incremental = (priority == Priority::Cheap || setup.cost == 0) && setup.watches.iter().all(|watch| watch.tag.is_some());
         self.entries.push(Entry {
             propagator,
             changed: setup.tags(),
@@ -66,11 +65,11 @@ impl Propagators {
         self.subscriptions.len() - 1
     }
 
-    pub(super) fn notify_on(&mut self, var: Var, changes: u8, subscription: usize) {
+    pub(super) fn notify_on(&mut self, var: Var, changes: u8, subscription: usize, guard: Lit) {
         if self.of_variable.len() <= var.index() {
             self.of_variable.resize(var.index() + 1, Vec::new());
         }
-        self.of_variable[var.index()].push((changes, subscription as u32));
+        self.of_variable[var.index()].push((changes, subscription as u32, guard));
     }
 
     /// Wakes a subscriber for something that happened by the time the trail had this length.
@@ -109,10 +108,10 @@ impl Propagators {
     fn notify_changes(&mut self, store: &mut LearnStore, trail_length: usize, work: &mut u64) {
         for (var, changes) in store.changes.drain(..) {
             let count = self.of_variable.get(var.index()).map_or(0, Vec::len);
-            *work += 4 + count as u64;
+            *work += 4 + count as u64 / 2;
             for at in 0..count {
-                let (wanted, subscription) = self.of_variable[var.index()][at];
-                if wanted & changes != 0 {
+                let (wanted, subscription, guard) = self.of_variable[var.index()][at];
+                if wanted & changes != 0 && !store.trail.is_false(guard) {
                     self.notify(subscription, trail_length);
                 }
             }

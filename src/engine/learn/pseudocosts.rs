@@ -72,7 +72,7 @@ impl Solver<'_> {
             if fraction.min(1.0 - fraction) > WHOLE && min < max {
                 let activity = lits[column].map_or(0.0, |lit| self.vsids.recency(lit.boolean()));
                 let [down, up] = [0, 1].map(|side| pseudocosts.gain(column, side));
-                let score = down * fraction * up * (1.0 - fraction) * (1.0 + crate::knob("ACT", 0.3) * activity);
+                let score = down * fraction * up * (1.0 - fraction) * (1.0 + crate::knob("ACT", 3.0) * activity);
                 best = best.filter(|best| best.0 >= score).or(Some((score, column)));
             }
             self.work += 1;

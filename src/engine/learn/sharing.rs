@@ -58,6 +58,8 @@ impl Sharing<'_, '_> {
         (conflicts >= FEWEST_CONFLICTS).then(|| (mean(lbd), mean(level)))
     }
 
+    pub(crate) fn debug(&self) -> String { let s = &self.0.schedule; format!("{} {} {} {} {}", self.0.work / 100, s.conflicts, s.totals.0, s.totals.1, s.pruned) }
+
     /// The facts and pairs that it has learnt since the last call.
     pub(crate) fn export(&mut self) -> Vec<[Fact; 2]> {
         let Solver { store, outbox, .. } = &mut *self.0;

@@ -12,6 +12,8 @@ use crate::model::{
 
 /// Bounds that are closer than this may creep all the way.
 const NARROWEST: u64 = 1 << 12;
+/// So may bounds that would meet within this many times as long as they were last watched.
+const MOST_LOOKS: u64 = 16;
 /// So many combinations of cases are tried, each for at most so many nanoseconds.
 const MOST_CASES: usize = 256;
 const WORK_PER_CASE: u64 = 20_000_000;
@@ -70,6 +72,11 @@ impl Creep {
         let before = std::mem::replace(&mut self.seen, now);
         let moves = self.wide.iter().zip(before.iter().zip(&self.seen)).filter(|_| self.pauses > 1);
         let moves = moves.filter(|(_, (before, now))| before != now);
+        let is_slow = |(_, (old, new)): (&Var, (&(i64, i64), &(i64, i64)))| {
+            let [old, new] = [old, new].map(|bounds| bounds.1.abs_diff(bounds.0));
+            old.saturating_sub(new) < new / MOST_LOOKS
+        };
+        moves.clone().all(is_slow).then_some(())?;
         let movers: Vec<(Var, bool)> = moves.map(|(&var, (old, new))| (var, new.0 > old.0)).collect();
         *spent += 100 * size;
         let leap = self.leap(&movers, d, spent).filter(|leap| !d.is_true(leap.fact));

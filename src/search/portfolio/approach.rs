@@ -15,6 +15,8 @@ pub(in crate::search) enum Approach {
     Backtracking,
     Cover,
     Local,
+    /// Learning, among the solutions that are their own image under a symmetry.
+    Streamlining,
 }
 
 impl Approach {
@@ -22,11 +24,11 @@ impl Approach {
     pub(in crate::search) fn all_of(engines: &[Engine], is_optimising: bool, is_plain: bool) -> Vec<Self> {
         use Approach::*;
         let is_wanted = |approach: &Approach| match approach {
-            Relaxing => !is_plain,
+            Relaxing | Streamlining => !is_plain,
             Cores | Neighbourhoods => is_optimising && !is_plain,
             _ => true,
         };
-        let all = [Learning, Backtracking, Cover, Relaxing, Cores, Local, Neighbourhoods].into_iter();
+        let all = [Learning, Backtracking, Cover, Relaxing, Cores, Local, Neighbourhoods, Streamlining].into_iter();
         all.filter(|approach| engines.contains(&approach.engine())).filter(is_wanted).collect()
     }
 
@@ -44,12 +46,13 @@ impl Approach {
             Approach::Relaxing => "learn with the LP",
             Approach::Cores => "cores",
             Approach::Neighbourhoods => "neighbourhoods",
+            Approach::Streamlining => "symmetric solutions",
             _ => self.engine().name(),
         }
     }
 
     /// Whether it can show that there are no more solutions.
     pub(super) fn can_prove(self) -> bool {
-        !matches!(self, Approach::Local | Approach::Neighbourhoods)
+        !matches!(self, Approach::Local | Approach::Neighbourhoods | Approach::Streamlining)
     }
 }

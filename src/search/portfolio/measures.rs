@@ -80,7 +80,7 @@ impl Measures {
             Approach::Backtracking => backtracking,
             Approach::Cover => 0.04 + 0.7 * backtracking + cover * (0.7 + 8.0 * fewness),
             Approach::Local => 1.0 - cover,
-            Approach::Relaxing | Approach::Cores | Approach::Neighbourhoods => 1.0,
+            _ => 1.0,
         }
     }
 

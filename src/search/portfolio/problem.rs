@@ -5,9 +5,9 @@ use std::sync::OnceLock;
 use super::measures::Measures;
 use crate::analyse::lower::Lowered;
 use crate::analyse::presolve::{Gain, name_run_starts, presolve};
-use crate::analyse::symmetry::breaking::{keep_leaders, keep_representatives};
+use crate::analyse::symmetry::breaking::{Found, keep_representatives};
 use crate::engine::Budget;
-use crate::model::{Flat, Model};
+use crate::model::{Fact, Flat, Model};
 use crate::search::Request;
 use crate::search::cover::natural_matrix;
 
@@ -42,6 +42,8 @@ pub(in crate::search) struct Problem<'a> {
     whole: OnceLock<Flat>,
     /// By stage. `None` stands for the one before.
     stages: [OnceLock<Option<Flat>>; 3],
+    /// From the extended stage on, if it has a few symmetries: the model with a streamliner for each.
+    pub streamlined: OnceLock<(Flat, Vec<Fact>)>,
     matrix: OnceLock<Option<Lowered>>,
     measures: OnceLock<Measures>,
 }
@@ -53,8 +55,8 @@ impl<'a> Problem<'a> {
         spares: Spares,
         restrict: Option<&'a Restriction<'a>>,
     ) -> Self {
-        let (whole, stages, matrix, measures) = Default::default();
-        Self { model, request, spares, restrict, whole, stages, matrix, measures }
+        let (whole, stages, streamlined, matrix, measures) = Default::default();
+        Self { model, request, spares, restrict, whole, stages, streamlined, matrix, measures }
     }
 
     /// The flat model with all the solutions that are sought.
@@ -94,9 +96,16 @@ impl<'a> Problem<'a> {
             if stage == Stage::Extended {
                 // Two ways of choosing among symmetric solutions may together leave none.
                 let is_untouched = std::ptr::eq(self.flat(), self.whole()) && self.restrict.is_none();
-                let has_leaders = self.spares == Spares::Drop
-                    && is_untouched
-                    && keep_leaders(self.model, &mut flat, work / 4, &|| budget.check().is_err());
+                let found = (self.spares == Spares::Drop && is_untouched)
+                    .then(|| Found::of(self.model, &flat, work / 4, &|| budget.check().is_err()));
+                let has_leaders = found.flatten().is_some_and(|found| {
+                    let mut streamlined = flat.clone();
+                    let streamliners = found.add_streamliners(&mut streamlined);
+                    if !streamliners.is_empty() {
+                        self.streamlined.get_or_init(|| (streamlined, streamliners));
+                    }
+                    found.keep_leaders(self.model, &mut flat)
+                });
                 (name_run_starts(&mut flat) > Gain::Nothing || has_leaders).then_some(())?;
                 gain = Gain::Great;
             }

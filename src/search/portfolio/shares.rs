@@ -106,6 +106,8 @@ pub(super) fn deal(seats: &mut [Seat], problem: &Problem, pool: &Pool, length: u
 fn heuristic_share(seat: &Seat, problem: &Problem, pool: &Pool) -> f64 {
     match pool.aim {
         _ if seat.approach == Approach::Neighbourhoods && pool.len() == 0 => 0.0,
+        _ if seat.approach == Approach::Streamlining && problem.streamlined.get().is_none() => 0.0,
+        Aim::Solutions(1) if seat.approach == Approach::Streamlining => crate::knob("STR", 0.25),
         Aim::Solutions(1) => {
             // Local search mostly succeeds soon or never.
             let youth = (crate::knob("LY", 20.0) * first_round(problem) as f64 / seat.spent.max(1) as f64).sqrt().clamp(0.3, 1.0);

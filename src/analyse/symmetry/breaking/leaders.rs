@@ -7,49 +7,26 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::analyse::Probe;
-use crate::analyse::symmetry::automorphism::{Group, Permutation, Work};
-use crate::analyse::symmetry::encoding::{Encoded, Reach, encode};
+use super::Found;
 use crate::analyse::symmetry::literals::Literals;
 use crate::constraints::lex_less::LexLess;
-use crate::model::{Comparison, Expr, Fact, Flat, Model, Node, Support, View};
+use crate::model::{Comparison, Expr, Flat, Model, Node, Support, View};
 
-/// In a group no larger than this, every element gets a constraint, and not only the generators.
-const LARGEST_LISTED: u32 = 64;
-const MOST_GENERATORS: usize = 256;
 /// Two rows are compared on at most this many literals.
 const LONGEST: usize = 64;
 
-/// Adds to a model's flat form, which must have the same solutions, within about so many steps. Says
-/// whether it found any symmetry.
-pub(crate) fn keep_leaders(model: &Model, flat: &mut Flat, steps: u64, is_halted: &dyn Fn() -> bool) -> bool {
-    let Ok(Encoded { literals, graph, .. }) = encode(model, None, Reach::Variables(flat), Work::new(steps, is_halted))
-    else {
-        return false;
-    };
-    let mut group: Group = graph.automorphisms(&[], &mut Work::new(steps / 4, is_halted));
-    group.generators.truncate(MOST_GENERATORS);
-    for generator in &mut group.generators {
-        let mut images = generator.images(literals.len());
-        literals.carry_twins(&mut images);
-        *generator = Permutation::from_images(&images);
-    }
-    // The order counts only what is done to the answers.
-    let is_small = group.is_complete && group.order <= LARGEST_LISTED.into() && literals.len() == literals.answers;
-    let mut symmetries: Vec<Vec<u32>> = match is_small {
-        true => group.elements(literals.len()).into_iter().skip(1).collect(),
-        false => group.generators.iter().map(|it| it.images(literals.len())).collect(),
-    };
+impl Found {
+    /// Adds to the flat form of the model, and says whether it added anything.
+    pub(crate) fn keep_leaders(&self, model: &Model, flat: &mut Flat) -> bool {
+    let (literals, mut symmetries) = (&self.literals, self.symmetries.iter().collect::<Vec<_>>());
     if let Some(objective) = &model.objective {
-        let mut shapes = Shapes::new(model, &literals, objective.value);
+        let mut shapes = Shapes::new(model, literals, objective.value);
         let own = shapes.of_objective(&(0..literals.len() as u32).collect::<Vec<u32>>());
         symmetries.retain(|images| own.is_some() && shapes.of_objective(images) == own);
     }
     let (count, rule) = (flat.constraints.len(), model.rules.len().saturating_sub(1) as u32);
     for images in symmetries {
-        let fact = |literal: u32| {
-            let (var, code) = literals.meaning(literal);
-            View::from(flat.canonical(Fact::equal(var, code)))
-        };
+        let fact = |literal: u32| View::from(self.fact(literal, flat));
         // A pair that was compared the other way round is equal by then, and so is a variable's last.
         let is_telling = |&own: &u32| {
             let image = images[own as usize];
@@ -63,6 +40,7 @@ pub(crate) fn keep_leaders(model: &Model, flat: &mut Flat, steps: u64, is_halted
         }
     }
     flat.constraints.len() > count
+}
 }
 
 /// An expression, up to the order of operands that have none.

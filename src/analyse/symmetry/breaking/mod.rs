@@ -4,6 +4,7 @@
 //! finding one solution or one best solution, never for listing, counting or uniqueness.
 
 mod chain;
+mod found;
 mod graph;
 mod leaders;
 mod reversal;
@@ -11,7 +12,7 @@ mod reversal;
 mod tests;
 mod values;
 
-pub(crate) use self::leaders::keep_leaders;
+pub(crate) use self::found::Found;
 use crate::base::UnionFind;
 use crate::model::{Flat, Var};
 

@@ -113,7 +113,7 @@ impl Separator {
         let round = &mut Round { point: &lp.point, bounds: &lp.root, found: Vec::new(), work: 0 };
         self.tours.iter().for_each(|tour| tour.separate(round));
         self.machines.iter().for_each(|machine| machine.separate(round));
-        let mask = crate::knob("CUTS", 31.0) as u32;
+        let mask = if lp.work() > 1000000 * crate::knob("HEAVY", 30.0) as u64 { crate::knob("CUTS", 31.0) as u32 } else { crate::knob("LIGHT", 7.0) as u32 };
         if round.found.is_empty() && !is_brief {
             let given = || lp.pool.iter().filter(|it| !it.is_cut).map(|it| &it.row);
             if mask & 1 > 0 { self.conflicts.get_or_insert_with(|| Conflicts::of(given(), round)).separate(round); }

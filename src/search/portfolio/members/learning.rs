@@ -1,7 +1,7 @@
 //! The members that are built on lazy clause generation.
 
 use crate::engine::learn::{
-    CoreSearch, Lister, NANOSECONDS_PER_STEP, NeighbourhoodSearch, Optimiser, Sharing,
+    CoreSearch, Lister, NANOSECONDS_PER_STEP, NeighbourhoodSearch, Optimiser, Sharing, StreamlinedSearch,
 };
 use crate::engine::{Halt, Reached};
 use crate::search::portfolio::member::{Member, Standing, Turn};
@@ -12,6 +12,10 @@ pub(super) fn new<'a>(
     problem: &'a Problem,
     aim: Aim,
 ) -> Option<Box<dyn Member + 'a>> {
+    if approach == Approach::Streamlining {
+        let (flat, streamliners) = problem.streamlined.get()?;
+        return Some(Box::new(StreamlinedSearch::new(flat, streamliners)));
+    }
     let flat = if approach == Approach::Neighbourhoods { problem.whole() } else { problem.latest() };
     let is_relaxed = approach == Approach::Relaxing;
     let Some(objective) = flat.objective.as_ref().filter(|_| aim == Aim::Optimum) else {
@@ -107,7 +111,7 @@ impl<'a, D: Driver<'a>> Prover<D> {
         if sharing.bound().is_some_and(|bound| turn.prove(bound)) {
             self.steps_at_bound = self.steps;
         }
-        if crate::knob("DBG", 0.0) > 0.0 { eprintln!("stat {} {:?} per {}", if D::RAISES_BOUND { "cores" } else if self.is_relaxed { "lp" } else { "plain" }, sharing.mean_lbd_and_level(), turn.work / turn.meter.failures.max(1)); }
+        if crate::knob("DBG", 0.0) > 0.0 { eprintln!("stat {} {} {} {}", if D::RAISES_BOUND { "cores" } else if self.is_relaxed { "lp" } else { "plain" }, sharing.debug(), sharing.bound().unwrap_or(0), turn.incumbent().map_or(0, |it| it.1)); }
         if D::RAISES_BOUND {
             let freshness = self.steps_at_bound as f64 / self.steps.max(1) as f64;
             return Standing::Paused((freshness * freshness).max(0.05));
@@ -159,6 +163,24 @@ impl Member for NeighbourhoodSearch<'_> {
             turn.offer(self.assignment())?;
         }
         Ok(Standing::Paused(1.0))
+    }
+
+    fn work(&self) -> u64 {
+        self.steps() * NANOSECONDS_PER_STEP
+    }
+}
+
+impl Member for StreamlinedSearch<'_> {
+    fn run(&mut self, turn: &mut Turn) -> Result<Standing, Halt> {
+        let until = self.steps() + turn.work.div_ceil(NANOSECONDS_PER_STEP);
+        turn.incumbent().inspect(|&(_, objective)| self.beat(objective));
+        loop {
+            match self.advance(until, &mut turn.meter)? {
+                Reached::Solution => turn.offer(self.assignment())?,
+                Reached::End => return Ok(Standing::Retired),
+                Reached::WorkLimit => return Ok(Standing::Paused(1.0)),
+            }
+        }
     }
 
     fn work(&self) -> u64 {
