@@ -6,6 +6,8 @@ mod arithmetic;
 pub(crate) mod bit_coding;
 pub(crate) mod check;
 pub(crate) mod circuit;
+#[cfg(test)]
+pub(crate) mod brute_force;
 pub(crate) mod congruences;
 pub(crate) mod count;
 pub(crate) mod differences;

@@ -81,6 +81,8 @@ pub struct Setup<'a> {
     pub priority: Priority,
     /// Set by a propagator that leaves nothing for a second run: its own changes then do not wake it.
     pub is_idempotent: bool,
+    /// Set by a propagator whose runs take the time of `cost`, however many terms it watches.
+    pub(crate) is_incremental: bool,
     /// About how long a run takes, in units of 4 ns. It starts as the length of the scope.
     pub cost: u32,
     /// The first contents of the cells of all propagators so far.
@@ -98,6 +100,7 @@ impl<'a> Setup<'a> {
             watches,
             priority: Priority::Cheap,
             is_idempotent: false,
+            is_incremental: false,
             cells,
         }
     }
@@ -105,7 +108,7 @@ impl<'a> Setup<'a> {
     /// The constraint's own propagator or the default one, under its guard if it has one.
     pub fn build<D: Domains>(&mut self, posted: &Posted) -> Boxed<D> {
         self.watches.clear();
-        (self.priority, self.is_idempotent) = (Priority::Cheap, false);
+        (self.priority, self.is_idempotent, self.is_incremental) = (Priority::Cheap, false, false);
         self.cost = posted.scope.len() as u32;
         let own = posted.constraint.propagator_for::<D>(&posted.scope, self);
         let inner = own.unwrap_or_else(|| Box::new(Checking::new(posted, self)));

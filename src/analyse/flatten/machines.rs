@@ -1,6 +1,7 @@
 //! Disjunctions like `a + 3 <= b or b + 5 <= a`, and the machines that they spell.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Flattener;
 use crate::analyse::clique_cover::clique_cover;
@@ -41,21 +42,53 @@ impl Precedence {
         let gap = p - q + i128::from(comparison == Comparison::Less);
         Some(if truth { Self { earlier: a, gap, later: b } } else { Self { earlier: b, gap: 1 - gap, later: a } })
     }
+
+    /// If the other puts the same two variables the other way round: those, and the gap after each.
+    pub(super) fn exclusive_with(self, other: Self) -> Option<([Var; 2], [i64; 2])> {
+        let (a, b) = self.earlier.zip(self.later).filter(|(a, b)| a != b)?;
+        let gaps = [i64::try_from(self.gap).ok()?, i64::try_from(other.gap).ok()?];
+        let is_exclusive = (other.earlier, other.later) == (self.later, self.earlier) && gaps[0].min(gaps[1]) > 0;
+        is_exclusive.then_some(([a, b], gaps))
+    }
+}
+
+/// If a condition has this truth just when one of up to four others has, those.
+fn few_options(exprs: &Exprs, condition: Expr, truth: bool) -> Option<SmallVec<[Expr; 4]>> {
+    let (mut options, mut at) = (SmallVec::from_elem(condition, 1), 0);
+    while let Some(&option) = options.get(at) {
+        match (exprs.node(option), truth) {
+            (Node::Any(parts), true) | (Node::All(parts), false) => {
+                (options.len() + parts.len() <= 5).then_some(())?;
+                options.remove(at);
+                options.insert_from_slice(at, parts);
+            }
+            _ => at += 1,
+        }
+    }
+    Some(options)
+}
+
+/// Cliques of three or more among some arcs, which go both ways. Those that share most of their pairs
+/// would only say the same again, so together they have no more pairs than there are arcs.
+pub(super) fn large_cliques(nodes: usize, arcs: Vec<[u32; 2]>) -> impl Iterator<Item = Vec<u32>> {
+    let mut room = arcs.len();
+    clique_cover(nodes, arcs.into_iter()).into_iter().filter(|clique| clique.len() > 2).map_while(move |clique| {
+        room = room.checked_sub(clique.len() * (clique.len() - 1) / 2)?;
+        Some(clique)
+    })
 }
 
 impl Flattener<'_> {
     /// Notes a disjunction of two precedences that exclude each other, and returns them.
     pub(super) fn note_gaps(&mut self, condition: Expr, truth: bool) -> Option<[Expr; 2]> {
-        let ((Node::Any(parts), true) | (Node::All(parts), false)) = (self.exprs.node(condition), truth) else {
-            return None;
-        };
+        let parts = few_options(&self.exprs, condition, truth)?;
+        if let Ok(sides) = <[Expr; 4]>::try_from(&parts[..]) {
+            self.packing.note(&self.exprs, sides, truth, self.rule);
+        }
         let parts: [Expr; 2] = parts[..].try_into().ok()?;
         let [one, other] = parts.map(|part| Precedence::of(&self.exprs, part, truth));
-        let (one, other) = one.zip(other)?;
-        let (a, b) = one.earlier.zip(one.later).filter(|(a, b)| a != b)?;
-        let gaps = i64::try_from(one.gap).ok().zip(i64::try_from(other.gap).ok())?;
-        ((other.earlier, other.later) == (one.later, one.earlier) && gaps.0.min(gaps.1) > 0).then_some(())?;
-        self.gaps.extend([((a, b), (gaps.0, self.rule)), ((b, a), (gaps.1, self.rule))]);
+        let ([a, b], gaps) = one?.exclusive_with(other?)?;
+        self.gaps.extend([((a, b), (gaps[0], self.rule)), ((b, a), (gaps[1], self.rule))]);
         Some(parts)
     }
 
@@ -79,12 +112,8 @@ impl Flattener<'_> {
         };
         let machines = self.flat.constraints.iter().filter(|it| it.certain_form() == Form::NoOverlap);
         let known: FxHashSet<Vec<u32>> = machines.map(starts).collect();
-        let cliques = clique_cover(self.flat.written, self.gaps.keys().map(|(a, b)| [a.0, b.0]));
-        // Cliques that share most of their pairs would only say the same again.
-        let mut room = self.gaps.len();
-        for clique in cliques.into_iter().filter(|clique| clique.len() > 2 && !known.contains(clique)) {
-            let Some(left) = room.checked_sub(clique.len() * (clique.len() - 1) / 2) else { break };
-            room = left;
+        let pairs = self.gaps.keys().map(|(a, b)| [a.0, b.0]).collect();
+        for clique in large_cliques(self.flat.written, pairs).filter(|clique| !known.contains(clique)) {
             let duration = |&own: &u32| {
                 let gaps = clique.iter().filter_map(|&other| self.gaps.get(&(Var(own), Var(other))));
                 View::Constant(gaps.map(|gap| gap.0).min().unwrap_or(0))

@@ -12,6 +12,7 @@ mod exclusions;
 mod implied;
 mod loops;
 mod machines;
+mod packing;
 mod region;
 mod resources;
 mod sight;
@@ -79,6 +80,7 @@ pub(crate) fn flatten(model: &Model, options: Flattening) -> Flat {
     flattener.finish_regions();
     if !options.plain {
         flattener.add_machines();
+        if crate::knob("PACK", 1.0) > 0.0 { flattener.add_packings(model); }
     }
     let Flattener { mut flat, differences, sums, .. } = flattener;
     cliques::post(&mut flat, differences, !options.plain);
@@ -115,6 +117,7 @@ struct Flattener<'a> {
     stand_ins: FxHashMap<View, Var>,
     differences: Vec<Difference>,
     gaps: machines::Gaps,
+    packing: packing::Packing,
     regions: region::Regions,
     budget: u64,
     evaluation: Evaluation,
@@ -145,6 +148,7 @@ impl<'a> Flattener<'a> {
             stand_ins: FxHashMap::default(),
             differences: Vec::new(),
             gaps: machines::Gaps::default(),
+            packing: packing::Packing::default(),
             regions: region::Regions::default(),
             budget: TABULATION_BUDGET,
             evaluation: Evaluation::default(),

@@ -10,8 +10,11 @@ use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
 use crate::constraints::check::check;
 use crate::constraints::congruences::{Congruence, Congruences};
-use crate::model::random::{self, assignments, linear_model};
-use crate::model::{Flat, Form, Sense};
+use crate::constraints::brute_force::{assignments, linear_model};
+use crate::model::random;
+use crate::engine::learn::Lister;
+use crate::engine::{Budget, Meter, Reached};
+use crate::model::{Flat, Form, Sense, Snapshot};
 
 fn flat_of(text: &str) -> Flat {
     flatten(crate::Puzzle::from_text(text).unwrap().model(), Flattening::default())
@@ -44,7 +47,15 @@ fn random_models_keep_their_solutions() {
     for seed in 0..400 {
         hold_against_brute_force(&linear_model(seed), &format!("linear {seed}"));
         let model = random::model(seed, &[|_| AllDifferent.into()]);
-        hold_against_brute_force(&flatten(&model, Flattening::default()), &format!("written {seed}"));
+        let mut flat = flatten(&model, Flattening::default());
+        if flat.vars().all(|var| flat.size(var) < 1 << 10) {
+            hold_against_brute_force(&flat, &format!("written {seed}"));
+        }
+        presolve(&mut flat, false);
+        let mut lister = Lister::new(&flat, &[]);
+        let is_solved = || lister.next(u64::MAX, &mut Meter::new(&Budget::default())) == Ok(Reached::Solution);
+        let count = std::iter::repeat_with(is_solved).take_while(|&is_solved| is_solved).count();
+        assert_eq!(count, random::solutions(&model).len(), "written {seed}");
     }
 }
 

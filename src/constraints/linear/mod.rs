@@ -93,7 +93,7 @@ impl Constraint for Linear {
             }
             None => {
                 let terms = self.scales.iter().zip(scope).filter(|(scale, _)| **scale != 0);
-                let terms: Vec<_> = terms.map(|(&scale, view)| Viewed::new(scale, view)).collect();
+                let terms: Vec<_> = terms.map(|(&scale, view)| Viewed::new(scale, view, setup.flat)).collect();
                 setup.cost *= 4;
                 by_bounds(terms, [self.least, self.most], binds, setup)
             }

@@ -2,7 +2,7 @@
 
 use num_traits::{PrimInt, WrappingAdd, WrappingSub};
 
-use crate::model::{Cell, Domains, Fact, Narrowed, Reason, Relation, Snapshot, Var, View};
+use crate::model::{Cell, Domains, Fact, Flat, Narrowed, Reason, Relation, Snapshot, Var, View};
 
 /// A whole number that can be kept in cells.
 pub(super) trait Number: Send + PrimInt + WrappingAdd + WrappingSub {
@@ -135,12 +135,24 @@ pub(super) struct Viewed {
     scale: i64,
     /// Whether it is a table whose entries never fall, so that its bounds are at its variable's.
     is_sorted: bool,
+    /// For any other table, its few greatest and its few least entries with their codes, outermost
+    /// first. One of them is usually still open, which saves reading the whole domain.
+    extremes: [Vec<(i64, i64)>; 2],
 }
 
+const MOST_EXTREMES: usize = 12;
+
 impl Viewed {
-    pub(super) fn new(scale: i64, view: &View) -> Self {
+    pub(super) fn new(scale: i64, view: &View, flat: &Flat) -> Self {
         let is_sorted = matches!(view, View::Table { table, .. } if table.is_sorted());
-        Self { view: view.clone(), scale, is_sorted }
+        let mut entries: Vec<(i64, i64)> = match *view {
+            View::Table { var, .. } if !is_sorted => flat.codes(var).map(|code| (view.at(code), code)).collect(),
+            _ => Vec::new(),
+        };
+        entries.sort_unstable();
+        let greatest = entries.iter().rev().take(MOST_EXTREMES).copied().collect();
+        entries.truncate(MOST_EXTREMES);
+        Self { view: view.clone(), scale, is_sorted, extremes: [greatest, entries] }
     }
 
     #[inline(always)]
@@ -171,6 +183,19 @@ impl Term for Viewed {
         let (min, max) = self.view_bounds(d);
         let [a, b] = [min, max].map(|end| i128::from(self.scale) * i128::from(end));
         [a.min(b), a.max(b)]
+    }
+
+    #[inline]
+    fn end(&self, d: &impl Snapshot, side: usize) -> i128 {
+        let is_least = self.is_rising() == (side == 1);
+        let is_open = |entry: &&(i64, i64)| self.view.var().is_some_and(|var| d.contains(var, entry.1));
+        let value = match (self.extremes[usize::from(is_least)].iter().find(is_open), &self.view) {
+            (Some(entry), _) => entry.0,
+            (_, &View::Fact(fact)) => i64::from(d.is_true(fact.is(is_least)) == is_least),
+            _ if is_least => self.view_bounds(d).0,
+            _ => self.view_bounds(d).1,
+        };
+        i128::from(self.scale) * i128::from(value)
     }
 
     fn blame(&self, side: usize, end: i128, _: i128, reason: &mut Reason) {

@@ -88,8 +88,11 @@ impl<D: Domains> Propagator<D> for EdgeFinding {
         self.tasks.rule_out_negatives(d)?;
         for is_backwards in [false, true] {
             self.tasks.read(d, is_backwards);
+            let all_done = self.latest_block(0, |_, _| true).0.end;
             for (own, task) in self.tasks.all.iter().enumerate() {
-                self.find_edges(d, task.deadline())?;
+                if task.deadline() < all_done {
+                    self.find_edges(d, task.deadline())?;
+                }
                 self.follow_predecessors(d, own)?;
             }
         }

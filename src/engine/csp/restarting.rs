@@ -101,11 +101,12 @@ impl<'a> RestartingSearch<'a> {
         self.work
     }
 
-    /// Whether it is walking a tree that it expects to get to the end of.
-    pub(crate) fn is_proving(&self) -> bool {
-        self.prover.as_ref().is_some_and(|prover| {
-            prover.estimate < AFFORDABLE * self.work as f64 && prover.done() < 8.0 * prover.estimate
-        })
+    /// Its work so far, as a part of what the tree that it is walking should take, once it has one.
+    pub(crate) fn part_done(&self) -> Option<f64> {
+        let prover = self.prover.as_ref()?;
+        // The further that it is past its estimate, the further it may yet have to go.
+        let overrun = (prover.done() / prover.estimate).max(1.0);
+        Some(self.work as f64 / (prover.estimate * overrun * overrun))
     }
 
     /// The part of the answers that are fixed at a usual failure, once it has seen a few.
@@ -221,7 +222,7 @@ impl<'a> RestartingSearch<'a> {
                 }
             }
         }
-        let is_affordable = self.is_proving();
+        let is_affordable = self.part_done().is_some_and(|part| AFFORDABLE * part > 1.0);
         self.review_at = self.work
             + match self.is_provers_turn {
                 true if is_affordable => 3 * self.work,

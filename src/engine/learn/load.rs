@@ -1,6 +1,7 @@
 //! Builds a solver from a flat model.
 
 use super::decomposition::Decomposition;
+use super::orders::Orders;
 use super::propagate::Consequence;
 use super::propagators::Propagators;
 use super::solver::Solver;
@@ -129,9 +130,9 @@ impl<'a> Solver<'a> {
             }
         }
 
-        let store = LearnStore::new(&domains, &usages.of, setup.cells);
-        let is_timed = timed(flat, &store);
-        let mut solver = Solver::empty(flat, store, propagators, is_timed);
+        let mut store = LearnStore::new(&domains, &usages.of, setup.cells);
+        let orders = Orders::of(flat, &mut store);
+        let mut solver = Solver::empty(flat, store, propagators, orders);
         (solver.clues, solver.creep) = (clues.to_vec(), Creep::new(flat));
         (solver.is_refuted, solver.is_loaded) = (domains.is_refuted, true);
         let mut lits = Vec::new();
@@ -216,28 +217,6 @@ impl<'a> Solver<'a> {
         self.grow();
         lit
     }
-}
-
-/// By variable, whether it is a time that guarded precedences order. Deciding the orders settles such
-/// times, and deciding their bounds would only get in the way. Empty if there is none.
-fn timed(flat: &Flat, store: &LearnStore) -> Vec<bool> {
-    let mut is_timed = Vec::new();
-    let is_ordered = |var: Var| matches!(store.kind(var), Kind::NarrowOrder | Kind::WideOrder);
-    for posted in flat.constraints.iter().filter(|_| crate::knob("BAR", 1.0) > 0.0) {
-        if let (Some(guard), Some((a, b, _))) = (posted.guard, posted.shifted_pair())
-            && matches!(posted.constraint.form(), Form::Sum { scales: [1, -1], .. })
-            && flat.is_boolean(guard.var)
-        {
-            is_timed.resize(flat.variables.len(), false);
-            [a, b].into_iter().for_each(|var| is_timed[var.index()] = is_ordered(var));
-        }
-    }
-    for posted in flat.constraints.iter().filter(|_| !is_timed.is_empty()).collect::<Vec<_>>() {
-        if !matches!(posted.constraint.form(), Form::Sum { .. } | Form::NoOverlap | Form::Least | Form::Greatest) {
-            posted.scope.iter().filter_map(View::var).for_each(|var| is_timed[var.index()] = false);
-        }
-    }
-    is_timed
 }
 
 /// A model of domains alone: those of `flat`, less what the clues rule out at a glance. In a puzzle

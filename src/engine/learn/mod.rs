@@ -23,6 +23,7 @@ mod load;
 mod minimise;
 mod neighbourhoods;
 mod optimiser;
+mod orders;
 mod phases;
 mod probing;
 mod propagate;

@@ -31,6 +31,8 @@ pub(crate) struct Optimiser<'a> {
     deadline: u64,
     patience: u64,
     stride: u64,
+    /// How many there had been at its last solution.
+    conflicts: u64,
     assignment: Vec<i64>,
 }
 
@@ -44,6 +46,7 @@ impl<'a> Optimiser<'a> {
             deadline: if crate::knob("FAR", 1.0) > 0.0 { 4 * FIRST_PATIENCE } else { u64::MAX },
             patience: FIRST_PATIENCE,
             stride: 0,
+            conflicts: 0,
             assignment: Vec::new(),
         }
     }
@@ -75,9 +78,7 @@ impl<'a> Optimiser<'a> {
             self.step();
             self.solver.require(&[self.objective.better_than(value)]);
             if !solution.is_empty() {
-                self.solver
-                    .phases
-                    .follow(&self.solver.store, |var| solution.get(var.index()).copied());
+                self.solver.follow(solution);
             }
         }
     }
@@ -93,8 +94,10 @@ impl<'a> Optimiser<'a> {
             let deadline = self.deadline;
             match (outcome, self.attempt) {
                 (Reached::Solution, _) => {
+                    let conflicts = self.solver.schedule.conflicts;
+                    let was_easy = std::mem::replace(&mut self.conflicts, conflicts) + crate::knob("EASY", 3.0) as u64 > conflicts;
                     self.accept_solution();
-                    self.leap_by(self.stride.saturating_mul(2).max(1), meter);
+                    self.leap_by(self.stride.max(1).saturating_mul(if was_easy { 8 } else { 2 }) - u64::from(!was_easy && self.stride == 0), meter);
                     return Ok(Reached::Solution);
                 }
                 (Reached::End, Attempt::Stride(goal)) => {

@@ -45,10 +45,20 @@ impl Phases {
             if let Some(fact) = store.fact_of(Lit::new(boolean, true))
                 && let Some(code) = code_of(fact.var)
             {
-                self.saved[boolean] = fact.holds(code);
-                self.target[boolean] = self.target[boolean].map(|_| fact.holds(code));
+                self.prefer(Lit::new(boolean, fact.holds(code)));
             }
         }
+    }
+
+    pub(super) fn prefer(&mut self, lit: Lit) {
+        self.save(lit);
+        self.target[lit.boolean()].iter_mut().for_each(|target| *target = lit.is_positive());
+    }
+
+    /// Whether some solution or long trail has had a say in this boolean.
+    #[inline]
+    pub(super) fn has_target(&self, boolean: usize) -> bool {
+        self.target[boolean].is_some()
     }
 
     #[inline]

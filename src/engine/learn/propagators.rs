@@ -41,11 +41,15 @@ impl Propagators {
     /// Adds the propagator that `setup` has just built, due for its first run.
     pub(super) fn add(&mut self, propagator: Boxed<LearnStore>, setup: &Setup) -> u32 {
         let (index, priority) = (self.entries.len() as u32, setup.priority);
-        let is_incremental = (priority == Priority::Cheap || setup.cost == 0) && setup.watches.iter().all(|watch| watch.tag.is_some());
+        let cost = match priority {
+            Priority::Cheap if setup.watches.iter().all(|watch| watch.tag.is_some()) => 0,
+            _ if setup.is_incremental => setup.cost / 4,
+            _ => (setup.watches.len() as u32 / 2).max(setup.cost / 4),
+        };
         self.entries.push(Entry {
             propagator,
             changed: setup.tags(),
-            cost: 8 + if is_incremental { 0 } else { (setup.watches.len() as u32 / 2).max(setup.cost / 4) },
+            cost: 8 + cost,
             priority,
             is_idempotent: setup.is_idempotent,
             is_queued: true,

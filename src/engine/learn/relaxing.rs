@@ -42,9 +42,10 @@ pub(super) struct Relaxing {
     node: Node,
     pub pseudocosts: Pseudocosts,
     pub branch_first: Vec<usize>,
-    /// The least cost at the root: by propagation alone, and by the relaxation.
+    /// The least cost at the root by propagation alone, and how much of its rise since is the relaxation's.
     first_floor: f64,
-    floor: Option<f64>,
+    gained: f64,
+    floor: f64,
     conflicts: u64,
     /// The relaxation's work that the solver has counted, and how much of it went on cuts.
     counted: u64,
@@ -98,7 +99,8 @@ impl Solver<'_> {
             drawn: None,
             node: Node::default(),
             first_floor,
-            floor: None,
+            gained: 0.0,
+            floor: first_floor,
             conflicts: 0,
             counted: 0,
             cutting: 0,
@@ -136,13 +138,14 @@ impl Relaxing {
     /// With an objective, that goes by how much of the gap it closes at the root. Without, by how many
     /// of the search's `conflicts` it finds.
     pub(super) fn worth(&self, root: &impl Snapshot, conflicts: u64) -> f64 {
-        let floor = self.floor.unwrap_or(self.first_floor);
         let found = (self.conflicts as f64 + 0.5) / (conflicts as f64 + 5.0);
         let Some(cost) = &self.lp.cost else { return 0.05 + found * found };
-        let gap = cost.ceiling(root) as f64 + 1.0 - self.first_floor;
-        let closed = ((floor - self.first_floor) / gap).clamp(0.0, 1.0);
+        let floor = self.floor.max(cost.floor(root) as f64);
+        let closed = self.gained / (self.gained + (cost.ceiling(root) as f64 + 1.0 - floor).max(1.0));
         if crate::knob("DBG", 0.0) > 0.0 { eprintln!("lp floor {floor} first {} ceiling {} closed {closed:.2} found {found:.2} conflicts {conflicts} work {} cutting {} {}", self.first_floor, cost.ceiling(root), self.lp.work()/1000, self.cutting/1000, self.lp.debug()); }
-        0.03 + (0.3 + 8.0 * closed * closed * closed) * found
+        // Until it has met a few conflicts, a bound that it has raised at all is all that there is to go by.
+        let promise = if self.conflicts < 10 && closed > 0.02 { crate::knob("PROM", 0.3) } else { 0.04 };
+        promise + crate::knob("FOUND", 3.0) * found * found + crate::knob("CLOSED", 6.0) * closed * closed * closed * found.max(0.3)
     }
 
     /// Gives the columns the bounds that they have in the store.
@@ -178,6 +181,11 @@ impl Relaxing {
             self.refute(ending, store)?;
             ending = self.lp.solve(None, SLICE);
         }
+        if let Some(cost) = self.lp.cost.as_ref().filter(|_| is_root && ending != Ending::Infeasible) {
+            let known = self.floor.max(cost.floor(&store.now()) as f64);
+            self.floor = known.max(self.lp.objective());
+            self.gained += self.floor - known;
+        }
         self.is_optimal = ending == Ending::Optimal;
         match ending {
             Ending::Infeasible => {
@@ -197,9 +205,6 @@ impl Relaxing {
         {
             self.refute(ending, store)?;
             self.fix_dear_columns(ceiling, store)?;
-        }
-        if is_root {
-            self.floor = Some(self.lp.objective());
         }
         let has_narrowed = store.trail.lits().len() > trail_length || !store.changes.is_empty();
         Ok(has_narrowed || self.cut(is_root))

@@ -169,6 +169,13 @@ impl Solver<'_> {
         let Some(boolean) = self.vsids.best(|boolean| trail.is_open(Lit::new(boolean, true))) else {
             return self.halve();
         };
+        let middle = |var: Var| Some(self.store.min(var).midpoint(self.store.max(var)));
+        if let Some(lit) = self.orders.suiting(boolean, middle)
+            && !self.phases.has_target(boolean)
+            && self.vsids.activity(boolean) <= 0.0 && crate::knob("ORD", 1.0) > 0.0
+        {
+            return Some(lit);
+        }
         let phase = |boolean| self.phases.choose(boolean, self.schedule.is_stable);
         let lit = phase(boolean);
         // Ruling out codes that no conflict has been about, one at a time, would be slow going.
@@ -192,7 +199,7 @@ impl Solver<'_> {
             self.ordered[self.fixed_ordered..].iter().take_while(is_fixed).count();
         let var = *self.ordered.get(self.fixed_ordered)?;
         // The least code often does, and takes one literal. Halving in between bounds the tries.
-        let is_hopeful = self.is_timed.get(var.index()) == Some(&true) && self.schedule.conflicts % 8 != 7
+        let is_hopeful = self.orders.is_timed(var) && self.schedule.conflicts % 8 != 7
             || self.assumptions.is_empty() && self.schedule.conflicts.is_multiple_of(2);
         let fact = if is_hopeful {
             Fact::at_most(var, self.store.min(var))

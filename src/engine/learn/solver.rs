@@ -3,6 +3,7 @@
 use super::analyse::Analysis;
 use super::arena::{Arena, Class, Info};
 use super::belief_propagation::BeliefPropagation;
+use super::orders::Orders;
 use super::phases::Phases;
 use super::propagate::{Consequence, Watch};
 use super::propagators::Propagators;
@@ -43,8 +44,7 @@ pub(super) struct Solver<'a> {
     /// The variables that may be open when every boolean is set, and how many are known to be fixed.
     pub ordered: Vec<Var>,
     pub fixed_ordered: usize,
-    /// By variable, unless none is: whether it follows from the orders that booleans choose.
-    pub is_timed: Vec<bool>,
+    pub orders: Orders,
     /// The boolean that was probed last.
     pub next_probe: usize,
     pub vsids: Vsids,
@@ -71,11 +71,11 @@ impl<'a> Solver<'a> {
     /// A solver for the solutions of `flat` in which the clues hold.
     pub(super) fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
         let store = LearnStore::new(&Flat::default(), &[], Vec::new());
-        Self { clues: clues.to_vec(), ..Self::empty(flat, store, Propagators::default(), Vec::new()) }
+        Self { clues: clues.to_vec(), ..Self::empty(flat, store, Propagators::default(), Orders::default()) }
     }
 
     /// A solver with the domains of `store`, and nothing else yet.
-    pub(super) fn empty(flat: &'a Flat, store: LearnStore, propagators: Propagators, is_timed: Vec<bool>) -> Self {
+    pub(super) fn empty(flat: &'a Flat, store: LearnStore, propagators: Propagators, orders: Orders) -> Self {
         let mut solver = Self {
             flat,
             clues: Vec::new(),
@@ -93,7 +93,7 @@ impl<'a> Solver<'a> {
             visited: 0,
             ordered: Vec::new(),
             fixed_ordered: 0,
-            is_timed,
+            orders,
             next_probe: 0,
             belief_propagation: BeliefPropagation::default(),
             vsids: Vsids::default(),
@@ -132,8 +132,7 @@ impl<'a> Solver<'a> {
         self.consequences.grow(booleans);
         self.vsids.grow(booleans);
         let is_timed = |boolean| {
-            let fact = (!self.is_timed.is_empty()).then(|| self.store.fact_of(Lit::new(boolean, true)));
-            fact.flatten().is_some_and(|fact| self.is_timed[fact.var.index()])
+            self.store.fact_of(Lit::new(boolean, true)).is_some_and(|fact| self.orders.is_timed(fact.var))
         };
         self.vsids.is_barred.extend((self.vsids.is_barred.len()..booleans).map(is_timed));
         self.phases.grow(&self.store);
@@ -285,6 +284,14 @@ impl<'a> Solver<'a> {
             self.add_clause(lits);
             self.belief_propagation.add_choice(lits);
         }
+    }
+
+    /// Steers the search towards a solution, which has codes for the first few variables.
+    pub(super) fn follow(&mut self, solution: &[i64]) {
+        let code = |var: Var| solution.get(var.index()).copied();
+        self.phases.follow(&self.store, code);
+        let orders = (0..self.phases.len()).filter_map(|boolean| self.orders.suiting(boolean, code));
+        orders.for_each(|lit| self.phases.prefer(lit));
     }
 
     /// Writes each variable's code, once all are fixed.

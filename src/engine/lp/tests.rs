@@ -8,7 +8,8 @@ use super::{Column, Creep, Ending, Lp, Relaxation, Row};
 use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
 use crate::constraints::circuit::Circuit;
-use crate::model::random::{self, Maker, assignments, linear_model};
+use crate::constraints::brute_force::{assignments, linear_model};
+use crate::model::random::{self, Maker};
 use crate::model::{Flat, Snapshot};
 
 fn point(columns: &[Column], solution: &[i64]) -> Vec<i64> {

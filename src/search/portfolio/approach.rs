@@ -17,6 +17,8 @@ pub(in crate::search) enum Approach {
     Local,
     /// Learning, among the solutions that are their own image under a symmetry.
     Streamlining,
+    /// Backtracking, for a solution that meets the bound.
+    Aiming,
 }
 
 impl Approach {
@@ -25,16 +27,16 @@ impl Approach {
         use Approach::*;
         let is_wanted = |approach: &Approach| match approach {
             Relaxing | Streamlining => !is_plain,
-            Cores | Neighbourhoods => is_optimising && !is_plain,
+            Cores | Neighbourhoods | Aiming => is_optimising && !is_plain,
             _ => true,
         };
-        let all = [Learning, Backtracking, Cover, Relaxing, Cores, Local, Neighbourhoods, Streamlining].into_iter();
+        let all = [Learning, Backtracking, Cover, Relaxing, Cores, Local, Neighbourhoods, Streamlining, Aiming].into_iter();
         all.filter(|approach| engines.contains(&approach.engine())).filter(is_wanted).collect()
     }
 
     pub(super) fn engine(self) -> Engine {
         match self {
-            Approach::Backtracking => Engine::Csp,
+            Approach::Backtracking | Approach::Aiming => Engine::Csp,
             Approach::Cover => Engine::Dlx,
             Approach::Local => Engine::Local,
             _ => Engine::Learn,
@@ -47,12 +49,19 @@ impl Approach {
             Approach::Cores => "cores",
             Approach::Neighbourhoods => "neighbourhoods",
             Approach::Streamlining => "symmetric solutions",
+            Approach::Aiming => "csp at the bound",
             _ => self.engine().name(),
         }
     }
 
     /// Whether it can show that there are no more solutions.
     pub(super) fn can_prove(self) -> bool {
-        !matches!(self, Approach::Local | Approach::Neighbourhoods | Approach::Streamlining)
+        use Approach::*;
+        matches!(self, Learning | Relaxing | Cores | Backtracking | Cover)
+    }
+
+    /// Whether it searches the model of the latest stage, and so starts again with a much better one.
+    pub(super) fn follows_stages(self) -> bool {
+        self == Approach::Aiming || self.can_prove() && self != Approach::Cover
     }
 }

@@ -22,6 +22,9 @@ pub(in crate::search) struct Measures {
     coupling: f64,
     /// The part of the literals that are choices of an exact cover.
     cover: f64,
+    /// The part of the terms that are in products and the like with a wide result. Learning spends a
+    /// literal on each value that those take.
+    arithmetic: f64,
 }
 
 impl Measures {
@@ -33,7 +36,7 @@ impl Measures {
         let booleans = open().filter(|&var| flat.size(var) == 2).count();
         let in_clauses: u64 = flat.clauses.iter().map(|clause| clause.len() as u64).sum();
         let (mut terms, mut conditions) = (in_clauses, in_clauses);
-        let (mut literals, mut pairs, mut choices) = (0, 0, 0);
+        let (mut literals, mut pairs, mut choices, mut arithmetic) = (0, 0, 0, 0);
         for posted in &flat.constraints {
             let (mut open, mut own) = (0_u64, 0);
             for view in &posted.scope {
@@ -49,6 +52,7 @@ impl Measures {
                 _ if posted.guard.is_some() => conditions += open,
                 Form::Sum { .. } | Form::Count { .. } | Form::AllDifferent => pairs += open * open,
                 Form::ExactCover { .. } => choices += own,
+                Form::Arithmetic(_) if posted.scope[2].var().is_some_and(|it| flat.size(it) > MOST_LITERALS) => arithmetic += open,
                 _ => {}
             }
         }
@@ -60,6 +64,7 @@ impl Measures {
             booleans: part(booleans as u64, open().count() as u64),
             conditions: part(conditions, terms),
             coupling: (part(pairs, terms) / unknowns).min(1.0),
+            arithmetic: part(arithmetic, terms),
             cover: part(choices, literals + in_clauses),
         }
     }
@@ -70,9 +75,9 @@ impl Measures {
     /// can hide, and with the shortness of reasons. Exact cover is a quicker backtracking where it
     /// applies at all, and quickest with few pieces. Local search cannot mend an exact cover.
     pub(super) fn prior(&self, approach: Approach) -> f64 {
-        let Self { unknowns, conditions, coupling, cover, .. } = *self;
+        let Self { unknowns, conditions, coupling, cover, arithmetic, .. } = *self;
         let evidence =
-            1.3 + libm::log2(unknowns / 60.0) + 3.0 * (conditions + cover) - 4.0 * coupling;
+            1.3 + libm::log2(unknowns / 60.0) + 3.0 * (conditions + cover) - 4.0 * coupling - (50.0 * arithmetic).min(2.0);
         let backtracking = 1.0 / (1.0 + libm::exp(evidence.clamp(-1.1, 2.7)));
         let fewness = 1.0 / (1.0 + (unknowns / 24.0) * (unknowns / 24.0));
         match approach {

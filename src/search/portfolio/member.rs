@@ -54,6 +54,11 @@ impl<'a> Turn<'a> {
         self.pool.incumbent()
     }
 
+    /// No solution has a better objective than this.
+    pub(super) fn bound(&self) -> Option<i64> {
+        self.pool.bound()
+    }
+
     /// The clauses that others have shared since its last turn.
     pub(super) fn news(&self) -> impl Iterator<Item = [Fact; 2]> + use<'a> {
         self.pool.clauses_for(self.approach, self.heard)
@@ -151,7 +156,7 @@ impl<'a> Seat<'a> {
     /// Drops a member that searches the flat model, so that it is set up anew.
     pub(super) fn start_again(&mut self) {
         self.heard = 0;
-        if self.approach.can_prove() && self.approach != Approach::Cover {
+        if self.approach.follows_stages() {
             self.member = None;
         }
     }

@@ -80,7 +80,7 @@ impl<'a> Portfolio<'a> {
     /// An engine that cannot take the problem retires at its first turn.
     pub(super) fn new(problem: &'a Problem<'a>, engines: &[Engine], aim: Aim) -> Self {
         let approaches = Approach::all_of(engines, aim == Aim::Optimum, problem.request.plain);
-        let only = crate::knob("ONLY", 255.0) as u32;
+        let only = crate::knob("ONLY", 511.0) as u32;
         if crate::knob("DUMP", 0.0) > 0.0 {
             let flat = problem.flat();
             let show = |view: &crate::model::View| match view { crate::model::View::Table { var, table, .. } => format!("T{}(x{})", table.len(), var.0), crate::model::View::Affine { var, scale, offset } => format!("{scale}x{}{offset:+}[{}..{}]", var.0, flat.variables[var.index()].min, flat.variables[var.index()].max), other => format!("{other:?}") };

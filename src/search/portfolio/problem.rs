@@ -102,6 +102,7 @@ impl<'a> Problem<'a> {
                     let mut streamlined = flat.clone();
                     let streamliners = found.add_streamliners(&mut streamlined);
                     if !streamliners.is_empty() {
+                        presolve(&mut streamlined, false);
                         self.streamlined.get_or_init(|| (streamlined, streamliners));
                     }
                     found.keep_leaders(self.model, &mut flat)

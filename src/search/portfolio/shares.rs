@@ -24,6 +24,9 @@ const IMPROVING_SHARE: f64 = 0.25;
 /// The latter falls once it has done this much more work than its last improvement took.
 const GRACE: u64 = 2_000_000;
 
+/// Aiming at the bound gets this much, unless the best solution is further from it than this.
+const WIDEST_GAP: u64 = 32;
+
 /// With more values than this in its domains, a model takes long enough to flatten and encode that
 /// local search, which needs neither, has a turn first.
 const MOST_VALUES_OF_A_SMALL_MODEL: u64 = 4096;
@@ -60,7 +63,7 @@ pub(super) fn work_before(stage: Stage, problem: &Problem, aim: Aim) -> u64 {
     match stage {
         Stage::Extended => crate::knob(if aim == Aim::Optimum { "SYM" } else { "SYMS" }, 20.0) as u64 * first_round(problem),
         _ if aim == Aim::Optimum => 0,
-        _ => 2 * first_round(problem),
+        _ => crate::knob("PRE", 2.0) as u64 * first_round(problem),
     }
 }
 
@@ -68,20 +71,20 @@ pub(super) fn work_before(stage: Stage, problem: &Problem, aim: Aim) -> u64 {
 pub(super) fn deal(seats: &mut [Seat], problem: &Problem, pool: &Pool, length: u64) {
     let earned = |seat: &Seat| {
         // Until it has had a fair trial, a method's progress says little.
-        let youth = (crate::knob("TRIAL", 8.0) * first_round(problem) as f64 / seat.spent.max(1) as f64).min(1.0);
+        let youth = ((crate::knob("TRIAL", 4.0) * first_round(problem) as f64).min(1e6 * crate::knob("TCAP", 15.0)) / seat.spent.max(1) as f64).min(1.0);
         let part = match seat.approach {
             Approach::Relaxing if pool.stage == Stage::Flattened => 0.0,
-            Approach::Relaxing if pool.aim == Aim::Optimum => return seat.progress.max(crate::knob("LP", 4.0) * youth * youth),
+            Approach::Relaxing if pool.aim == Aim::Optimum => return seat.progress.max(crate::knob("LP", 2.0) * youth * youth),
             Approach::Relaxing => return (0.3 * seat.progress).max(crate::knob("LPS", 0.5) * youth * youth),
-            Approach::Cores => return (crate::knob("CORES", 1.0) * seat.progress).max(0.3 * youth * youth),
-            Approach::Backtracking => crate::knob("CSP", 1.0),
+            Approach::Cores => return (crate::knob("CORES", 0.4) * seat.progress).max(crate::knob("CY", 0.3) * youth * youth),
+            Approach::Backtracking => crate::knob("CSP", 1.0) * if pool.aim == Aim::Optimum { libm::pow(problem.measures().prior(seat.approach), -crate::knob("POW", 0.0)) } else { 1.0 },
             approach => f64::from(approach.can_prove()),
         };
         part * problem.measures().prior(seat.approach) * seat.progress
     };
     let others: f64 = seats.iter().filter(|seat| seat.approach != Approach::Learning).map(earned).sum();
     let weight = |seat: &Seat| match seat.approach {
-        Approach::Learning => earned(seat).max(others * crate::knob("LL", 0.1)),
+        Approach::Learning => earned(seat).max(others * crate::knob("LL", 0.05)),
         _ => earned(seat),
     };
     let off_the_top =
@@ -95,7 +98,7 @@ pub(super) fn deal(seats: &mut [Seat], problem: &Problem, pool: &Pool, length: u
         let least = match seat.least_turn() {
             _ if Some(seat.approach) == leader => 0,
             Some(least) => least,
-            None => first_round(problem) * 3 / 2 + 2 * set_up_work(seat.approach, problem),
+            None => (first_round(problem) as f64 * crate::knob("JOIN", 1.5)) as u64 + 2 * set_up_work(seat.approach, problem),
         };
         let credit = seat.dealt.saturating_sub(seat.spent);
         seat.turn = if credit >= least { credit.min(length) } else { 0 };
@@ -115,6 +118,11 @@ fn heuristic_share(seat: &Seat, problem: &Problem, pool: &Pool) -> f64 {
         }
         // Most of the work on a puzzle that should have one solution is the proof.
         Aim::Solutions(_) => 0.0,
+        Aim::Optimum if seat.approach == Approach::Aiming => match (pool.bound(), pool.incumbent()) {
+            (Some(bound), Some((_, best))) if (2..=WIDEST_GAP).contains(&best.abs_diff(bound)) => crate::knob("AIM", 0.08),
+            (Some(_), None) => crate::knob("AIM", 0.08),
+            _ => 0.0,
+        },
         Aim::Optimum => {
             let fruitful = seat.spent_at_solution + set_up_work(seat.approach, problem) + GRACE;
             let freshness = (fruitful as f64 / seat.spent.max(1) as f64).clamp(0.25, 1.0);

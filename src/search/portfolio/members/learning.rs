@@ -123,7 +123,7 @@ impl<'a, D: Driver<'a>> Prover<D> {
         // few prunes all over the tree.
         Standing::Paused(sharing.mean_lbd_and_level().map_or(1.0, |(lbd, level)| {
             let skipped = ((1.0 - lbd / level) / 0.35).clamp(0.3, 1.0);
-            skipped * skipped * (6.0 / lbd).clamp(1.0, 3.0)
+            skipped * skipped * (crate::knob("LBD", 6.0) / lbd).clamp(if turn.is_optimising() { crate::knob("LBDMIN", 0.15) } else { 1.0 }, 3.0)
         }))
     }
 }

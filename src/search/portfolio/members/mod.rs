@@ -1,5 +1,6 @@
 //! Each engine as a member of the portfolio.
 
+mod aiming;
 mod backtracking;
 mod cover;
 mod learning;
@@ -18,6 +19,7 @@ pub(super) fn join<'a>(
 ) -> Result<Option<Box<dyn Member + 'a>>, Halt> {
     Ok(match approach {
         Approach::Backtracking => Some(Box::new(backtracking::new(problem, budget)?)),
+        Approach::Aiming => Some(Box::new(aiming::new(problem))),
         Approach::Cover => cover::new(problem).map(|member| Box::new(member) as _),
         Approach::Local => Some(Box::new(local::new(problem, budget)?)),
         _ => learning::new(approach, problem, aim),
@@ -28,7 +30,7 @@ pub(super) fn join<'a>(
 pub(super) fn set_up_work(approach: Approach, problem: &Problem) -> u64 {
     let measures = || problem.measures();
     match approach {
-        Approach::Backtracking => 200 * measures().terms,
+        Approach::Backtracking | Approach::Aiming => 200 * measures().terms,
         Approach::Cover => 500_000 + 100 * measures().terms + 80 * measures().literals,
         Approach::Local => 100 * problem.model.exprs.size() as u64,
         _ => 100 * measures().terms + 30 * measures().literals,
