@@ -46,9 +46,3 @@ pub mod insides {
     pub use crate::model::evaluate::Evaluation;
     pub use crate::tools::reference::markdown;
 }
-
-pub(crate) fn knob(name: &'static str, default: f64) -> f64 {
-    static ALL: std::sync::OnceLock<Vec<(String, f64)>> = std::sync::OnceLock::new();
-    let all = ALL.get_or_init(|| std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect());
-    all.iter().find(|it| it.0 == name).map_or(default, |it| it.1)
-}

@@ -15,9 +15,14 @@ var mine[cells(clues)] in bool
 for n at p in clues { not mine[p]; count(mine[king_moves(mine, p)]) == n }
 ";
 
-/// Hard for clause learning, and with no solution.
+/// It has no solution, and no short proof of that is known.
+const SCHUR: &str = "\
+var colour[1..161] in 1..5
+for a in 1..80, b in a..161 - a { not (colour[a] == colour[b] == colour[a + b]) }
+";
+
 const PIGEONS: &str = "\
-var nest[14, 13] in bool
+var nest[9, 8] in bool
 for row in rows(nest) { any(row) }
 for column in columns(nest), (a, b) in pairs(column) { not (a and b) }
 ";
@@ -81,8 +86,23 @@ fn why_sees_a_clique_as_the_solver_does() {
 }
 
 #[test]
+fn why_and_hint_count() {
+    let found = with_rules("why a.puz --format json", PIGEONS).json().remove(0);
+    let (counting, sums) = (&found["counting"], found["counting"]["sums"].as_array().unwrap());
+    let weighing = |weight: i64| sums.iter().filter(|sum| sum["weight"] == json!(weight)).count();
+    assert_eq!([weighing(1), weighing(-1), sums.len()], [9, 8, 17]);
+    assert_eq!([&counting["at_least"], &counting["at_most"]], [&json!(1), &json!(0)]);
+
+    let spare = "var sits[12, 12] in bool; var stands in bool
+        for guest at i in rows(sits) { any(guest) }
+        for chair at i in columns(sits) { count(chair) <= (if i == 0 then stands else 1) }";
+    let step = &with_rules("hint a.puz --format json", spare).json()[0]["steps"][0];
+    assert_eq!([&step["method"], &step["facts"][0]["var"]], [&json!("counting"), &json!("stands")]);
+}
+
+#[test]
 fn a_limit_is_owned_up_to() {
-    assert_says(&with_rules("why a.puz --timeout 100ms", PIGEONS), 3, "minimal or not");
+    assert_says(&with_rules("why a.puz --max-nodes 500", SCHUR), 3, "minimal or not");
     assert_says(&solve("forced queens -D n=10 --max-nodes 20"), 3, "may not be minimal");
     assert_says(&solve("check queens --same-as queens -D n=10 --max-nodes 20"), 3, "so far");
 

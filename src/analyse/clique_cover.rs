@@ -28,7 +28,8 @@ pub(super) fn clique_cover(nodes: usize, edges: impl Iterator<Item = [u32; 2]>) 
         }
         clique.sort_unstable();
         for (place, &later) in clique.iter().enumerate() {
-            let covered = clique[..place].iter().filter_map(|&it| arcs.binary_search(&[it, later]).ok());
+            let covered =
+                clique[..place].iter().filter_map(|&it| arcs.binary_search(&[it, later]).ok());
             covered.for_each(|at| is_covered[at] = true);
         }
         cliques.push(clique);

@@ -164,7 +164,8 @@ impl Closing<'_> {
 /// How far an optimisation is from its end.
 pub(super) fn bound_and_gap(best: Option<i64>, bound: i64) -> String {
     let gap = best.map(|best| {
-        let (gap, size) = (best.abs_diff(bound), best.unsigned_abs().max(bound.unsigned_abs()).max(1));
+        let (gap, size) =
+            (best.abs_diff(bound), best.unsigned_abs().max(bound.unsigned_abs()).max(1));
         format!(", a gap of {gap} ({:.1}%)", 100.0 * gap as f64 / size as f64)
     });
     format!("none can be better than {bound}{}", gap.unwrap_or_default())

@@ -120,7 +120,9 @@ fn claim(model: &Model, step: &Deduction) -> String {
         Technique::Contradiction | Technique::Search(1) => {
             format!("{facts}, or else these could not all hold:")
         }
-        Technique::Counting => format!("{facts}, or else counting shows that these could not all hold:"),
+        Technique::Counting => {
+            format!("{facts}, or else counting shows that these could not all hold:")
+        }
         Technique::Search(cases) => {
             format!("{facts}, or else these fail in each of {}:", counted(cases as usize, "case"))
         }

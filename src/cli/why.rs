@@ -73,7 +73,8 @@ impl Why {
             2 => format!("These cannot both hold ({members}):"),
             _ => format!("These cannot all hold ({members}):"),
         };
-        let mut words = format!("{heading}\n{}", listing(cited.iter().map(|it| (it, String::new()))));
+        let mut words =
+            format!("{heading}\n{}", listing(cited.iter().map(|it| (it, String::new()))));
         // A limit that is reached here costs only the argument.
         let counting = counting(model, &conflict.rules, &[], &effort).ok().flatten();
         counting.iter().for_each(|counting| words += &format!("\n{}", counting.text(model)));
@@ -98,13 +99,7 @@ impl Why {
             Some(weights) => Picture::of_value(&weights),
             None => Painter::new(model).puzzle_marking(&marked),
         };
-        tool::print(
-            options.format,
-            picture,
-            &words,
-            json,
-            out,
-        )?;
+        tool::print(options.format, picture, &words, json, out)?;
         if conflict.is_minimal {
             let detail =
                 if cited.len() > 1 { "without any one of these, the others can hold" } else { "" };

@@ -8,7 +8,8 @@ use fixedbitset::FixedBitSet;
 use num_integer::Integer;
 
 use crate::model::{
-    Boxed, Constraint, Domains, Event, Narrowed, Priority, Propagator, Reason, Setup, Snapshot, View,
+    Boxed, Constraint, Domains, Event, Narrowed, Priority, Propagator, Reason, Setup, Snapshot,
+    View,
 };
 
 /// Up to this many values are removed one by one. A wider term only has its bounds moved.
@@ -86,7 +87,8 @@ impl Row {
 
     /// Takes away the multiple of another row that clears that row's basic column.
     fn clear(&mut self, other: &Row, prime: u64) {
-        let factor = prime - self.scale(other.basic) * inverse(other.scale(other.basic), prime) % prime;
+        let factor =
+            prime - self.scale(other.basic) * inverse(other.scale(other.basic), prime) % prime;
         self.constant = (self.constant + factor * other.constant) % prime;
         if prime == 2 {
             return self.support ^= &other.support;
@@ -115,7 +117,8 @@ impl Eliminating {
             if !self.open.contains(row.basic) && !row.support.is_disjoint(&self.open) {
                 let mut row = std::mem::take(&mut self.rows[at]);
                 row.basic = row.support.intersection(&self.open).next().unwrap_or(row.basic);
-                let holders = self.rows.iter_mut().filter(|other| other.support.contains(row.basic));
+                let holders =
+                    self.rows.iter_mut().filter(|other| other.support.contains(row.basic));
                 holders.for_each(|other| other.clear(&row, self.prime));
                 self.rows[at] = row;
             }
@@ -133,14 +136,20 @@ impl Eliminating {
     }
 
     fn say_fixed(&self, d: &impl Snapshot, row: &Row, reason: &mut Reason) {
-        row.support.difference(&self.open).for_each(|at| reason.equal(&self.scope[at], self.scope[at].min(d)));
+        row.support
+            .difference(&self.open)
+            .for_each(|at| reason.equal(&self.scope[at], self.scope[at].min(d)));
     }
 
     fn force<D: Domains>(&self, d: &mut D, row: &Row) -> Narrowed {
         let (view, prime) = (&self.scope[row.basic], self.prime);
         let wanted = self.rest(row) * inverse(row.scale(row.basic), prime) % prime;
         if view.var().is_none_or(|var| d.max(var).abs_diff(d.min(var)) < MOST_LISTED) {
-            return view.retain(d, |it| residue(it, prime) == wanted, |d, _, it| self.say_fixed(d, row, it));
+            return view.retain(
+                d,
+                |it| residue(it, prime) == wanted,
+                |d, _, it| self.say_fixed(d, row, it),
+            );
         }
         let (min, max) = view.bounds(d);
         let least = min.saturating_add_unsigned((wanted + prime - residue(min, prime)) % prime);
@@ -167,7 +176,9 @@ impl<D: Domains> Propagator<D> for Eliminating {
         self.rebase();
         for row in &self.rows {
             match row.support.intersection_count(&self.open) {
-                0 if self.rest(row) != 0 => return Err(d.fail(|d, reason| self.say_fixed(d, row, reason))),
+                0 if self.rest(row) != 0 => {
+                    return Err(d.fail(|d, reason| self.say_fixed(d, row, reason)));
+                }
                 1 => self.force(d, row)?,
                 _ => {}
             }

@@ -1,8 +1,9 @@
 //! Two terms are equal.
 
 use super::bit_coding::BitCoding;
-use crate::model::{Var, 
-    Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator, Reason, Setup, Snapshot, View,
+use crate::model::{
+    Boxed, Constraint, Domains, Event, Form, Narrowed, Propagator, Reason, Setup, Snapshot, Var,
+    View,
 };
 
 /// Holes pass from one side to the other only while the bounds are closer than this.
@@ -28,7 +29,11 @@ impl Constraint for Equal {
             let span = |var: Var| setup.flat.max(var).abs_diff(setup.flat.min(var));
             let is_narrow = |view: &View| !matches!(*view, View::Affine { var, .. } if span(var) >= WIDEST_EXPLAINED);
             let passes_holes = !D::EXPLAINS || scope.iter().all(is_narrow);
-            return Some(Box::new(Wide { scope: scope.to_vec(), passes_holes, values: Vec::new() }));
+            return Some(Box::new(Wide {
+                scope: scope.to_vec(),
+                passes_holes,
+                values: Vec::new(),
+            }));
         };
         setup.is_idempotent = scope[0].var() != scope[1].var();
         Some(Box::new(Narrow(coding)))

@@ -4,10 +4,10 @@ pub(crate) mod abs;
 pub mod all_different;
 mod arithmetic;
 pub(crate) mod bit_coding;
-pub(crate) mod check;
-pub(crate) mod circuit;
 #[cfg(test)]
 pub(crate) mod brute_force;
+pub(crate) mod check;
+pub(crate) mod circuit;
 pub(crate) mod congruences;
 pub(crate) mod count;
 pub(crate) mod differences;

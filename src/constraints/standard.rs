@@ -2,8 +2,8 @@
 
 use super::all_different::{AllDifferent, MembersDiffer};
 use super::graph::{apart::Apart, connected::Connected, single_loop::SingleLoop};
-use super::scheduling::no_overlap::NoOverlap;
 use super::linear::{Linear, LinearUnequal};
+use super::scheduling::no_overlap::NoOverlap;
 use super::{abs::Abs, circuit::Circuit, count::Count, element::Element, equal::Equal};
 use super::{exact_cover::ExactCover, extreme::Extreme, lex_less::LexLess, ordered::Chain};
 use super::{permutation::Permutation, sequence::runs::Runs, table::Table};

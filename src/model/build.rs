@@ -97,7 +97,9 @@ impl Exprs {
     /// If one of two factors is a multiple of something: the scale, that thing, and the other factor.
     fn without_scale(&self, a: Expr, b: Expr) -> Option<(i64, Expr, Expr)> {
         [(a, b), (b, a)].into_iter().find_map(|(own, other)| match *self.node(own) {
-            Node::Linear { ref terms, offset: 0 } if terms.len() == 1 && terms[0].0 > 1 => Some((terms[0].0, terms[0].1, other)),
+            Node::Linear { ref terms, offset: 0 } if terms.len() == 1 && terms[0].0 > 1 => {
+                Some((terms[0].0, terms[0].1, other))
+            }
             _ => None,
         })
     }

@@ -44,7 +44,9 @@ impl Posted {
     pub fn as_sum(&self) -> Option<(Cow<'_, [i64]>, i128, i128)> {
         match self.constraint.form() {
             Form::Sum { scales, least, most } => Some((scales.into(), least, most)),
-            Form::Count { least, most } => Some((vec![1; self.scope.len()].into(), least.into(), most.into())),
+            Form::Count { least, most } => {
+                Some((vec![1; self.scope.len()].into(), least.into(), most.into()))
+            }
             Form::Equal => Some((Cow::Borrowed(&[1, -1]), 0, 0)),
             _ => None,
         }

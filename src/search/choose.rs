@@ -97,8 +97,11 @@ pub(super) fn with_plan(
         }
         Engine::Auto | Engine::Local => chooser.auto(&problem),
         Engine::Csp => chooser.csp(presolved(), "asked for"),
-        Engine::Learn => match chooser.few().and_then(|few| chooser.portfolio(&problem, Some(few))) {
-            Some(findings) => Ok(chooser.report(&findings, "asked for; propagation with clause learning".into())),
+        Engine::Learn => match chooser.few().and_then(|few| chooser.portfolio(&problem, Some(few)))
+        {
+            Some(findings) => {
+                Ok(chooser.report(&findings, "asked for; propagation with clause learning".into()))
+            }
             None => chooser.learn(presolved(), "asked for"),
         },
     }
@@ -122,7 +125,8 @@ impl Chooser<'_> {
         }
         let mut engines = vec![Engine::Learn];
         if request.engine != Engine::Learn {
-            engines.extend([Engine::Csp].into_iter().chain((!request.plain).then_some(Engine::Dlx)));
+            engines
+                .extend([Engine::Csp].into_iter().chain((!request.plain).then_some(Engine::Dlx)));
         }
         let suits_local = matches!(request.goal, Goal::One | Goal::Unique)
             && request.allows_short_cuts()
@@ -144,7 +148,12 @@ impl Chooser<'_> {
     }
 
     fn report(&mut self, findings: &Findings, reason: String) {
-        (self.run)(ChosenTree { tree: findings, engine: findings.engine.name(), reason, is_sorted: false });
+        (self.run)(ChosenTree {
+            tree: findings,
+            engine: findings.engine.name(),
+            reason,
+            is_sorted: false,
+        });
     }
 
     fn auto<'p>(&mut self, problem: &'p Problem<'p>) -> Result<(), Refusal> {
@@ -161,7 +170,8 @@ impl Chooser<'_> {
         let flat = problem.latest();
         let is_sorted_prefix = request.sorted && request.goal != Goal::Count;
         // With no rule left, backtracking just multiplies the sizes of the domains.
-        let has_rules = !flat.is_refuted && (!flat.constraints.is_empty() || !flat.clauses.is_empty());
+        let has_rules =
+            !flat.is_refuted && (!flat.constraints.is_empty() || !flat.clauses.is_empty());
         match has_rules.then(|| problem.matrix()).flatten() {
             Some(lowered) if !is_sorted_prefix || self.has_few_covers(lowered)? => {
                 cover::with_lowered(

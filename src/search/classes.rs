@@ -95,7 +95,8 @@ impl Search<'_> {
         if flat.vars().any(|var| flat.role(var) != FlatRole::Answer) {
             return Ok(false);
         }
-        let Ok(lowered) = lower(&flat, Lowering { direct_only: true, ..Lowering::default() }) else {
+        let Ok(lowered) = lower(&flat, Lowering { direct_only: true, ..Lowering::default() })
+        else {
             return Ok(false);
         };
         let Some(classes) = Distinct::of_model(&lowered, symmetries, settings(request), budget)?

@@ -23,7 +23,13 @@ pub(super) fn natural_matrix(flat: &Flat, merges_like: bool) -> Option<Lowered> 
     let options = flat.vars().map(|var| flat.size(var)).fold(0, u64::saturating_add);
     let is_suited = !flat.has_helpers() && options <= MOST_OPTIONS;
     is_suited
-        .then(|| lower(flat, Lowering { direct_only: !is_nearly_a_tiling(flat), merges_like, names: None }).ok())
+        .then(|| {
+            lower(
+                flat,
+                Lowering { direct_only: !is_nearly_a_tiling(flat), merges_like, names: None },
+            )
+            .ok()
+        })
         .flatten()
 }
 

@@ -8,13 +8,13 @@ use super::judge::Judge;
 use super::run::{self, Sieve, Tally, Wrong};
 use super::textbook;
 use super::{
-    Engine, Format, Found, Observer, Outcome, Request, Shard, Stats, Status, SymmetryGroup, cover, local,
-    optimise,
+    Engine, Format, Found, Observer, Outcome, Request, Shard, Stats, Status, SymmetryGroup, cover,
+    local, optimise,
 };
 use crate::base::{Diagnostic, Instant};
 use crate::data::matrix::Matrix;
 use crate::engine::{Budget, Count, Halt};
-use crate::model::{Sense, Goal, Model};
+use crate::model::{Goal, Model, Sense};
 
 /// Searches a model. Each solution is checked against it, formatted, and then reported in order.
 pub(crate) fn solve(
@@ -69,7 +69,16 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(request: &'a Request, format: &'a Format<'a>, observer: &'a mut dyn Observer) -> Self {
         let (tally, stats) = Default::default();
-        Self { request, format, observer, tally, stats, objective: None, bound: None, symmetries: None }
+        Self {
+            request,
+            format,
+            observer,
+            tally,
+            stats,
+            objective: None,
+            bound: None,
+            symmetries: None,
+        }
     }
 
     fn model(&mut self, model: &Model, judge: &Judge) -> Result<(), Refusal> {

@@ -37,7 +37,8 @@ pub(super) fn best(
         && !request.distinct;
     let shard = if is_shared { request.shard } else { Shard::WHOLE };
     let restrict = |flat: &mut Flat| keep_share(flat, shard);
-    let spares = if request.plain || request.engine == Engine::Dlx { Spares::Keep } else { Spares::Drop };
+    let spares =
+        if request.plain || request.engine == Engine::Dlx { Spares::Keep } else { Spares::Drop };
     let problem = Problem::new(model, request, spares, is_shared.then_some(&restrict));
     if problem.flat().objective.is_none() {
         return Ok(None);
@@ -141,7 +142,11 @@ impl Record<'_, '_> {
         if !is_shared && budget.check().is_ok() && budget.max_nodes != Some(0) {
             self.try_hints(problem.flat());
         }
-        let parts = if is_shared || request.plain { Vec::new() } else { independent_parts(problem.whole()) };
+        let parts = if is_shared || request.plain {
+            Vec::new()
+        } else {
+            independent_parts(problem.whole())
+        };
         if parts.is_empty() {
             return self.run(problem, engines, u64::MAX, budget).map(drop);
         }
@@ -158,7 +163,8 @@ impl Record<'_, '_> {
 
     /// Makes each part as good as it can be, with the others held. That makes the whole optimal.
     fn by_parts(&mut self, parts: &[Vec<Var>], engines: &[Engine]) -> Result<(), Halt> {
-        let engines: Vec<Engine> = engines.iter().copied().filter(|&it| it != Engine::Local).collect();
+        let engines: Vec<Engine> =
+            engines.iter().copied().filter(|&it| it != Engine::Local).collect();
         self.is_whole = false;
         for own in 0..parts.len() {
             let codes = self.best.as_ref().map(|best| best.assignment.clone()).unwrap_or_default();
@@ -166,7 +172,12 @@ impl Record<'_, '_> {
                 let others = parts[..own].iter().chain(&parts[own + 1..]).flatten();
                 others.for_each(|&var| flat.cut(Fact::equal(var, codes[var.index()])));
             };
-            let problem = Problem::new(self.model, self.search.request, Spares::DropDominated, Some(&hold_others));
+            let problem = Problem::new(
+                self.model,
+                self.search.request,
+                Spares::DropDominated,
+                Some(&hold_others),
+            );
             self.run(&problem, &engines, u64::MAX, &self.search.budget())?;
         }
         self.search.stats.reason += &format!(", on {} independent parts", parts.len());
@@ -174,7 +185,13 @@ impl Record<'_, '_> {
     }
 
     /// Says whether the portfolio came to its end within the work.
-    fn run<'p>(&mut self, problem: &'p Problem<'p>, engines: &[Engine], work: u64, budget: &Budget) -> Result<bool, Halt> {
+    fn run<'p>(
+        &mut self,
+        problem: &'p Problem<'p>,
+        engines: &[Engine],
+        work: u64,
+        budget: &Budget,
+    ) -> Result<bool, Halt> {
         let mut portfolio = Portfolio::new(problem, engines, Aim::Optimum);
         self.best.iter().for_each(|best| portfolio.beat(&best.assignment, best.objective));
         let Some(findings) = portfolio.run(work, budget, self) else { return Ok(false) };

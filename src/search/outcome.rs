@@ -92,7 +92,8 @@ impl Outcome {
             status: Status::Stopped,
             solutions: Count::ZERO,
             halt: Some(halt),
-            objective: None, bound: None,
+            objective: None,
+            bound: None,
             symmetries: None,
             stats: Stats::default(),
         }

@@ -116,7 +116,8 @@ impl<'a> Citation<'a> {
 
     /// The square that it is about: its clue's, or its one loop value that is a position.
     pub(crate) fn position(&self) -> Option<Position> {
-        let keys = self.clue.iter().map(|clue| &clue.key).chain(self.bindings.iter().map(|it| &it.1));
+        let keys =
+            self.clue.iter().map(|clue| &clue.key).chain(self.bindings.iter().map(|it| &it.1));
         let mut positions = keys.filter_map(Value::as_position);
         positions.next().filter(|_| positions.next().is_none())
     }

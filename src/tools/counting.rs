@@ -45,9 +45,20 @@ pub(crate) fn counting(
     rules.sort_unstable();
     let Some(all) = among(rules)? else { return Ok(None) };
     let mut is_used = vec![false; all.rules.len()];
-    all.argument.rows.iter().filter_map(|(_, row)| row.rule).for_each(|at| is_used[at as usize] = true);
-    let is_cut = |rule: usize| matches!(model.exprs.support(model.rules[rule].condition), Support::One(_));
-    let fewer: Vec<usize> = all.rules.iter().zip(is_used).filter(|&(&it, is_used)| is_used || is_cut(it)).map(|it| *it.0).collect();
+    all.argument
+        .rows
+        .iter()
+        .filter_map(|(_, row)| row.rule)
+        .for_each(|at| is_used[at as usize] = true);
+    let is_cut =
+        |rule: usize| matches!(model.exprs.support(model.rules[rule].condition), Support::One(_));
+    let fewer: Vec<usize> = all
+        .rules
+        .iter()
+        .zip(is_used)
+        .filter(|&(&it, is_used)| is_used || is_cut(it))
+        .map(|it| *it.0)
+        .collect();
     Ok(if fewer.len() < all.rules.len() { among(fewer)?.or(Some(all)) } else { Some(all) })
 }
 
@@ -61,12 +72,28 @@ impl Counting {
         let mut text = String::new();
         for (at, &(column, scale)) in row.terms.iter().enumerate() {
             let sign = match (at, scale < 0) {
-                (0, is_negative) => if is_negative { "-" } else { "" },
-                (_, is_negative) => if is_negative { " - " } else { " + " },
+                (0, is_negative) => {
+                    if is_negative {
+                        "-"
+                    } else {
+                        ""
+                    }
+                }
+                (_, is_negative) => {
+                    if is_negative {
+                        " - "
+                    } else {
+                        " + "
+                    }
+                }
             };
-            let times = if scale.abs() == 1 { String::new() } else { format!("{} * ", scale.abs()) };
+            let times =
+                if scale.abs() == 1 { String::new() } else { format!("{} * ", scale.abs()) };
             if row.terms.len() <= most_terms || at < 2 || at + 1 == row.terms.len() {
-                text += &format!("{sign}{times}{}", self.term(model, self.argument.columns[column as usize]));
+                text += &format!(
+                    "{sign}{times}{}",
+                    self.term(model, self.argument.columns[column as usize])
+                );
             } else if at == 2 {
                 text += " + …";
             }
@@ -81,9 +108,15 @@ impl Counting {
             return format!("part{}", var.index() - model.variables.len() + 1);
         };
         match column {
-            Column::Indicator(fact) if !self.flat.is_boolean(var) || variable.domain.value(1).as_int() != Some(1) => {
+            Column::Indicator(fact)
+                if !self.flat.is_boolean(var) || variable.domain.value(1).as_int() != Some(1) =>
+            {
                 let sign = if fact.relation == Relation::Equal { "==" } else { ">=" };
-                format!("({} {sign} {})", model.name_of(var), variable.domain.value(fact.value).quoted())
+                format!(
+                    "({} {sign} {})",
+                    model.name_of(var),
+                    variable.domain.value(fact.value).quoted()
+                )
             }
             _ => model.name_of(var),
         }
@@ -94,7 +127,10 @@ impl Counting {
         let mut groups: IndexMap<(String, i64), Vec<&Row>> = IndexMap::new();
         for (weight, row) in &self.argument.rows {
             let title = self.rule_of(row).map(|rule| Citation::new(model, rule).title());
-            groups.entry((title.unwrap_or("each unknown has one value".into()), *weight)).or_default().push(row);
+            groups
+                .entry((title.unwrap_or("each unknown has one value".into()), *weight))
+                .or_default()
+                .push(row);
         }
         let mut text = String::from("Counting shows it. Add these up, each times its weight:\n");
         for ((title, weight), rows) in groups {
@@ -103,32 +139,43 @@ impl Counting {
             let side = if weight > 0 { "least" } else { "most" };
             let sums = match rows.len() {
                 1 => first,
-                many => format!("{} like {first}; together at {side} {}", counted(many, "sum"), with_commas(total)),
+                many => format!(
+                    "{} like {first}; together at {side} {}",
+                    counted(many, "sum"),
+                    with_commas(total)
+                ),
             };
             text += &format!("  {weight:+}  {title}\n        {sums}\n");
         }
         let Argument { needed, possible, .. } = self.argument;
-        text += &format!("The total must be at least {}, but can be at most {}.\n", with_commas(needed), with_commas(possible));
+        text += &format!(
+            "So the total is at least {}. But whatever values the unknowns take, it is at most {}.\n",
+            with_commas(needed),
+            with_commas(possible)
+        );
         printable(&text).into_owned()
     }
 
     pub(crate) fn json(&self, model: &Model) -> serde_json::Value {
         let sum = |(weight, row): &(i64, Row)| {
-            let mut object = self.rule_of(row).map(|rule| Citation::new(model, rule).json()).unwrap_or_default();
+            let mut object =
+                self.rule_of(row).map(|rule| Citation::new(model, rule).json()).unwrap_or_default();
             object.insert("weight".into(), json!(weight));
             object.insert("sum".into(), self.inequality(model, *weight, row, usize::MAX).into());
             object.extend(row.place.map(|place| ("place".into(), json_value(&place.into()))));
             object
         };
         let Argument { rows, needed, possible, .. } = &self.argument;
-        let [needed, possible] = [needed, possible].map(|it| i64::try_from(*it).map_or_else(|_| json!(it.to_string()), Into::into));
+        let [needed, possible] = [needed, possible]
+            .map(|it| i64::try_from(*it).map_or_else(|_| json!(it.to_string()), Into::into));
         json!({"sums": rows.iter().map(sum).collect::<Vec<_>>(), "at_least": needed, "at_most": possible})
     }
 
     /// The weight of each square, if every rule's rows are about different squares of a board.
     pub(crate) fn board(&self, model: &Model) -> Option<Value> {
         let square = |(weight, row): &(i64, Row)| {
-            let place = row.place.or_else(|| Citation::new(model, self.rule_of(row)?).position())?;
+            let place =
+                row.place.or_else(|| Citation::new(model, self.rule_of(row)?).position())?;
             Some((place.into(), Value::from(*weight)))
         };
         let rows = self.argument.rows.iter().filter(|(_, row)| row.rule.is_some());

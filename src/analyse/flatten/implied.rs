@@ -1,6 +1,5 @@
 //! Consequences of several constraints together, which no one propagator would see.
 
-
 use rustc_hash::FxHashMap;
 
 use crate::model::{Fact, Flat, Form, Var, View};

@@ -17,7 +17,9 @@ pub(super) fn as_shifted(exprs: &Exprs, expr: Expr) -> Option<(Option<Var>, i128
         Node::Const(value) => Some((None, value.into())),
         Node::Var(var) => Some((Some(var), 0)),
         Node::Linear { ref terms, offset } => match terms[..] {
-            [(1, term)] => as_shifted(exprs, term).map(|(var, inner)| (var, inner + i128::from(offset))),
+            [(1, term)] => {
+                as_shifted(exprs, term).map(|(var, inner)| (var, inner + i128::from(offset)))
+            }
             _ => None,
         },
         _ => None,
@@ -34,20 +36,26 @@ pub(super) struct Precedence {
 
 impl Precedence {
     pub(super) fn of(exprs: &Exprs, condition: Expr, truth: bool) -> Option<Self> {
-        let Node::Compare(comparison @ (Comparison::Less | Comparison::AtMost), a, b) = *exprs.node(condition)
+        let Node::Compare(comparison @ (Comparison::Less | Comparison::AtMost), a, b) =
+            *exprs.node(condition)
         else {
             return None;
         };
         let ((a, p), (b, q)) = (as_shifted(exprs, a)?, as_shifted(exprs, b)?);
         let gap = p - q + i128::from(comparison == Comparison::Less);
-        Some(if truth { Self { earlier: a, gap, later: b } } else { Self { earlier: b, gap: 1 - gap, later: a } })
+        Some(if truth {
+            Self { earlier: a, gap, later: b }
+        } else {
+            Self { earlier: b, gap: 1 - gap, later: a }
+        })
     }
 
     /// If the other puts the same two variables the other way round: those, and the gap after each.
     pub(super) fn exclusive_with(self, other: Self) -> Option<([Var; 2], [i64; 2])> {
         let (a, b) = self.earlier.zip(self.later).filter(|(a, b)| a != b)?;
         let gaps = [i64::try_from(self.gap).ok()?, i64::try_from(other.gap).ok()?];
-        let is_exclusive = (other.earlier, other.later) == (self.later, self.earlier) && gaps[0].min(gaps[1]) > 0;
+        let is_exclusive =
+            (other.earlier, other.later) == (self.later, self.earlier) && gaps[0].min(gaps[1]) > 0;
         is_exclusive.then_some(([a, b], gaps))
     }
 }
@@ -72,10 +80,12 @@ fn few_options(exprs: &Exprs, condition: Expr, truth: bool) -> Option<SmallVec<[
 /// would only say the same again, so together they have no more pairs than there are arcs.
 pub(super) fn large_cliques(nodes: usize, arcs: Vec<[u32; 2]>) -> impl Iterator<Item = Vec<u32>> {
     let mut room = arcs.len();
-    clique_cover(nodes, arcs.into_iter()).into_iter().filter(|clique| clique.len() > 2).map_while(move |clique| {
-        room = room.checked_sub(clique.len() * (clique.len() - 1) / 2)?;
-        Some(clique)
-    })
+    clique_cover(nodes, arcs.into_iter()).into_iter().filter(|clique| clique.len() > 2).map_while(
+        move |clique| {
+            room = room.checked_sub(clique.len() * (clique.len() - 1) / 2)?;
+            Some(clique)
+        },
+    )
 }
 
 impl Flattener<'_> {
@@ -105,20 +115,30 @@ impl Flattener<'_> {
             return;
         }
         let starts = |posted: &Posted| {
-            let mut vars: Vec<u32> =
-                posted.scope[..posted.scope.len() / 2].iter().filter_map(|it| Some(it.var()?.0)).collect();
+            let mut vars: Vec<u32> = posted.scope[..posted.scope.len() / 2]
+                .iter()
+                .filter_map(|it| Some(it.var()?.0))
+                .collect();
             vars.sort_unstable();
             vars
         };
-        let machines = self.flat.constraints.iter().filter(|it| it.certain_form() == Form::NoOverlap);
+        let machines =
+            self.flat.constraints.iter().filter(|it| it.certain_form() == Form::NoOverlap);
         let known: FxHashSet<Vec<u32>> = machines.map(starts).collect();
         let pairs = self.gaps.keys().map(|(a, b)| [a.0, b.0]).collect();
-        for clique in large_cliques(self.flat.written, pairs).filter(|clique| !known.contains(clique)) {
+        for clique in
+            large_cliques(self.flat.written, pairs).filter(|clique| !known.contains(clique))
+        {
             let duration = |&own: &u32| {
-                let gaps = clique.iter().filter_map(|&other| self.gaps.get(&(Var(own), Var(other))));
+                let gaps =
+                    clique.iter().filter_map(|&other| self.gaps.get(&(Var(own), Var(other))));
                 View::Constant(gaps.map(|gap| gap.0).min().unwrap_or(0))
             };
-            let scope = clique.iter().map(|&it| Var(it).into()).chain(clique.iter().map(duration)).collect();
+            let scope = clique
+                .iter()
+                .map(|&it| Var(it).into())
+                .chain(clique.iter().map(duration))
+                .collect();
             self.rule = self.gaps[&(Var(clique[0]), Var(clique[1]))].1;
             self.post(Machine, scope, Fact::TRUE);
         }

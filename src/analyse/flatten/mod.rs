@@ -18,6 +18,8 @@ mod resources;
 mod sight;
 mod sums;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use rustc_hash::FxHashMap;
@@ -80,7 +82,7 @@ pub(crate) fn flatten(model: &Model, options: Flattening) -> Flat {
     flattener.finish_regions();
     if !options.plain {
         flattener.add_machines();
-        if crate::knob("PACK", 1.0) > 0.0 { flattener.add_packings(model); }
+        flattener.add_packings(model);
     }
     let Flattener { mut flat, differences, sums, .. } = flattener;
     cliques::post(&mut flat, differences, !options.plain);

@@ -25,7 +25,9 @@ impl Packing {
     /// What follows from it holds whichever variables are taken as one corner. Those that are declared
     /// in the same order are the likeliest to be.
     pub(super) fn note(&mut self, exprs: &Exprs, sides: [Expr; 4], truth: bool, rule: u32) {
-        let [Some(a), Some(b), Some(c), Some(d)] = sides.map(|side| Precedence::of(exprs, side, truth)) else {
+        let [Some(a), Some(b), Some(c), Some(d)] =
+            sides.map(|side| Precedence::of(exprs, side, truth))
+        else {
             return;
         };
         let mut sides = [a, b, c, d];
@@ -33,7 +35,8 @@ impl Packing {
         let axes = sides[0].exclusive_with(sides[1]).zip(sides[2].exclusive_with(sides[3]));
         let Some(((xs, widths), (ys, heights))) = axes else { return };
         let ends = [0, 1].map(|at| self.corners.insert_full([xs[at], ys[at]]).0 as u32);
-        self.gaps.extend([0, 1].map(|at| ([ends[at], ends[1 - at]], ([widths[at], heights[at]], rule))));
+        self.gaps
+            .extend([0, 1].map(|at| ([ends[at], ends[1 - at]], ([widths[at], heights[at]], rule))));
     }
 }
 
@@ -44,26 +47,36 @@ impl Flattener<'_> {
             self.rule = gaps[&[clique[0], clique[1]]].1;
             let side = |axis: usize| {
                 let own = |&at: &u32| {
-                    let sizes = clique.iter().filter_map(|&other| Some(gaps.get(&[at, other])?.0[axis]));
+                    let sizes =
+                        clique.iter().filter_map(|&other| Some(gaps.get(&[at, other])?.0[axis]));
                     (corners[at as usize][axis], sizes.min().unwrap_or(0))
                 };
                 clique.iter().map(own).collect::<Vec<(Var, i64)>>()
             };
             let sides = [0, 1].map(side);
-            (0..2).for_each(|axis| _ = self.require_projection(model, &sides[axis], &sides[1 - axis]));
+            (0..2).for_each(|axis| {
+                _ = self.require_projection(model, &sides[axis], &sides[1 - axis])
+            });
         }
     }
 
     /// Each rectangle has a start and a size `along` the axis, and `across` it.
-    fn require_projection(&mut self, model: &Model, along: &[(Var, i64)], across: &[(Var, i64)]) -> Option<()> {
+    fn require_projection(
+        &mut self,
+        model: &Model,
+        along: &[(Var, i64)],
+        across: &[(Var, i64)],
+    ) -> Option<()> {
         let exprs = &mut self.exprs;
         let mut shifted = |var: Var, offset: i64| {
             let own = exprs.variable(var, model.variables[var.index()].domain.bounds());
             exprs.linear([(1, own)], offset).ok()
         };
         let foot = across.iter().map(|&(var, _)| self.flat.min(var)).min()?;
-        let mut scope: Vec<Expr> = along.iter().map(|&(var, _)| shifted(var, 0)).collect::<Option<_>>()?;
-        let ends: Vec<Expr> = across.iter().map(|&(var, size)| shifted(var, size)).collect::<Option<_>>()?;
+        let mut scope: Vec<Expr> =
+            along.iter().map(|&(var, _)| shifted(var, 0)).collect::<Option<_>>()?;
+        let ends: Vec<Expr> =
+            across.iter().map(|&(var, size)| shifted(var, size)).collect::<Option<_>>()?;
         scope.extend(along.iter().chain(across).map(|&(_, size)| exprs.constant(size)));
         let top = exprs.max(ends);
         scope.push(exprs.linear([(1, top)], foot.checked_neg()?).ok()?);

@@ -40,23 +40,31 @@ type Tasks = BTreeMap<Var, (i128, i64)>;
 
 impl Load {
     fn of(exprs: &Exprs, rule: usize, condition: Expr) -> Option<Self> {
-        let Node::Compare(comparison @ (Comparison::AtMost | Comparison::Less), sum, limit) = *exprs.node(condition)
+        let Node::Compare(comparison @ (Comparison::AtMost | Comparison::Less), sum, limit) =
+            *exprs.node(condition)
         else {
             return None;
         };
-        let (Node::Linear { terms, offset }, Some(limit)) = (exprs.node(sum), exprs.as_constant(limit)) else {
+        let (Node::Linear { terms, offset }, Some(limit)) =
+            (exprs.node(sum), exprs.as_constant(limit))
+        else {
             return None;
         };
         matches!(exprs.node(terms[0].1), Node::All(_) | Node::Compare(..)).then_some(())?;
         let links = |term: Expr| match exprs.node(term) {
-            Node::All(parts) if parts.len() == 2 => {
-                Some([Precedence::of(exprs, parts[0], true)?, Precedence::of(exprs, parts[1], true)?].to_vec())
-            }
+            Node::All(parts) if parts.len() == 2 => Some(
+                [Precedence::of(exprs, parts[0], true)?, Precedence::of(exprs, parts[1], true)?]
+                    .to_vec(),
+            ),
             _ => Some(vec![Precedence::of(exprs, term, true)?]),
         };
         // A task is running at its own start.
-        let is_sure = |term: Expr| links(term).is_some_and(|all| all.iter().all(|it| it.earlier == it.later && it.gap <= 0));
-        let (sure, terms): (Vec<(i64, Expr)>, Vec<_>) = terms.iter().partition(|term| is_sure(term.1));
+        let is_sure = |term: Expr| {
+            links(term)
+                .is_some_and(|all| all.iter().all(|it| it.earlier == it.later && it.gap <= 0))
+        };
+        let (sure, terms): (Vec<(i64, Expr)>, Vec<_>) =
+            terms.iter().partition(|term| is_sure(term.1));
         let first = *links(terms.first()?.1)?.first()?;
         let is_shared = |var: &Option<Var>| {
             let has = |it: &Precedence| it.earlier == *var || it.later == *var;
@@ -77,7 +85,10 @@ impl Load {
         };
         let mut terms: Vec<Running> = terms.iter().map(running).collect::<Option<_>>()?;
         terms.sort_unstable();
-        let room = i128::from(limit) - i128::from(*offset) - sure.iter().map(|term| i128::from(term.0)).sum::<i128>() - i128::from(comparison == Comparison::Less);
+        let room = i128::from(limit)
+            - i128::from(*offset)
+            - sure.iter().map(|term| i128::from(term.0)).sum::<i128>()
+            - i128::from(comparison == Comparison::Less);
         terms.is_sorted_by(|a, b| a.start < b.start).then_some(Self { rule, clock, terms, room })
     }
 
@@ -89,13 +100,17 @@ impl Load {
     /// Whether it says just that these tasks are within the capacity at `time` past its clock.
     fn is_check(&self, tasks: &Tasks, capacity: i128, time: i128, d: &impl Snapshot) -> bool {
         let (mut terms, mut room) = (self.terms.iter().peekable(), capacity);
-        let bounds = |var: Option<Var>| var.map_or((0, 0), |it| (d.min(it).into(), d.max(it).into()));
+        let bounds =
+            |var: Option<Var>| var.map_or((0, 0), |it| (d.min(it).into(), d.max(it).into()));
         for (&start, &(duration, need)) in tasks {
             let (own, clock): ((i128, i128), _) = (bounds(Some(start)), bounds(self.clock));
-            let (min, max) = if Some(start) == self.clock { (0, 0) } else { (own.0 - clock.1, own.1 - clock.0) };
+            let (min, max) =
+                if Some(start) == self.clock { (0, 0) } else { (own.0 - clock.1, own.1 - clock.0) };
             let wanted = ((time + 1 - duration).max(min), time.min(max));
             let written = terms.next_if(|term| term.start == start);
-            let span = |it: &Running| (it.first.map_or(min, |it| it.max(min)), it.last.map_or(max, |it| it.min(max)));
+            let span = |it: &Running| {
+                (it.first.map_or(min, |it| it.max(min)), it.last.map_or(max, |it| it.min(max)))
+            };
             match written.map(|term| (term.need, span(term))) {
                 Some(term) if term == (need, wanted) => {}
                 Some((_, span)) if span.0 > span.1 && wanted.0 > wanted.1 => {}
@@ -145,7 +160,9 @@ impl Flattener<'_> {
                 None => families.push_mut(Family::default()).add(load),
             }
         }
-        for Family { loads, mut tasks } in families.into_iter().filter(|it| it.loads.len() >= FEWEST_RULES) {
+        for Family { loads, mut tasks } in
+            families.into_iter().filter(|it| it.loads.len() >= FEWEST_RULES)
+        {
             tasks.retain(|_, task| task.0 > 0);
             let capacity = loads.iter().map(|load| load.room).max().unwrap_or(0);
             let found = match loads[0].clock {
@@ -153,34 +170,52 @@ impl Flattener<'_> {
                 None => self.by_times(&loads, &tasks, capacity),
             };
             let Some((constraint, capacity, checks)) = found else { continue };
-            let sizes = tasks.values().map(|task| task.0).chain(tasks.values().map(|task| task.1.into()));
-            let Ok(sizes) = sizes.chain([capacity]).map(i64::try_from).collect::<Result<Vec<i64>, _>>() else {
+            let sizes =
+                tasks.values().map(|task| task.0).chain(tasks.values().map(|task| task.1.into()));
+            let Ok(sizes) =
+                sizes.chain([capacity]).map(i64::try_from).collect::<Result<Vec<i64>, _>>()
+            else {
                 continue;
             };
-            let start = |&var: &Var| self.exprs.variable(var, model.variables[var.index()].domain.bounds());
+            let start =
+                |&var: &Var| self.exprs.variable(var, model.variables[var.index()].domain.bounds());
             let mut scope: Vec<Expr> = tasks.keys().map(start).collect();
             scope.extend(sizes.into_iter().map(|size| self.exprs.constant(size)));
             let whole = self.exprs.holds(constraint, scope);
             self.rule = checks[0] as u32;
             self.require(whole, true, Fact::TRUE);
-            checks.into_iter().for_each(|rule| self.notes(model.rules[rule].condition).is_required[1] = true);
+            checks
+                .into_iter()
+                .for_each(|rule| self.notes(model.rules[rule].condition).is_required[1] = true);
         }
     }
 
     /// The load is greatest when some task starts, so a check at each start is a check at all times.
-    fn by_starts(&self, loads: &[Load], tasks: &Tasks) -> Option<(SharedConstraint, i128, Vec<usize>)> {
+    fn by_starts(
+        &self,
+        loads: &[Load],
+        tasks: &Tasks,
+    ) -> Option<(SharedConstraint, i128, Vec<usize>)> {
         let own = |load: &Load| Some(load.room + i128::from(tasks.get(&load.clock?)?.1));
         let capacity = loads.iter().find_map(own).filter(|&capacity| capacity >= 0)?;
-        let checks: Vec<&Load> = loads.iter().filter(|it| it.is_check(tasks, capacity, 0, &self.flat)).collect();
+        let checks: Vec<&Load> =
+            loads.iter().filter(|it| it.is_check(tasks, capacity, 0, &self.flat)).collect();
         let is_checked = |start: &Var| checks.iter().any(|load| load.clock == Some(*start));
         let rules = checks.iter().map(|load| load.rule).collect();
         tasks.keys().all(is_checked).then(|| (Cumulative.into(), capacity, rules))
     }
 
     /// The longest run of times that are each checked.
-    fn by_times(&self, loads: &[Load], tasks: &Tasks, capacity: i128) -> Option<(SharedConstraint, i128, Vec<usize>)> {
+    fn by_times(
+        &self,
+        loads: &[Load],
+        tasks: &Tasks,
+        capacity: i128,
+    ) -> Option<(SharedConstraint, i128, Vec<usize>)> {
         let check = |load: &Load| {
-            load.time().filter(|&time| load.is_check(tasks, capacity, time, &self.flat)).map(|it| (it, load.rule))
+            load.time()
+                .filter(|&time| load.is_check(tasks, capacity, time, &self.flat))
+                .map(|it| (it, load.rule))
         };
         let mut checks: Vec<(i128, usize)> = loads.iter().filter_map(check).collect();
         checks.sort_unstable();

@@ -64,14 +64,20 @@ impl Flattener<'_> {
     /// are functions of the result. So a pair of unknowns indexes a table.
     pub(super) fn define_pair(&mut self, first: i64, scope: &[View], result: &View) -> Option<()> {
         let (index, options) = scope.split_first()?;
-        let other = options[0].var().filter(|&var| options.iter().all(|it| it.var() == Some(var)))?;
-        let pair = result.var().filter(|&var| *result == var.into() && var.index() >= self.flat.written)?;
+        let other =
+            options[0].var().filter(|&var| options.iter().all(|it| it.var() == Some(var)))?;
+        let pair = result
+            .var()
+            .filter(|&var| *result == var.into() && var.index() >= self.flat.written)?;
         let (min, span) = (self.flat.min(pair), self.span(pair));
-        (span < WIDEST_PAIR && self.span(other) <= span && self.spend(span) && crate::knob("PAIR", 1.0) > 0.0).then_some(())?;
+        (span < WIDEST_PAIR && self.span(other) <= span && self.spend(span)).then_some(())?;
         let mut meanings: Vec<Option<[i64; 2]>> = vec![None; span as usize + 1];
-        for (key, option) in (first..).zip(options).filter(|&(key, _)| index.contains(&self.flat, key)) {
+        for (key, option) in
+            (first..).zip(options).filter(|&(key, _)| index.contains(&self.flat, key))
+        {
             for code in self.flat.codes(other) {
-                let meaning = meanings.get_mut(usize::try_from(option.at(code).checked_sub(min)?).ok()?)?;
+                let meaning =
+                    meanings.get_mut(usize::try_from(option.at(code).checked_sub(min)?).ok()?)?;
                 meaning.replace([key, code]).is_none().then_some(())?;
             }
         }

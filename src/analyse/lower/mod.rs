@@ -115,9 +115,14 @@ impl Lowered {
     pub(crate) fn assign(&self, options: &[i64], assignment: &mut Vec<i64>) {
         assignment.clone_from(&self.defaults);
         let mut takers: FxHashMap<Var, Var> = FxHashMap::default();
-        for &(mut var, code) in options.iter().filter_map(|&option| self.meanings.get(option as usize)) {
+        for &(mut var, code) in
+            options.iter().filter_map(|&option| self.meanings.get(option as usize))
+        {
             if self.next_like.contains_key(&var) {
-                var = *takers.entry(var).and_modify(|last| *last = self.next_like[last]).or_insert(var);
+                var = *takers
+                    .entry(var)
+                    .and_modify(|last| *last = self.next_like[last])
+                    .or_insert(var);
             }
             assignment[var.index()] = code;
         }
@@ -287,10 +292,14 @@ impl<'a> Builder<'a> {
             };
             // Two that share their options must not be able to take the same one.
             let is_exclusive = |&option: &usize| {
-                held[option].iter().any(|(_, it)| it.colour == 0 && self.items[it.item as usize].bounds().1 == 1)
+                held[option]
+                    .iter()
+                    .any(|(_, it)| it.colour == 0 && self.items[it.item as usize].bounds().1 == 1)
             };
             if merges_like && kind == Some(Item::ONCE) && live.iter().all(is_exclusive) {
-                let contents = |&option: &usize| (self.codes[option], held[option].iter().map(|it| it.1).collect());
+                let contents = |&option: &usize| {
+                    (self.codes[option], held[option].iter().map(|it| it.1).collect())
+                };
                 let key: Vec<(i64, Vec<Entry>)> = live.iter().map(contents).collect();
                 let (item, last) = leaders.entry(key).or_insert((self.items.len(), var));
                 if *last != var {

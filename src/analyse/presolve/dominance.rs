@@ -61,7 +61,8 @@ fn uses(flat: &Flat) -> Vec<Use> {
 
 fn cuts(var: Var, uses: &[&Use], flat: &Flat) -> Vec<Fact> {
     let is_as_good = |new: i64, old: i64| {
-        uses.iter().all(|(view, way)| [*way, Ordering::Equal].contains(&view.at(new).cmp(&view.at(old))))
+        uses.iter()
+            .all(|(view, way)| [*way, Ordering::Equal].contains(&view.at(new).cmp(&view.at(old))))
     };
     let (min, max) = (flat.min(var), flat.max(var));
     if flat.size(var) > MOST_COMPARED {
@@ -70,7 +71,11 @@ fn cuts(var: Var, uses: &[&Use], flat: &Flat) -> Vec<Fact> {
             view => matches!(view, View::Affine { .. }),
         };
         let ends = [(min, max), (max, min)].into_iter().filter(|_| uses.iter().all(is_monotone));
-        return ends.filter(|&(new, old)| is_as_good(new, old)).take(1).map(|it| Fact::equal(var, it.0)).collect();
+        return ends
+            .filter(|&(new, old)| is_as_good(new, old))
+            .take(1)
+            .map(|it| Fact::equal(var, it.0))
+            .collect();
     }
     let (mut kept, mut cuts): (Vec<i64>, _) = (flat.codes(var).collect(), Vec::new());
     for at in (0..kept.len()).rev() {

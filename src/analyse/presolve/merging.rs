@@ -22,7 +22,8 @@ pub(super) fn merge_equals(flat: &mut Flat) -> Gain {
     let equations = flat.constraints.iter().filter(is_equation);
     let equations = equations.map(|it| ([it.scope[0].clone(), it.scope[1].clone()], it.rule));
     let equations: Vec<([View; 2], u32)> = equations.chain(equivalences(flat)).collect();
-    let merged = equations.into_iter().filter_map(|(sides, rule)| merger.merge(sides, rule, flat)).count();
+    let merged =
+        equations.into_iter().filter_map(|(sides, rule)| merger.merge(sides, rule, flat)).count();
     if merged == 0 || flat.is_refuted {
         return Gain::Nothing;
     }
@@ -68,7 +69,8 @@ impl Merger {
         if (self.sizes[a.index()], b) > (self.sizes[b.index()], a) {
             sides.swap(0, 1);
         }
-        let (var, view) = solved(&sides[0], &sides[1], flat).or_else(|| solved(&sides[1], &sides[0], flat))?;
+        let (var, view) =
+            solved(&sides[0], &sides[1], flat).or_else(|| solved(&sides[1], &sides[0], flat))?;
         let own = flat.variables[var.index()].clone();
         let holes = own.holes.iter().map(|&hole| (Relation::Unequal, hole));
         let above = own.max.checked_add(1).map(|next| (Relation::Below, next));
@@ -98,10 +100,15 @@ impl Merger {
 /// The variable of `own`, and the view that it equals when the two are equal.
 fn solved(own: &View, other: &View, flat: &Flat) -> Option<(Var, View)> {
     match (own, other) {
-        (&View::Fact(fact), &View::Fact(other)) if flat.is_boolean(fact.var) && flat.truth(fact).is_none() => {
+        (&View::Fact(fact), &View::Fact(other))
+            if flat.is_boolean(fact.var) && flat.truth(fact).is_none() =>
+        {
             Some((fact.var, other.is(fact.holds(1)).into()))
         }
-        (&View::Affine { var, scale: sign @ (1 | -1), offset }, &View::Affine { scale: 1 | -1, .. }) => {
+        (
+            &View::Affine { var, scale: sign @ (1 | -1), offset },
+            &View::Affine { scale: 1 | -1, .. },
+        ) => {
             let inverse = View::Affine { var, scale: sign, offset: offset.checked_mul(-sign)? };
             Some((var, composed(&inverse, other, flat)?))
         }
@@ -114,13 +121,21 @@ fn composed(outer: &View, inner: &View, flat: &Flat) -> Option<View> {
     match (outer, inner) {
         (&View::Fact(fact), _) => inner.fact(fact.relation, fact.value).map(View::from),
         (&View::Affine { scale: 1, offset: 0, .. }, _) => Some(inner.clone()),
-        (&View::Affine { scale, offset, .. }, &View::Affine { var, scale: its_scale, offset: its_offset }) => {
+        (
+            &View::Affine { scale, offset, .. },
+            &View::Affine { var, scale: its_scale, offset: its_offset },
+        ) => {
             let at = |value: i64| scale.checked_mul(value)?.checked_add(offset);
             at(inner.min(flat)).and(at(inner.max(flat)))?;
-            Some(View::Affine { var, scale: scale.checked_mul(its_scale)?, offset: at(its_offset)? })
+            Some(View::Affine {
+                var,
+                scale: scale.checked_mul(its_scale)?,
+                offset: at(its_offset)?,
+            })
         }
         (View::Table { .. }, &View::Affine { var, .. }) if !flat.is_refuted => {
-            let table = (flat.min(var)..=flat.max(var)).map(|code| outer.at(inner.at(code))).collect();
+            let table =
+                (flat.min(var)..=flat.max(var)).map(|code| outer.at(inner.at(code))).collect();
             Some(View::Table { var, first: flat.min(var), table })
         }
         _ => None,

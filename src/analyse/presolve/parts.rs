@@ -22,11 +22,13 @@ pub(super) struct ObjectiveSum {
 
 /// The objective's own equation, and those of the sums within it.
 pub(super) fn objective_sums(flat: &Flat) -> Vec<ObjectiveSum> {
-    let Some((View::Affine { var, scale, .. }, sense)) = flat.objective.as_ref().map(|it| (&it.value, it.sense))
+    let Some((View::Affine { var, scale, .. }, sense)) =
+        flat.objective.as_ref().map(|it| (&it.value, it.sense))
     else {
         return Vec::new();
     };
-    let (mut uses, mut places) = (vec![0_u32; flat.variables.len()], vec![Vec::new(); flat.variables.len()]);
+    let (mut uses, mut places) =
+        (vec![0_u32; flat.variables.len()], vec![Vec::new(); flat.variables.len()]);
     flat.each_use(|var| uses[var.index()] += 1);
     for (index, posted) in flat.constraints.iter().enumerate() {
         let vars = posted.scope.iter().filter_map(View::var).filter(|var| uses[var.index()] == 2);
@@ -35,7 +37,9 @@ pub(super) fn objective_sums(flat: &Flat) -> Vec<ObjectiveSum> {
     let is_rising = (*scale > 0) == (sense == Sense::Maximize);
     let (mut pending, mut sums) = (vec![(*var, is_rising, usize::MAX)], Vec::new());
     while let Some((total, is_rising, parent)) = pending.pop() {
-        let Some(&constraint) = places[total.index()].iter().find(|&&at| at != parent) else { continue };
+        let Some(&constraint) = places[total.index()].iter().find(|&&at| at != parent) else {
+            continue;
+        };
         let posted = &flat.constraints[constraint];
         let Some((terms, constant)) = posted.solved_for(total) else { continue };
         let (mut low, mut high) = (constant, constant);
@@ -43,7 +47,9 @@ pub(super) fn objective_sums(flat: &Flat) -> Vec<ObjectiveSum> {
             let [a, b] = [view.min(flat), view.max(flat)].map(|end| scale * i128::from(end));
             (low, high) = (low.wrapping_add(a.min(b)), high.wrapping_add(a.max(b)));
         }
-        let is_free = low >= flat.min(total).into() && high <= flat.max(total).into() && flat.holes(total).is_empty();
+        let is_free = low >= flat.min(total).into()
+            && high <= flat.max(total).into()
+            && flat.holes(total).is_empty();
         if !is_free || sums.iter().any(|sum: &ObjectiveSum| sum.constraint == constraint) {
             continue;
         }
@@ -73,12 +79,16 @@ pub(crate) fn independent_parts(flat: &Flat) -> Vec<Vec<Var>> {
         let mut open = vars.filter(|&var| flat.value(var).is_none());
         open.next().inspect(|first| open.for_each(|var| _ = sets.union(first.0, var.0)));
     };
-    for clause in flat.clauses.iter().filter(|clause| !clause.iter().any(|&fact| flat.is_true(fact))) {
+    for clause in
+        flat.clauses.iter().filter(|clause| !clause.iter().any(|&fact| flat.is_true(fact)))
+    {
         join(&mut clause.iter().map(|fact| fact.var));
     }
     for (index, posted) in flat.constraints.iter().enumerate() {
         if sums.iter().all(|sum| sum.constraint != index) {
-            join(&mut posted.scope.iter().filter_map(View::var).chain(posted.guard.map(|it| it.var)));
+            join(
+                &mut posted.scope.iter().filter_map(View::var).chain(posted.guard.map(|it| it.var)),
+            );
         }
     }
     let mut members: FxHashMap<u32, Vec<Var>> = FxHashMap::default();

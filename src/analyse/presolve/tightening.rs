@@ -28,9 +28,10 @@ fn tightened(posted: &Posted, flat: &Flat) -> Option<(Linear, Vec<View>)> {
     let heavier = |scale: i64, view: &View| {
         let (fact, [off, on]) = match *view {
             View::Fact(fact) if flat.truth(fact).is_none() => (fact, [0, 1]),
-            View::Affine { var, .. } if flat.size(var) == 2 => {
-                (Fact::equal(var, flat.max(var)), [flat.min(var), flat.max(var)].map(|it| view.at(it)))
-            }
+            View::Affine { var, .. } if flat.size(var) == 2 => (
+                Fact::equal(var, flat.max(var)),
+                [flat.min(var), flat.max(var)].map(|it| view.at(it)),
+            ),
             _ => return None,
         };
         let weight = i128::from(sign) * i128::from(scale) * (i128::from(on) - i128::from(off));

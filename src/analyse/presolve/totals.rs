@@ -50,8 +50,11 @@ pub(super) fn force_counts(flat: &mut Flat) -> Gain {
         let (needing, is_needed) = tallies.take_disjoint(&mut demands);
         let is_other = |it: &&Tally| !needing.iter().any(|&own| std::ptr::eq(own, *it));
         let reach = |it: &Tally| it.members.iter().filter(|&&at| is_needed[at as usize]).count();
-        let mut supplies: Vec<&Tally> = tallies.all.iter().filter(|it| it.most < reach(it)).collect();
-        supplies.retain(|it| it.least == 0 || needing.len() * tallies.all.len() > 1 << 22 || is_other(it));
+        let mut supplies: Vec<&Tally> =
+            tallies.all.iter().filter(|it| it.most < reach(it)).collect();
+        supplies.retain(|it| {
+            it.least == 0 || needing.len() * tallies.all.len() > 1 << 22 || is_other(it)
+        });
         supplies.sort_by_cached_key(|it| (it.most << 20) / reach(it));
         for _ in 0..MOST_SUPPLIES {
             let (allowing, is_allowed) = tallies.take_disjoint(&mut supplies);
@@ -66,9 +69,13 @@ pub(super) fn force_counts(flat: &mut Flat) -> Gain {
             if need != supply {
                 continue;
             }
-            let exact = needing.iter().map(|it| (it, it.least)).chain(allowing.iter().map(|it| (it, it.most)));
+            let exact = needing
+                .iter()
+                .map(|it| (it, it.least))
+                .chain(allowing.iter().map(|it| (it, it.most)));
             for (tally, count) in exact.filter(|(it, _)| it.least < it.most) {
-                let scope = tally.members.iter().map(|&at| tallies.facts[at as usize].into()).collect();
+                let scope =
+                    tally.members.iter().map(|&at| tallies.facts[at as usize].into()).collect();
                 flat.post(Count { least: count as u32, most: count as u32 }, scope, tally.rule);
                 gain = Gain::Great;
             }
@@ -81,7 +88,13 @@ pub(super) fn force_counts(flat: &mut Flat) -> Gain {
 
 impl Tallies {
     /// Adds a count, unless some of its facts are negative and others are not, or one is repeated.
-    fn add(&mut self, facts: impl Iterator<Item = Fact>, limits: (usize, usize), rule: u32, flat: &Flat) {
+    fn add(
+        &mut self,
+        facts: impl Iterator<Item = Fact>,
+        limits: (usize, usize),
+        rule: u32,
+        flat: &Flat,
+    ) {
         let (mut open, mut trues) = (Vec::new(), 0);
         for fact in facts {
             match flat.truth(fact) {
@@ -89,8 +102,10 @@ impl Tallies {
                 None => open.push(flat.canonical(fact)),
             }
         }
-        let is_positive = |fact: &Fact| matches!(fact.relation, Relation::Equal | Relation::AtLeast);
-        let (least, most) = (limits.0.saturating_sub(trues), limits.1.saturating_sub(trues).min(open.len()));
+        let is_positive =
+            |fact: &Fact| matches!(fact.relation, Relation::Equal | Relation::AtLeast);
+        let (least, most) =
+            (limits.0.saturating_sub(trues), limits.1.saturating_sub(trues).min(open.len()));
         let (least, most) = match open.iter().filter(|it| is_positive(it)).count() {
             _ if least > most => return,
             0 => (open.len() - most, open.len() - least),
@@ -122,12 +137,15 @@ fn gather_cliques(flat: &mut Flat) -> Gain {
     let (mut facts, mut edges) = (IndexSet::<Fact, FxBuildHasher>::default(), Vec::new());
     let as_conflict = |clause: &[Fact]| {
         let pair = <[Fact; 2]>::try_from(clause).ok()?.map(|fact| flat.canonical(!fact));
-        let is_choice = |it: &Fact| it.relation == Relation::Equal || flat.is_boolean(it.var) && it.holds(1);
+        let is_choice =
+            |it: &Fact| it.relation == Relation::Equal || flat.is_boolean(it.var) && it.holds(1);
         (pair[0] != pair[1] && pair.iter().all(is_choice)).then_some(pair)
     };
     let mut rules = Vec::new();
     let mut is_conflict = vec![false; flat.clauses.len()];
-    for (index, pair) in flat.clauses.iter().enumerate().filter_map(|(at, it)| Some((at, as_conflict(it)?))) {
+    for (index, pair) in
+        flat.clauses.iter().enumerate().filter_map(|(at, it)| Some((at, as_conflict(it)?)))
+    {
         edges.push(pair.map(|fact| facts.insert_full(fact).0 as u32));
         rules.resize(facts.len(), flat.clauses.rule(index));
         is_conflict[index] = true;
@@ -141,7 +159,8 @@ fn gather_cliques(flat: &mut Flat) -> Gain {
         flat.add_clause(clause.iter().copied(), clauses.rule(index));
     }
     for clique in cliques {
-        let (members, rule) = (clique.iter().map(|&at| facts[at as usize]), rules[clique[0] as usize]);
+        let (members, rule) =
+            (clique.iter().map(|&at| facts[at as usize]), rules[clique[0] as usize]);
         match clique.len() {
             2 => flat.add_clause(members.map(|fact| !fact), rule),
             _ => flat.post(Count { least: 0, most: 1 }, members.map(View::from).collect(), rule),

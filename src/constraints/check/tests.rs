@@ -109,6 +109,23 @@ fn sums_agree_with_their_definitions() {
 }
 
 #[test]
+fn long_sums_agree_with_their_definition() {
+    for seed in 0..36 {
+        let random = &mut Random::seed_from_u64(seed);
+        let domains: Vec<_> = (0..9).map(|at| if at < 2 { -1..=1 } else { 0..=1 }).collect();
+        let view = |own| {
+            if seed % 2 == 0 { Var(own as u32).into() } else { random_view(own, &domains, random) }
+        };
+        let scope: Vec<View> = (0..9).map(view).collect();
+        let size = if seed % 9 == 8 { i64::MAX / 5 } else { 1 };
+        let scales = random_scales(9, random).iter().map(|scale| scale * size).collect();
+        let [least, most] =
+            [[2, 2], [2, 500], [-500, 2]][seed as usize % 3].map(|end| end * i128::from(size));
+        check_views(Linear { scales, least, most }, &domains, &scope).unwrap();
+    }
+}
+
+#[test]
 fn counts_agree_with_their_definition() {
     let facts = [
         Fact::equal(Var(0), 1),

@@ -3,9 +3,7 @@
 use num_traits::{WrappingAdd, WrappingSub, Zero};
 
 use super::term::Term;
-use crate::model::{
-    Domains, Event, Fact, Flat, Narrowed, Propagator, Reason, Relation, Snapshot,
-};
+use crate::model::{Domains, Event, Fact, Flat, Narrowed, Propagator, Reason, Relation, Snapshot};
 
 /// Adds up its terms at each run, which is the quickest way for a short sum.
 pub(super) struct Bounds<T: Term> {
@@ -19,7 +17,12 @@ pub(super) struct Bounds<T: Term> {
 }
 
 impl<T: Term> Bounds<T> {
-    pub(super) fn new(terms: Vec<T>, limits: [T::Number; 2], binds: [bool; 2], flat: &Flat) -> Self {
+    pub(super) fn new(
+        terms: Vec<T>,
+        limits: [T::Number; 2],
+        binds: [bool; 2],
+        flat: &Flat,
+    ) -> Self {
         let roots = terms.iter().map(|term| term.bounds(flat)).collect();
         Self { terms, limits, binds, roots, ends: Vec::new() }
     }
@@ -57,7 +60,13 @@ impl<T: Term> Bounds<T> {
 
     /// Adds the ends that use up a side's room. From the last term back, it leaves out as many as
     /// `spare` pays for. What is then left weakens the first.
-    fn explain_ends(&self, side: usize, except: Option<usize>, mut spare: T::Number, reason: &mut Reason) {
+    fn explain_ends(
+        &self,
+        side: usize,
+        except: Option<usize>,
+        mut spare: T::Number,
+        reason: &mut Reason,
+    ) {
         let (zero, mut latest) = (T::Number::zero(), None);
         for at in (0..self.terms.len()).rev().filter(|&at| Some(at) != except) {
             let (end, root) = (self.ends[at], self.roots[at]);
@@ -79,7 +88,13 @@ impl<T: Term> Bounds<T> {
 
     /// Narrows a term that is wider than a side's room.
     #[inline(always)]
-    pub(super) fn narrow(&self, d: &mut impl Domains, index: usize, side: usize, room: T::Number) -> Narrowed {
+    pub(super) fn narrow(
+        &self,
+        d: &mut impl Domains,
+        index: usize,
+        side: usize,
+        room: T::Number,
+    ) -> Narrowed {
         let term = &self.terms[index];
         let [min, max] = term.bounds(d);
         if max - min <= room {
@@ -97,7 +112,8 @@ impl<D: Domains, T: Term> Propagator<D> for Bounds<T> {
                 return Err(d.fail(|d, reason| self.explain_breach(d, side, reason)));
             }
             if self.binds[side] && rooms[side] < widest {
-                (0..self.terms.len()).try_for_each(|index| self.narrow(d, index, side, rooms[side]))?;
+                (0..self.terms.len())
+                    .try_for_each(|index| self.narrow(d, index, side, rooms[side]))?;
                 // Narrowing for one side uses up room on the other.
                 if side == 0 && self.binds[1] {
                     (rooms, widest) = self.rooms(d);

@@ -93,7 +93,8 @@ impl Constraint for Linear {
             }
             None => {
                 let terms = self.scales.iter().zip(scope).filter(|(scale, _)| **scale != 0);
-                let terms: Vec<_> = terms.map(|(&scale, view)| Viewed::new(scale, view, setup.flat)).collect();
+                let terms: Vec<_> =
+                    terms.map(|(&scale, view)| Viewed::new(scale, view, setup.flat)).collect();
                 setup.cost *= 4;
                 by_bounds(terms, [self.least, self.most], binds, setup)
             }
@@ -101,7 +102,12 @@ impl Constraint for Linear {
     }
 }
 
-fn by_bounds<D: Domains, T: Term + 'static>(terms: Vec<T>, limits: [T::Number; 2], binds: [bool; 2], setup: &mut Setup) -> Boxed<D> {
+fn by_bounds<D: Domains, T: Term + 'static>(
+    terms: Vec<T>,
+    limits: [T::Number; 2],
+    binds: [bool; 2],
+    setup: &mut Setup,
+) -> Boxed<D> {
     setup.is_idempotent = T::IS_ALONE && binds != [true, true];
     if terms.len() > MOST_SHORT {
         return Box::new(Running::new::<D>(terms, limits, binds, setup));

@@ -6,7 +6,9 @@ use num_traits::Zero;
 
 use super::bounds::Bounds;
 use super::term::{Number, Term};
-use crate::model::{Cell, Domains, Fact, Narrowed, Priority, Propagator, Reason, Setup, Snapshot, View};
+use crate::model::{
+    Cell, Domains, Fact, Narrowed, Priority, Propagator, Reason, Setup, Snapshot, View,
+};
 
 /// The terms come widest first, so a look for those to narrow ends at the first that fits.
 pub(super) struct Running<T: Term> {
@@ -22,11 +24,18 @@ pub(super) struct Running<T: Term> {
 }
 
 impl<T: Term> Running<T> {
-    pub(super) fn new<D: Domains>(mut terms: Vec<T>, limits: [T::Number; 2], binds: [bool; 2], setup: &mut Setup) -> Self {
+    pub(super) fn new<D: Domains>(
+        mut terms: Vec<T>,
+        limits: [T::Number; 2],
+        binds: [bool; 2],
+        setup: &mut Setup,
+    ) -> Self {
         let flat = setup.flat;
         let objective = flat.objective.as_ref().and_then(|objective| objective.value.var());
-        let objective = objective.filter(|var| var.index() >= flat.written && limits[0] == limits[1]);
-        let is_total = |term: &T| D::EXPLAINS && objective.is_some() && term.view().var() == objective;
+        let objective =
+            objective.filter(|var| var.index() >= flat.written && limits[0] == limits[1]);
+        let is_total =
+            |term: &T| D::EXPLAINS && objective.is_some() && term.view().var() == objective;
         terms.sort_by_cached_key(|term| {
             let [min, max] = term.bounds(flat);
             (is_total(term), Reverse(max - min))
@@ -37,11 +46,19 @@ impl<T: Term> Running<T> {
             setup.track(&term.view(), bounds.event(term), tag);
         }
         setup.priority = Priority::Medium;
-        let codes = |term: &T| if let View::Table { var, .. } = term.view() { flat.size(var).min(256) as u32 } else { 0 };
-        setup.cost = 4 + bounds.terms.len() as u32 / 4 + bounds.terms.iter().map(codes).sum::<u32>() / 16;
+        let codes = |term: &T| {
+            if let View::Table { var, .. } = term.view() {
+                flat.size(var).min(256) as u32
+            } else {
+                0
+            }
+        };
+        setup.cost =
+            4 + bounds.terms.len() as u32 / 4 + bounds.terms.iter().map(codes).sum::<u32>() / 16;
         setup.is_incremental = true;
         let ends = bounds.roots.iter().flat_map(|&[min, max]| [max, min]);
-        let seen = setup.new_cells(bounds.rooms(flat).0.into_iter().chain(ends).flat_map(Number::words));
+        let seen =
+            setup.new_cells(bounds.rooms(flat).0.into_iter().chain(ends).flat_map(Number::words));
         Self { bounds, seen, first_open: setup.new_cells([0]), has_total, has_run: false }
     }
 
@@ -88,18 +105,24 @@ impl<D: Domains, T: Term> Propagator<D> for Running<T> {
             if room < T::Number::zero() {
                 return Err(d.fail(|d, reason| self.bounds.explain_breach(d, side, reason)));
             }
-            let may_be_wider = |&at: &usize| self.bounds.roots[at][1] - self.bounds.roots[at][0] > room;
+            let may_be_wider =
+                |&at: &usize| self.bounds.roots[at][1] - self.bounds.roots[at][0] > room;
             if !self.has_total && !may_be_wider(&0) {
                 continue;
             }
             let first = self.skip_fixed(d);
             for index in (first..count).take_while(may_be_wider) {
-                let [max, min] = [0, 1].map(|side| T::Number::load(d, self.seen, 2 + 2 * index + side));
+                let [max, min] =
+                    [0, 1].map(|side| T::Number::load(d, self.seen, 2 + 2 * index + side));
                 if max - min > room {
                     self.bounds.narrow(d, index, side, room)?;
                     // No event tells of an end that no limit binds.
                     if !self.bounds.binds[1 - side] && !T::IS_ALONE {
-                        self.bounds.terms[index].end(d, 1 - side).store(d, self.seen, 3 + 2 * index - side);
+                        self.bounds.terms[index].end(d, 1 - side).store(
+                            d,
+                            self.seen,
+                            3 + 2 * index - side,
+                        );
                     }
                 }
             }

@@ -98,7 +98,8 @@ impl Term for Scaled {
     #[inline(always)]
     fn blame(&self, side: usize, end: i64, spare: i64, reason: &mut Reason) {
         let size = self.scale.abs();
-        let (code, steps) = if size == 1 { (end * self.scale, spare) } else { (end / self.scale, spare / size) };
+        let (code, steps) =
+            if size == 1 { (end * self.scale, spare) } else { (end / self.scale, spare / size) };
         reason.push(match self.is_rising() == (side == 1) {
             true => Fact::at_least(self.var, code - steps),
             false => Fact::at_most(self.var, code + steps),
@@ -146,7 +147,9 @@ impl Viewed {
     pub(super) fn new(scale: i64, view: &View, flat: &Flat) -> Self {
         let is_sorted = matches!(view, View::Table { table, .. } if table.is_sorted());
         let mut entries: Vec<(i64, i64)> = match *view {
-            View::Table { var, .. } if !is_sorted => flat.codes(var).map(|code| (view.at(code), code)).collect(),
+            View::Table { var, .. } if !is_sorted => {
+                flat.codes(var).map(|code| (view.at(code), code)).collect()
+            }
             _ => Vec::new(),
         };
         entries.sort_unstable();
@@ -188,7 +191,8 @@ impl Term for Viewed {
     #[inline]
     fn end(&self, d: &impl Snapshot, side: usize) -> i128 {
         let is_least = self.is_rising() == (side == 1);
-        let is_open = |entry: &&(i64, i64)| self.view.var().is_some_and(|var| d.contains(var, entry.1));
+        let is_open =
+            |entry: &&(i64, i64)| self.view.var().is_some_and(|var| d.contains(var, entry.1));
         let value = match (self.extremes[usize::from(is_least)].iter().find(is_open), &self.view) {
             (Some(entry), _) => entry.0,
             (_, &View::Fact(fact)) => i64::from(d.is_true(fact.is(is_least)) == is_least),
@@ -238,4 +242,3 @@ impl Term for Viewed {
         i128::from(self.scale) * i128::from(self.view.at(code))
     }
 }
-

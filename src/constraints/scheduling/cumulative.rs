@@ -8,7 +8,8 @@ use super::timetable::Timetable;
 use super::{MOST_PAIRED, are_apart, energy, read_tasks};
 use crate::constraints::{Reading, Word};
 use crate::model::{
-    Boxed, Constraint, Domains, Draft, Event, Expr, Narrowed, Priority, Propagator, Scorer, Setup, View,
+    Boxed, Constraint, Domains, Draft, Event, Expr, Narrowed, Priority, Propagator, Scorer, Setup,
+    View,
 };
 
 pub(crate) const WORD: Word = Word {
@@ -46,7 +47,8 @@ impl Constraint for Cumulative {
         let mut all = vec![exprs.holds(Resource { window: ALWAYS }.into(), scope.to_vec())];
         for b in (0..starts.len()).filter(|_| starts.len() <= MOST_PAIRED) {
             for a in 0..b {
-                let need: i128 = [a, b].iter().map(|&at| i128::from(exprs.bounds(needs[at]).0)).sum();
+                let need: i128 =
+                    [a, b].iter().map(|&at| i128::from(exprs.bounds(needs[at]).0)).sum();
                 if need > exprs.bounds(capacity).1.into() {
                     all.extend(are_apart([a, b].map(|at| (starts[at], durations[at])), exprs));
                 }
@@ -81,14 +83,18 @@ impl Constraint for Resource {
         setup.watch(capacity, Event::Max);
         (setup.priority, setup.cost) = (Priority::Medium, 5 * setup.cost);
         let far = 4 * i128::from(LARGEST);
-        let [start, end] = [self.window.start, self.window.end].map(|it| it.clamp(-far, far) as i64);
+        let [start, end] =
+            [self.window.start, self.window.end].map(|it| it.clamp(-far, far) as i64);
         let (capacity, timetable) = (capacity.clone(), Timetable::default());
         Some(Box::new(Sharing { tasks, capacity, window: start..end, timetable, rest: (0, 0) }))
     }
 
     fn scorer(&self, bounds: &[(i64, i64)]) -> Option<Box<dyn Scorer>> {
         let own = self.clone();
-        Some(Box::new(Regrading { values: vec![0; bounds.len()], grade: move |it: &[i64]| own.grade(it) }))
+        Some(Box::new(Regrading {
+            values: vec![0; bounds.len()],
+            grade: move |it: &[i64]| own.grade(it),
+        }))
     }
 }
 

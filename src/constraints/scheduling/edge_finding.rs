@@ -75,9 +75,12 @@ impl EdgeFinding {
             return Ok(());
         }
         self.tasks.delay(d, task, block.end, |reason| {
-            let members = || all.iter().enumerate().skip(block.first).filter(|(at, it)| is_before(*at, it));
+            let members =
+                || all.iter().enumerate().skip(block.first).filter(|(at, it)| is_before(*at, it));
             let last = members().map(|(_, other)| other.latest).max();
-            members().for_each(|(_, other)| self.tasks.say(reason, other, Some(all[block.first].earliest), last));
+            members().for_each(|(_, other)| {
+                self.tasks.say(reason, other, Some(all[block.first].earliest), last)
+            });
             self.tasks.say(reason, task, last.map(|last| last + 1 - task.duration), None);
         })
     }

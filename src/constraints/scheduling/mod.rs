@@ -20,9 +20,13 @@ const MOST_PAIRED: usize = 150;
 /// Adds the starts to the scope, and then each named list after them, which must be as long.
 fn read_tasks(call: &mut dyn Call, names: &[&str]) -> Result<(), String> {
     let tasks = call.list(0, Reading::Numbers)?;
-    (1..).zip(names).try_for_each(|(argument, name)| match call.list(argument, Reading::Numbers)? {
-        count if count == tasks => Ok(()),
-        count => Err(format!("`starts` has {tasks} items and `{name}` has {count}; each task needs one of each")),
+    (1..).zip(names).try_for_each(|(argument, name)| {
+        match call.list(argument, Reading::Numbers)? {
+            count if count == tasks => Ok(()),
+            count => Err(format!(
+                "`starts` has {tasks} items and `{name}` has {count}; each task needs one of each"
+            )),
+        }
     })
 }
 

@@ -22,7 +22,8 @@ pub(super) fn overload(
     let (mut excess, mut area) = (-i128::from(capacity), 0_u128);
     for pair in events.windows(2) {
         excess += pair[0].1;
-        area = area.saturating_add((excess.max(0) as u128).saturating_mul(pair[1].0.abs_diff(pair[0].0)));
+        area = area
+            .saturating_add((excess.max(0) as u128).saturating_mul(pair[1].0.abs_diff(pair[0].0)));
     }
     area.saturating_add(durations.iter().chain(needs).filter(|&&size| size < 0).count() as u128)
 }

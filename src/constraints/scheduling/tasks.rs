@@ -44,7 +44,12 @@ pub(super) struct Tasks {
 impl Tasks {
     /// `None` if the numbers are too large.
     pub(super) fn new([starts, durations, needs]: [&[View]; 3], setup: &mut Setup) -> Option<Self> {
-        starts.iter().chain(durations).chain(needs).all(|it| is_small(it, setup.flat)).then_some(())?;
+        starts
+            .iter()
+            .chain(durations)
+            .chain(needs)
+            .all(|it| is_small(it, setup.flat))
+            .then_some(())?;
         setup.watch_all(starts, Event::Bounds);
         durations.iter().chain(needs).for_each(|view| setup.watch(view, Event::Min));
         let task = |index| Task { index, earliest: 0, latest: 0, duration: 0, need: 0 };
@@ -64,8 +69,11 @@ impl Tasks {
             let (min, max) = self.starts[task.index].bounds(d);
             task.duration = self.durations[task.index].min(d);
             task.need = self.needs.get(task.index).map_or(1, |need| need.min(d));
-            (task.earliest, task.latest) =
-                if is_backwards { (-max - task.duration, -min - task.duration) } else { (min, max) };
+            (task.earliest, task.latest) = if is_backwards {
+                (-max - task.duration, -min - task.duration)
+            } else {
+                (min, max)
+            };
         }
         order.sort_by_key(|task| task.earliest);
         self.all.clear();
@@ -77,10 +85,14 @@ impl Tasks {
     pub(super) fn say(&self, reason: &mut Reason, task: &Task, from: Option<i64>, by: Option<i64>) {
         let start = &self.starts[task.index];
         let turn = |time: i64| -time - task.duration;
-        let (min, max) = if self.is_backwards { (by.map(turn), from.map(turn)) } else { (from, by) };
+        let (min, max) =
+            if self.is_backwards { (by.map(turn), from.map(turn)) } else { (from, by) };
         min.into_iter().for_each(|min| reason.at_least(start, min));
         max.into_iter().for_each(|max| reason.at_most(start, max));
-        let sizes = [(self.durations.get(task.index), task.duration), (self.needs.get(task.index), task.need)];
+        let sizes = [
+            (self.durations.get(task.index), task.duration),
+            (self.needs.get(task.index), task.need),
+        ];
         for (view, least) in sizes {
             view.filter(|view| view.var().is_some()).inspect(|view| reason.at_least(view, least));
         }
@@ -95,7 +107,9 @@ impl Tasks {
         why: impl Fn(&mut Reason),
     ) -> Narrowed {
         match self.is_backwards {
-            true => self.starts[task.index].set_max(d, -time - task.duration, |_, reason| why(reason)),
+            true => {
+                self.starts[task.index].set_max(d, -time - task.duration, |_, reason| why(reason))
+            }
             false => self.starts[task.index].set_min(d, time, |_, reason| why(reason)),
         }
     }

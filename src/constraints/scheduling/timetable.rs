@@ -38,14 +38,19 @@ impl Timetable {
         window: &Range<i64>,
     ) -> Narrowed {
         self.build(tasks, window);
-        let spans = |first: usize| self.steps[first..].windows(2).map(|it| (it[0].0..it[1].0, it[0].1));
+        let spans =
+            |first: usize| self.steps[first..].windows(2).map(|it| (it[0].0..it[1].0, it[0].1));
         let Some((times, peak)) = spans(0).max_by_key(|span| span.1) else { return Ok(()) };
         let (most, middle) = (capacity.max(d), times.start.midpoint(times.end - 1));
         let least = peak.min(most + 1);
-        capacity.set_min(d, least, |_, reason| say_load(tasks, middle..middle + 1, least - 1, reason))?;
+        capacity.set_min(d, least, |_, reason| {
+            say_load(tasks, middle..middle + 1, least - 1, reason)
+        })?;
         for task in tasks.all.iter().filter(|it| it.earliest < it.latest && peak + it.need > most) {
             let mut start = task.earliest;
-            for (times, load) in spans(self.steps.partition_point(|step| step.0 <= start).max(1) - 1) {
+            for (times, load) in
+                spans(self.steps.partition_point(|step| step.0 <= start).max(1) - 1)
+            {
                 if times.start >= start + task.duration {
                     break;
                 }
@@ -67,7 +72,10 @@ impl Timetable {
         self.events.clear();
         for task in tasks.all.iter().filter(|task| task.latest < task.earliest_end()) {
             let within = |time: i64| time.clamp(window.start, window.end);
-            self.events.extend([(within(task.latest), task.need), (within(task.earliest_end()), -task.need)]);
+            self.events.extend([
+                (within(task.latest), task.need),
+                (within(task.earliest_end()), -task.need),
+            ]);
         }
         self.events.extend([(window.start, 0), (window.end, 0)]);
         self.events.sort_unstable_by_key(|event| event.0);

@@ -217,7 +217,10 @@ impl Space {
     #[cold]
     fn leap(&mut self) -> Narrowed {
         let (step, mut spent) = (RestartingSearch::NANOSECONDS_PER_STEP, 0);
-        let leap = self.creep.as_mut().and_then(|it| it.pause(&self.store, WORK_BETWEEN_POLLS * step, &mut spent));
+        let leap = self
+            .creep
+            .as_mut()
+            .and_then(|it| it.pause(&self.store, WORK_BETWEEN_POLLS * step, &mut spent));
         self.work += spent / step;
         leap.map_or(Ok(()), |leap| self.store.assume(leap.fact))
     }

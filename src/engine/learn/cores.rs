@@ -142,11 +142,19 @@ impl<'a> CoreSearch<'a> {
             self.bound = self.bound.checked_add(scale * i128::from(value))?;
             match view.var().filter(|_| min < max && scale != 0) {
                 None => {}
-                Some(_) if max.abs_diff(min) > WIDEST_TERM && !matches!(view, View::Table { .. }) => return None,
-                Some(var) if self.solver.store.kind(var) == Kind::Direct || view.as_fact().is_none() => {
+                Some(_)
+                    if max.abs_diff(min) > WIDEST_TERM && !matches!(view, View::Table { .. }) =>
+                {
+                    return None;
+                }
+                Some(var)
+                    if self.solver.store.kind(var) == Kind::Direct || view.as_fact().is_none() =>
+                {
                     self.add_values(scale, view);
                 }
-                Some(_) => self.add_next(scale.abs(), Ladder::Bound { view: view.clone(), value, step }),
+                Some(_) => {
+                    self.add_next(scale.abs(), Ladder::Bound { view: view.clone(), value, step })
+                }
             }
         }
         self.stratum = self.softs.iter().map(|soft| soft.weight).max()? / 2;
@@ -158,8 +166,10 @@ impl<'a> CoreSearch<'a> {
         let Some(var) = view.var() else { return };
         let codes: Vec<i64> = self.solver.store.now().codes(var).collect();
         let cost = |code: i64| scale * i128::from(view.at(code));
-        let mut costs: Vec<(i128, Lit)> =
-            codes.iter().map(|&it| (cost(it), self.solver.single_lit(Fact::equal(var, it)))).collect();
+        let mut costs: Vec<(i128, Lit)> = codes
+            .iter()
+            .map(|&it| (cost(it), self.solver.single_lit(Fact::equal(var, it))))
+            .collect();
         costs.sort_unstable();
         let levels: Vec<&[(i128, Lit)]> = costs.chunk_by(|a, b| a.0 == b.0).collect();
         let mut above = Lit::FALSE;
@@ -290,7 +300,9 @@ impl<'a> CoreSearch<'a> {
                 None => Some(Lit::TRUE),
             };
             for left in 0..=total {
-                if let Some((a, b)) = at_least(children[0], left).zip(at_least(children[1], total - left)) {
+                if let Some((a, b)) =
+                    at_least(children[0], left).zip(at_least(children[1], total - left))
+                {
                     self.solver.add_clause(&mut vec![!a, !b, output]);
                 }
             }

@@ -32,8 +32,7 @@ impl<'a> Decomposition<'a> {
                 is_short(most.into()) && is_short(arity as i64 - i64::from(least))
             }
             Form::AllDifferent => is_certain || arity == 2,
-            Form::Equal | Form::Binary => true,
-            Form::Element { .. } => crate::knob("ELEM", 1.0) > 0.0,
+            Form::Equal | Form::Binary | Form::Element { .. } => true,
             Form::Table(rows) => arity > 0 && rows.len() * arity <= MOST_ENTRIES,
             Form::ExactCover { .. } => is_certain,
             _ => false,
@@ -53,8 +52,11 @@ impl<'a> Decomposition<'a> {
         }
         let lits = match self {
             Self::Usual(Form::Element { .. }) => {
-                let result = posted.scope.last().and_then(View::var).map_or(1, |var| domains.size(var));
-                (result <= MOST_PICKED_VALUES).then_some(()).map_or(u64::MAX, |()| 6 * result * posted.scope.len() as u64)
+                let result =
+                    posted.scope.last().and_then(View::var).map_or(1, |var| domains.size(var));
+                (result <= MOST_PICKED_VALUES)
+                    .then_some(())
+                    .map_or(u64::MAX, |()| 6 * result * posted.scope.len() as u64)
             }
             Self::Usual(Form::Binary) => values * values / 4,
             Self::Usual(Form::Table(rows)) => values + 3 * (rows.len() * posted.scope.len()) as u64,

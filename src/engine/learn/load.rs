@@ -154,7 +154,9 @@ impl<'a> Solver<'a> {
             writer.write(form, posted);
         }
         let unseen = flat.clauses.len() + watches.len();
-        watches.into_iter().for_each(|(propagator, watch, guard)| solver.subscribe(propagator, watch, guard));
+        watches
+            .into_iter()
+            .for_each(|(propagator, watch, guard)| solver.subscribe(propagator, watch, guard));
         solver.phases.follow_hints(&solver.store, &flat.hints);
         solver.allow_booleans_on_demand(0);
         // Belief propagation guides well only if it sees most of the problem.
@@ -175,7 +177,12 @@ impl<'a> Solver<'a> {
         self.add_exactly_one(lits);
     }
 
-    fn subscribe(&mut self, propagator: u32, Watch { var, event, tag }: Watch, guard: Option<Fact>) {
+    fn subscribe(
+        &mut self,
+        propagator: u32,
+        Watch { var, event, tag }: Watch,
+        guard: Option<Fact>,
+    ) {
         let subscription = self.propagators.subscribe(propagator, tag);
         let changes = match event {
             Event::Fixed => change::FIXED,

@@ -60,7 +60,8 @@ impl<'a> NeighbourhoodSearch<'a> {
     pub(crate) fn new(flat: &'a Flat, objective: &'a FlatObjective, seed: u64) -> Self {
         let clauses = flat.clauses.iter().map(|clause| clause.iter().map(|it| it.var.0).collect());
         let constraints = flat.constraints.iter().map(|posted| {
-            let vars = posted.scope.iter().filter_map(View::var).chain(posted.guard.map(|it| it.var));
+            let vars =
+                posted.scope.iter().filter_map(View::var).chain(posted.guard.map(|it| it.var));
             vars.map(|var| var.0).collect::<Vec<u32>>()
         });
         let scopes: Lists<u32> = constraints.chain(clauses).collect();
@@ -70,7 +71,11 @@ impl<'a> NeighbourhoodSearch<'a> {
         Self {
             solver: Solver::new(flat, &[]),
             objective,
-            unknowns: flat.vars().take(flat.written).filter(|&it| flat.value(it).is_none()).collect(),
+            unknowns: flat
+                .vars()
+                .take(flat.written)
+                .filter(|&it| flat.value(it).is_none())
+                .collect(),
             uses: Lists::grouped(flat.variables.len(), uses),
             scopes,
             ways: [Choice::Random, Choice::Stretch, Choice::Values, Choice::Linked].map(way),
@@ -91,7 +96,12 @@ impl<'a> NeighbourhoodSearch<'a> {
     }
 
     /// Moves to a solution from elsewhere, which has codes for the written variables, if that is news.
-    pub(crate) fn adopt(&mut self, value: i64, solution: &[i64], meter: &mut Meter) -> Result<(), Halt> {
+    pub(crate) fn adopt(
+        &mut self,
+        value: i64,
+        solution: &[i64],
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
         if self.best.replace(value) == Some(value) {
             return Ok(());
         }
@@ -99,7 +109,9 @@ impl<'a> NeighbourhoodSearch<'a> {
             self.solver.reload(meter.budget())?;
         }
         self.solver.retract(0);
-        self.unknowns.iter().for_each(|&var| self.solver.assume(Fact::equal(var, solution[var.index()])));
+        self.unknowns
+            .iter()
+            .for_each(|&var| self.solver.assume(Fact::equal(var, solution[var.index()])));
         if self.solver.search(u64::MAX, meter)? == Reached::Solution {
             self.keep_solution();
         }
@@ -119,7 +131,9 @@ impl<'a> NeighbourhoodSearch<'a> {
             let reached = self.solver.search(deadline.min(until), meter)?;
             let Way { part, score, .. } = &mut self.ways[way];
             match reached {
-                Reached::WorkLimit if self.solver.work < deadline => self.attempt = Some((way, deadline)),
+                Reached::WorkLimit if self.solver.work < deadline => {
+                    self.attempt = Some((way, deadline))
+                }
                 Reached::WorkLimit => *part /= ADAPTATION,
                 Reached::End => *part = (*part * ADAPTATION).min(1.0),
                 Reached::Solution => {
@@ -161,8 +175,13 @@ impl<'a> NeighbourhoodSearch<'a> {
         // Times that are held would leave no room to gain any, so only their order is.
         let mut is_held: Vec<bool> = is_free.iter().map(|is_free| !is_free).collect();
         for posted in &flat.constraints {
-            let Some((guard, (a, b, _))) = posted.guard.zip(posted.shifted_pair()) else { continue };
-            if [a, b].iter().all(|&it| it.index() < flat.written && self.solver.store.kind(it) != Kind::Direct) {
+            let Some((guard, (a, b, _))) = posted.guard.zip(posted.shifted_pair()) else {
+                continue;
+            };
+            if [a, b]
+                .iter()
+                .all(|&it| it.index() < flat.written && self.solver.store.kind(it) != Kind::Direct)
+            {
                 (is_held[a.index()], is_held[b.index()]) = (false, false);
                 if !is_free[a.index()] && !is_free[b.index()] && holds(guard) == guard {
                     self.solver.assume(guard);
@@ -173,7 +192,11 @@ impl<'a> NeighbourhoodSearch<'a> {
         for &var in self.unknowns.iter().filter(|var| is_held[var.index()]) {
             let code = self.incumbent[var.index()];
             let may_fall = !is_tight && self.solver.store.kind(var) == Kind::WideOrder;
-            self.solver.assume(if may_fall { Fact::at_most(var, code) } else { Fact::equal(var, code) });
+            self.solver.assume(if may_fall {
+                Fact::at_most(var, code)
+            } else {
+                Fact::equal(var, code)
+            });
         }
         if is_sideways {
             self.solver.phases.shuffle(&mut self.random);
@@ -194,7 +217,9 @@ impl<'a> NeighbourhoodSearch<'a> {
                 order.shuffle(&mut self.random);
                 let centres = [0, all / 2].map(|at| self.incumbent[order[at].index()]);
                 let centres = &centres[..self.random.random_range(1..=2)];
-                let distance = |var: &Var| centres.iter().map(|it| it.abs_diff(self.incumbent[var.index()])).min();
+                let distance = |var: &Var| {
+                    centres.iter().map(|it| it.abs_diff(self.incumbent[var.index()])).min()
+                };
                 order.sort_by_cached_key(distance);
             }
             Choice::Linked => order = self.linked(count),
@@ -207,7 +232,8 @@ impl<'a> NeighbourhoodSearch<'a> {
     /// At least this many unknowns, breadth first from one of them, unless no more are linked.
     fn linked(&mut self, count: usize) -> Vec<Var> {
         let first = self.unknowns[self.random.random_range(0..self.unknowns.len())];
-        let (mut is_met, mut is_read) = (vec![false; self.uses.len()], vec![false; self.scopes.len()]);
+        let (mut is_met, mut is_read) =
+            (vec![false; self.uses.len()], vec![false; self.scopes.len()]);
         let (mut queue, mut next, mut found) = (vec![first.0], 0, vec![first]);
         is_met[first.index()] = true;
         while let Some(&var) = queue.get(next).filter(|_| found.len() < count) {
@@ -215,8 +241,14 @@ impl<'a> NeighbourhoodSearch<'a> {
             for &at in &self.uses[var as usize] {
                 let scope = &self.scopes[at as usize];
                 // A constraint on most of the unknowns says nothing of which are near.
-                if 2 * scope.len() <= self.unknowns.len() && !std::mem::replace(&mut is_read[at as usize], true) {
-                    queue.extend(scope.iter().filter(|&&it| !std::mem::replace(&mut is_met[it as usize], true)));
+                if 2 * scope.len() <= self.unknowns.len()
+                    && !std::mem::replace(&mut is_read[at as usize], true)
+                {
+                    queue.extend(
+                        scope
+                            .iter()
+                            .filter(|&&it| !std::mem::replace(&mut is_met[it as usize], true)),
+                    );
                     self.solver.work += scope.len() as u64 / 2;
                 }
             }

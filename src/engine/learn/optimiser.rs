@@ -12,6 +12,8 @@ use crate::model::{Fact, Flat, FlatObjective, Sense};
 
 /// How much work a step may take before a leap is tried. It doubles each time.
 const FIRST_PATIENCE: u64 = 1 << 18;
+/// After a solution that took no more than these, the stride grows faster.
+const FEW_CONFLICTS: u64 = 2;
 
 #[derive(Clone, Copy, Debug)]
 enum Attempt {
@@ -43,7 +45,7 @@ impl<'a> Optimiser<'a> {
             objective,
             best: None,
             attempt: Attempt::Step,
-            deadline: if crate::knob("FAR", 1.0) > 0.0 { 4 * FIRST_PATIENCE } else { u64::MAX },
+            deadline: 4 * FIRST_PATIENCE,
             patience: FIRST_PATIENCE,
             stride: 0,
             conflicts: 0,
@@ -95,9 +97,15 @@ impl<'a> Optimiser<'a> {
             match (outcome, self.attempt) {
                 (Reached::Solution, _) => {
                     let conflicts = self.solver.schedule.conflicts;
-                    let was_easy = std::mem::replace(&mut self.conflicts, conflicts) + crate::knob("EASY", 3.0) as u64 > conflicts;
+                    let was_easy = conflicts - std::mem::replace(&mut self.conflicts, conflicts)
+                        <= FEW_CONFLICTS;
                     self.accept_solution();
-                    self.leap_by(self.stride.max(1).saturating_mul(if was_easy { 8 } else { 2 }) - u64::from(!was_easy && self.stride == 0), meter);
+                    let longer = if was_easy {
+                        self.stride.max(1).saturating_mul(8)
+                    } else {
+                        self.stride.saturating_mul(2)
+                    };
+                    self.leap_by(longer.max(1), meter);
                     return Ok(Reached::Solution);
                 }
                 (Reached::End, Attempt::Stride(goal)) => {
@@ -117,7 +125,9 @@ impl<'a> Optimiser<'a> {
                     let allowance = self.patience / 2;
                     (self.patience, self.stride) = (self.patience.saturating_mul(2), 0);
                     self.step();
-                    if crate::knob("LEAP", 1.0) > 0.0 && !self.solver.is_relaxed { self.leap_far(self.steps() + allowance, meter); }
+                    if !self.solver.is_relaxed {
+                        self.leap_far(self.steps() + allowance, meter);
+                    }
                 }
             }
         }

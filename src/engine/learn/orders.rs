@@ -29,18 +29,25 @@ impl Orders {
             {
                 orders.is_timed.resize(flat.variables.len(), false);
                 for var in vars {
-                    orders.is_timed[var.index()] = matches!(store.kind(var), Kind::NarrowOrder | Kind::WideOrder);
+                    orders.is_timed[var.index()] =
+                        matches!(store.kind(var), Kind::NarrowOrder | Kind::WideOrder);
                 }
                 orders.of_boolean.resize(store.trail.booleans(), None);
                 orders.of_boolean[lit.boolean()] = Some((lit, vars));
             }
         }
         let takes_times = |posted: &&Posted| {
-            matches!(posted.constraint.form(), Form::Sum { .. } | Form::NoOverlap | Form::Least | Form::Greatest)
+            matches!(
+                posted.constraint.form(),
+                Form::Sum { .. } | Form::NoOverlap | Form::Least | Form::Greatest
+            )
         };
         if !orders.is_timed.is_empty() {
             let others = flat.constraints.iter().filter(|posted| !takes_times(posted));
-            others.flat_map(|posted| &posted.scope).filter_map(View::var).for_each(|var| orders.is_timed[var.index()] = false);
+            others
+                .flat_map(|posted| &posted.scope)
+                .filter_map(View::var)
+                .for_each(|var| orders.is_timed[var.index()] = false);
         }
         orders
     }

@@ -8,7 +8,8 @@ impl Solver<'_> {
     /// Goes on from the boolean at which it last stopped, for about this much work or once round.
     pub(super) fn probe(&mut self, work: u64) {
         self.backtrack(0);
-        let (until, booleans, phases) = (self.work + work, self.store.trail.booleans(), self.phases.clone());
+        let (until, booleans, phases) =
+            (self.work + work, self.store.trail.booleans(), self.phases.clone());
         for _ in 0..booleans {
             if self.work >= until || !self.settles_at_root() {
                 break;
@@ -17,7 +18,9 @@ impl Solver<'_> {
             let lit = Lit::new(self.next_probe, true);
             let Some(mut common) = self.consequences_of(lit) else { continue };
             // A literal that implies nothing leaves nothing in common.
-            if let Some(mut others) = (common.len() > 1).then(|| self.consequences_of(!lit)).flatten() {
+            if let Some(mut others) =
+                (common.len() > 1).then(|| self.consequences_of(!lit)).flatten()
+            {
                 others.sort_unstable();
                 common.retain(|lit| others.binary_search(lit).is_ok());
                 common.into_iter().for_each(|lit| self.add_unit(lit));

@@ -1,10 +1,10 @@
 //! Draws all that follows from the trail: first pairs and groups, then clauses, then propagators.
 
+use super::NANOSECONDS_PER_STEP;
 use super::arena::HEADER;
 use super::solver::Solver;
-use super::NANOSECONDS_PER_STEP;
 use crate::engine::lp::{Creep, Leap};
-use crate::model::{Domains, Fact, LearnStore, Reason, Cause, Fail, Lit, Narrowed};
+use crate::model::{Cause, Domains, Fact, Fail, LearnStore, Lit, Narrowed, Reason};
 
 /// Propagators can push wide bounds along for ever, so the caller gets a look after this much work.
 const WORK_BETWEEN_PAUSES: u64 = 1 << 13;

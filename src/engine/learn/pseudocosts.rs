@@ -5,6 +5,11 @@ use super::solver::Solver;
 use crate::engine::lp::{Column, WHOLE};
 use crate::model::Lit;
 
+/// A column of the latest conflict counts for this much more.
+const ACTIVITY_WEIGHT: f64 = 3.0;
+/// Taking a thing settles more than leaving it, so a fraction above this is rounded up first.
+const LEAST_ROUNDED_UP: f64 = 0.3;
+
 /// A mean of the gains in cost for each unit that a column was moved.
 #[derive(Clone, Copy, Default)]
 struct Gains {
@@ -72,21 +77,25 @@ impl Solver<'_> {
             if fraction.min(1.0 - fraction) > WHOLE && min < max {
                 let activity = lits[column].map_or(0.0, |lit| self.vsids.recency(lit.boolean()));
                 let [down, up] = [0, 1].map(|side| pseudocosts.gain(column, side));
-                let score = down * fraction * up * (1.0 - fraction) * (1.0 + crate::knob("ACT", 3.0) * activity);
+                let score =
+                    down * fraction * up * (1.0 - fraction) * (1.0 + ACTIVITY_WEIGHT * activity);
                 best = best.filter(|best| best.0 >= score).or(Some((score, column)));
             }
             self.work += 1;
         }
         let is_open = |&&column: &&usize| lp.bounds[column].0 < lp.bounds[column].1;
-        let is_fractional = |&&column: &&usize| (lp.value(column) - lp.value(column).round()).abs() > WHOLE;
-        let first = branch_first.iter().filter(is_open).find(is_fractional).map(|&column| (0.0, column));
+        let is_fractional =
+            |&&column: &&usize| (lp.value(column) - lp.value(column).round()).abs() > WHOLE;
+        let first =
+            branch_first.iter().filter(is_open).find(is_fractional).map(|&column| (0.0, column));
         let (column, fact) = match first.or(best) {
             Some((_, column)) => {
                 let (value, (min, max)) = (lp.value(column), lp.bounds[column]);
                 let below = (value.floor() as i64).clamp(min, max - 1);
-                let is_up = value - below as f64 > crate::knob("UP", 0.3);
+                let is_up = value - below as f64 > LEAST_ROUNDED_UP;
                 let distance = if is_up { value.ceil() - value } else { value - value.floor() };
-                pseudocosts.pending = Some(Branch { column, is_up, distance, objective: lp.objective() });
+                pseudocosts.pending =
+                    Some(Branch { column, is_up, distance, objective: lp.objective() });
                 (column, lp.columns[column].at_most(below).is(!is_up))
             }
             None => {

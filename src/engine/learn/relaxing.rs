@@ -8,8 +8,8 @@ use super::pseudocosts::Pseudocosts;
 use super::solver::Solver;
 use crate::base::Lists;
 use crate::engine::learn::NANOSECONDS_PER_STEP;
-use crate::engine::lp::{Bounds, Column, Ending, Lp, Relaxation};
-use crate::model::{Var, Cause, Fact, Fail, Flat, FlatVariable, Kind, LearnStore, Lit, Snapshot};
+use crate::engine::lp::{Bounds, Column, Effort, Ending, Lp, Relaxation};
+use crate::model::{Cause, Fact, Fail, Flat, FlatVariable, Kind, LearnStore, Lit, Snapshot, Var};
 
 /// The simplex runs for this many nanoseconds between looks at the limits.
 const SLICE: u64 = 500_000;
@@ -19,6 +19,10 @@ const MOST_AT_THE_ROOT: u64 = 3_000_000_000;
 /// Rounds of cuts end once this many in a row have closed less than this part of the gap.
 const MOST_STALLS: u32 = 3;
 const LEAST_GAIN: f64 = 0.01;
+/// Once it has branched, cuts get one part in this many of its work.
+const WORK_PER_CUTTING: u64 = 3;
+/// A short search loses more by dense cuts than it gains.
+const CONFLICTS_BEFORE_DENSE_CUTS: u64 = 400;
 /// Away from the root, a node gets this many rounds.
 const ROUNDS_AT_A_NODE: u32 = 3;
 
@@ -59,17 +63,23 @@ struct Node {
     rounds: u32,
     stalls: u32,
     objective: f64,
+    /// The work before the last round, if that was thorough.
+    cut_at: Option<u64>,
 }
 
 impl Solver<'_> {
     /// Builds the relaxation, at the root.
     fn relax(&mut self) -> Option<Box<Relaxing>> {
         let (flat, now) = (self.flat, self.store.now());
-        let variable = |var| {
-            FlatVariable { min: now.min(var), max: now.max(var), holes: now.holes(var), role: flat.role(var) }
+        let variable = |var| FlatVariable {
+            min: now.min(var),
+            max: now.max(var),
+            holes: now.holes(var),
+            role: flat.role(var),
         };
         let domains = Flat { variables: flat.vars().map(variable).collect(), ..Flat::default() };
-        let relaxation = Relaxation::of(flat, &domains, &|var| self.store.kind(var) == Kind::Direct)?;
+        let relaxation =
+            Relaxation::of(flat, &domains, &|var| self.store.kind(var) == Kind::Direct)?;
         let entries: usize = relaxation.rows.iter().map(|row| 8 + row.terms.len()).sum();
         self.work += 4 * entries as u64;
         let lp = Lp::new(relaxation);
@@ -113,7 +123,9 @@ impl Solver<'_> {
             self.relaxing = self.relax();
             self.is_relaxed = self.relaxing.is_some();
         }
-        let Self { relaxing: Some(relaxing), store, assumptions, .. } = self else { return Ok(false) };
+        let Self { relaxing: Some(relaxing), store, assumptions, .. } = self else {
+            return Ok(false);
+        };
         relaxing.follow(store);
         if store.trail.level() as usize <= assumptions.len() {
             relaxing.ceiling = relaxing.lp.cost.as_ref().map(|cost| cost.ceiling(&store.now()));
@@ -135,17 +147,17 @@ impl Solver<'_> {
 }
 
 impl Relaxing {
-    /// With an objective, that goes by how much of the gap it closes at the root. Without, by how many
-    /// of the search's `conflicts` it finds.
+    /// How much it does, where 1 says nothing either way. That goes by how many of the search's
+    /// `conflicts` it finds, and by how much of the gap it has closed at the root.
     pub(super) fn worth(&self, root: &impl Snapshot, conflicts: u64) -> f64 {
         let found = (self.conflicts as f64 + 0.5) / (conflicts as f64 + 5.0);
         let Some(cost) = &self.lp.cost else { return 0.05 + found * found };
         let floor = self.floor.max(cost.floor(root) as f64);
-        let closed = self.gained / (self.gained + (cost.ceiling(root) as f64 + 1.0 - floor).max(1.0));
-        if crate::knob("DBG", 0.0) > 0.0 { eprintln!("lp floor {floor} first {} ceiling {} closed {closed:.2} found {found:.2} conflicts {conflicts} work {} cutting {} {}", self.first_floor, cost.ceiling(root), self.lp.work()/1000, self.cutting/1000, self.lp.debug()); }
-        // Until it has met a few conflicts, a bound that it has raised at all is all that there is to go by.
-        let promise = if self.conflicts < 10 && closed > 0.02 { crate::knob("PROM", 0.3) } else { 0.04 };
-        promise + crate::knob("FOUND", 3.0) * found * found + crate::knob("CLOSED", 6.0) * closed * closed * closed * found.max(0.3)
+        let closed =
+            self.gained / (self.gained + (cost.ceiling(root) as f64 + 1.0 - floor).max(1.0));
+        // Until there have been some conflicts, a bound that it has raised at all is all to go by.
+        let hope = if closed > 0.02 { 0.3 / (1.0 + conflicts as f64 / 50.0) } else { 0.0 };
+        0.04 + hope + 3.0 * found * found + 6.0 * closed * closed * closed * found.max(hope)
     }
 
     /// Gives the columns the bounds that they have in the store.
@@ -181,7 +193,9 @@ impl Relaxing {
             self.refute(ending, store)?;
             ending = self.lp.solve(None, SLICE);
         }
-        if let Some(cost) = self.lp.cost.as_ref().filter(|_| is_root && ending != Ending::Infeasible) {
+        if let Some(cost) =
+            self.lp.cost.as_ref().filter(|_| is_root && ending != Ending::Infeasible)
+        {
             let known = self.floor.max(cost.floor(&store.now()) as f64);
             self.floor = known.max(self.lp.objective());
             self.gained += self.floor - known;
@@ -215,18 +229,21 @@ impl Relaxing {
         let (node, objective) = (&mut self.node, self.lp.objective());
         let gap = self.ceiling.map_or(0.0, |ceiling| ceiling as f64 + 1.0 - objective);
         let gap = gap.min(0.1 * (objective - self.first_floor).abs().max(1.0));
-        let has_gained = node.rounds == 0 || objective - node.objective > crate::knob("GAIN", 1.0) * LEAST_GAIN * gap + 1e-6;
+        let has_gained = node.rounds == 0 || objective - node.objective > LEAST_GAIN * gap + 1e-6;
         node.stalls = if has_gained { 0 } else { node.stalls + 1 };
         (node.rounds, node.objective) = (node.rounds + 1, objective);
-        let is_affordable = self.cutting <= self.lp.work() / crate::knob("CUTW", 5.0) as u64 || self.pseudocosts.is_empty();
-        let is_thorough = is_root && node.stalls < MOST_STALLS && is_affordable;
-        if !is_thorough && node.rounds > ROUNDS_AT_A_NODE * if is_root { 30 } else { 1 } {
-            return false;
-        }
-        let before = self.lp.work();
-        let count = self.lp.cut(!is_thorough);
-        self.cutting += if is_thorough { self.lp.work() - before } else { 0 };
-        count > 0
+        // What follows a thorough round, until the next, is its price too.
+        self.cutting += node.cut_at.take().map_or(0, |before| self.lp.work() - before);
+        let is_first = self.pseudocosts.is_empty();
+        let is_affordable = is_first || self.cutting <= self.lp.work() / WORK_PER_CUTTING;
+        let effort = match is_root && node.stalls < MOST_STALLS && is_affordable {
+            false if node.rounds > ROUNDS_AT_A_NODE * if is_root { 30 } else { 1 } => return false,
+            false => Effort::Brief,
+            true if self.conflicts < CONFLICTS_BEFORE_DENSE_CUTS => Effort::Sparse,
+            true => Effort::Dense,
+        };
+        node.cut_at = (effort > Effort::Brief).then(|| self.lp.work());
+        self.lp.cut(effort) > 0
     }
 
     /// Makes the proof for an ending, and fails if that is a conflict.
@@ -296,7 +313,9 @@ impl Relaxing {
             }
         }
         match cost.as_ref().zip(proof.least_cost()) {
-            Some((cost, least)) if store.trail.level() == 0 => store.post_for(cost.at_least(least), Cause::Decision),
+            Some((cost, least)) if store.trail.level() == 0 => {
+                store.post_for(cost.at_least(least), Cause::Decision)
+            }
             _ => Ok(()),
         }
     }

@@ -9,6 +9,7 @@
 const FIRST_FOCUSED: u64 = 2000;
 const FIRST_STABLE: u64 = 1000;
 const LUBY_UNIT: u64 = 50;
+const RELAXED_LUBY_UNIT: u64 = 200;
 const LEAST_BETWEEN_RESTARTS: u64 = 4;
 const REDUCTION_UNIT: u64 = 300;
 const FIRST_PROBING: u64 = 1000;
@@ -40,7 +41,6 @@ pub(super) struct Schedule {
     pub conflicts: u64,
     /// Over all conflicts, the sums of the LBD and of the level.
     pub totals: (u64, u64),
-    pub pruned: f64,
     pub is_stable: bool,
     modes: u64,
     next_mode: u64,
@@ -63,7 +63,6 @@ impl Default for Schedule {
         Self {
             conflicts: 0,
             totals: (0, 0),
-            pruned: 0.0,
             is_stable: false,
             modes: 0,
             next_mode: FIRST_FOCUSED,
@@ -85,7 +84,6 @@ impl Schedule {
     pub(super) fn note_conflict(&mut self, lbd: u32, level: u32) {
         self.conflicts += 1;
         self.totals = (self.totals.0 + u64::from(lbd), self.totals.1 + u64::from(level));
-        self.pruned += libm::exp2(-0.5 * f64::from(lbd));
         let weight = |window: u64| 1.0 / self.conflicts.min(window) as f64;
         self.recent_lbd += (f64::from(lbd) - self.recent_lbd) * weight(32);
         self.usual_lbd += (f64::from(lbd) - self.usual_lbd) * weight(8192);
@@ -117,7 +115,7 @@ impl Schedule {
     #[inline]
     pub(super) fn take_full_restart(&mut self) -> bool {
         self.is_stable = true;
-        self.conflicts - self.last_restart >= crate::knob("LPR", 4.0) as u64 * LUBY_UNIT * self.luby.1 && self.take_restart()
+        self.conflicts - self.last_restart >= RELAXED_LUBY_UNIT * self.luby.1 && self.take_restart()
     }
 
     #[inline]

@@ -2,10 +2,13 @@
 
 use super::solver::Solver;
 use crate::engine::{Budget, Halt, Meter, Reached};
-use crate::model::{Fail, Fact, Kind, Lit, Snapshot, Var};
+use crate::model::{Fact, Fail, Kind, Lit, Snapshot, Var};
 
 /// The clock is read once in this much work.
 const WORK_BETWEEN_POLLS: u64 = 1 << 18;
+/// Probing takes one step for so many of the search, and before a relaxation, so many for each boolean.
+const WORK_PER_PROBING: u64 = 10;
+const FIRST_PROBING_PER_BOOLEAN: u64 = 20;
 /// How many booleans may be made on demand before they are all thrown away, and how many more
 /// for each order encoding: enough to halve its range all the way down.
 const BOOLEANS_ON_DEMAND: usize = 1 << 19;
@@ -44,7 +47,9 @@ impl Solver<'_> {
                     self.learn();
                 }
                 Ok(false) => {}
-                Ok(true) if self.schedule.take_probing() => self.probe((self.work as f64 * crate::knob("PROBE", 0.1)) as u64),
+                Ok(true) if self.schedule.take_probing() => {
+                    self.probe(self.work / WORK_PER_PROBING)
+                }
                 Ok(true) => {
                     if self.tidy() && self.is_relaxed {
                         continue;
@@ -77,11 +82,12 @@ impl Solver<'_> {
         let is_settled = self.propagate()?;
         if is_settled && self.is_relaxed && self.next_probe == 0 && self.relaxing.is_none() {
             // What probing fixes never enters the relaxation.
-            self.probe(crate::knob("PROBE0", 20.0) as u64 * self.store.trail.booleans() as u64);
+            self.probe(FIRST_PROBING_PER_BOOLEAN * self.store.trail.booleans() as u64);
             self.next_probe = self.next_probe.max(1);
             return Ok(false);
         }
-        Ok(is_settled && !(self.is_relaxed && (self.propagators.release(true) || self.consult()?)))
+        Ok(is_settled
+            && !(self.is_relaxed && (self.propagators.release(true) || self.consult()?)))
     }
 
     /// Propagates at the present level, and says whether there is no conflict. It gives up if bounds
@@ -166,13 +172,14 @@ impl Solver<'_> {
         {
             return Some(likeliest);
         }
-        let Some(boolean) = self.vsids.best(|boolean| trail.is_open(Lit::new(boolean, true))) else {
+        let Some(boolean) = self.vsids.best(|boolean| trail.is_open(Lit::new(boolean, true)))
+        else {
             return self.halve();
         };
         let middle = |var: Var| Some(self.store.min(var).midpoint(self.store.max(var)));
         if let Some(lit) = self.orders.suiting(boolean, middle)
             && !self.phases.has_target(boolean)
-            && self.vsids.activity(boolean) <= 0.0 && crate::knob("ORD", 1.0) > 0.0
+            && self.vsids.activity(boolean) <= 0.0
         {
             return Some(lit);
         }

@@ -2,7 +2,7 @@
 
 use super::schedule::Schedule;
 use super::solver::Solver;
-use crate::model::{Sense, Fact, Lit};
+use crate::model::{Fact, Lit, Sense};
 
 /// No more learnt pairs than this wait to be passed on.
 const MOST_WAITING: usize = 1024;
@@ -47,6 +47,13 @@ impl Sharing<'_, '_> {
         }
     }
 
+    /// Whether it has made decisions, and has yet to meet a conflict since this many.
+    pub(crate) fn is_diving(&self, conflicts: &mut u64) -> bool {
+        let now = self.0.schedule.conflicts;
+        self.0.level() as usize > self.0.assumptions.len()
+            && std::mem::replace(conflicts, now) == now
+    }
+
     pub(crate) fn import(&mut self, clauses: impl Iterator<Item = [Fact; 2]>) {
         clauses.for_each(|clause| self.0.require(&clause));
     }
@@ -57,8 +64,6 @@ impl Sharing<'_, '_> {
         let mean = |total: u64| total as f64 / conflicts as f64;
         (conflicts >= FEWEST_CONFLICTS).then(|| (mean(lbd), mean(level)))
     }
-
-    pub(crate) fn debug(&self) -> String { let s = &self.0.schedule; format!("{} {} {} {} {}", self.0.work / 100, s.conflicts, s.totals.0, s.totals.1, s.pruned) }
 
     /// The facts and pairs that it has learnt since the last call.
     pub(crate) fn export(&mut self) -> Vec<[Fact; 2]> {

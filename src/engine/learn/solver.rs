@@ -71,11 +71,19 @@ impl<'a> Solver<'a> {
     /// A solver for the solutions of `flat` in which the clues hold.
     pub(super) fn new(flat: &'a Flat, clues: &[Fact]) -> Self {
         let store = LearnStore::new(&Flat::default(), &[], Vec::new());
-        Self { clues: clues.to_vec(), ..Self::empty(flat, store, Propagators::default(), Orders::default()) }
+        Self {
+            clues: clues.to_vec(),
+            ..Self::empty(flat, store, Propagators::default(), Orders::default())
+        }
     }
 
     /// A solver with the domains of `store`, and nothing else yet.
-    pub(super) fn empty(flat: &'a Flat, store: LearnStore, propagators: Propagators, orders: Orders) -> Self {
+    pub(super) fn empty(
+        flat: &'a Flat,
+        store: LearnStore,
+        propagators: Propagators,
+        orders: Orders,
+    ) -> Self {
         let mut solver = Self {
             flat,
             clues: Vec::new(),
@@ -132,7 +140,9 @@ impl<'a> Solver<'a> {
         self.consequences.grow(booleans);
         self.vsids.grow(booleans);
         let is_timed = |boolean| {
-            self.store.fact_of(Lit::new(boolean, true)).is_some_and(|fact| self.orders.is_timed(fact.var))
+            self.store
+                .fact_of(Lit::new(boolean, true))
+                .is_some_and(|fact| self.orders.is_timed(fact.var))
         };
         self.vsids.is_barred.extend((self.vsids.is_barred.len()..booleans).map(is_timed));
         self.phases.grow(&self.store);
@@ -290,7 +300,8 @@ impl<'a> Solver<'a> {
     pub(super) fn follow(&mut self, solution: &[i64]) {
         let code = |var: Var| solution.get(var.index()).copied();
         self.phases.follow(&self.store, code);
-        let orders = (0..self.phases.len()).filter_map(|boolean| self.orders.suiting(boolean, code));
+        let orders =
+            (0..self.phases.len()).filter_map(|boolean| self.orders.suiting(boolean, code));
         orders.for_each(|lit| self.phases.prefer(lit));
     }
 

@@ -24,7 +24,13 @@ pub(crate) struct StreamlinedSearch<'a> {
 impl<'a> StreamlinedSearch<'a> {
     pub(crate) fn new(flat: &'a Flat, streamliners: &[Fact]) -> Self {
         let waiting = streamliners.iter().map(|&fact| (fact, FIRST_TURN)).collect();
-        Self { solver: Solver::new(flat, &[]), waiting, deadline: None, best: None, assignment: Vec::new() }
+        Self {
+            solver: Solver::new(flat, &[]),
+            waiting,
+            deadline: None,
+            best: None,
+            assignment: Vec::new(),
+        }
     }
 
     pub(crate) fn steps(&self) -> u64 {
@@ -52,7 +58,9 @@ impl<'a> StreamlinedSearch<'a> {
         while let Some(&(streamliner, work)) = self.waiting.front() {
             let deadline = *self.deadline.get_or_insert_with(|| {
                 self.solver.retract(0);
-                self.waiting.iter().for_each(|&(it, _)| self.solver.assume(it.is(it == streamliner)));
+                self.waiting
+                    .iter()
+                    .for_each(|&(it, _)| self.solver.assume(it.is(it == streamliner)));
                 self.solver.work + work
             });
             match self.solver.search(deadline.min(until), meter)? {

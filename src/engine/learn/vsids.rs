@@ -118,7 +118,8 @@ impl Vsids {
             }
             self.pop();
         }
-        let idle = (self.next_idle..self.places.len()).find(|&boolean| is_open(boolean) && !self.is_barred[boolean]);
+        let idle = (self.next_idle..self.places.len())
+            .find(|&boolean| is_open(boolean) && !self.is_barred[boolean]);
         self.next_idle = idle.unwrap_or(self.places.len());
         idle
     }

@@ -233,7 +233,9 @@ impl<'a, 'b> Writer<'a, 'b> {
         let (keys, results) = (self.value_lits(index), self.value_lits(result));
         let mut pickers = vec![Vec::new(); results.len()];
         for (key, is_picked) in keys {
-            let Some(option) = key.checked_sub(first).and_then(|at| options.get(usize::try_from(at).ok()?)) else {
+            let Some(option) =
+                key.checked_sub(first).and_then(|at| options.get(usize::try_from(at).ok()?))
+            else {
                 self.clause([!is_picked]);
                 continue;
             };

@@ -77,7 +77,8 @@ impl Creep {
             old.saturating_sub(new) < new / MOST_LOOKS
         };
         moves.clone().all(is_slow).then_some(())?;
-        let movers: Vec<(Var, bool)> = moves.map(|(&var, (old, new))| (var, new.0 > old.0)).collect();
+        let movers: Vec<(Var, bool)> =
+            moves.map(|(&var, (old, new))| (var, new.0 > old.0)).collect();
         *spent += 100 * size;
         let leap = self.leap(&movers, d, spent).filter(|leap| !d.is_true(leap.fact));
         self.pauses = if leap.is_some() { 0 } else { self.pauses };
@@ -91,11 +92,13 @@ impl Creep {
         let is_mover = |var: &Var| movers.binary_search_by_key(var, |mover| mover.0).is_ok();
         let sense = if is_rising { Sense::Minimize } else { Sense::Maximize };
         let objective = Some(FlatObjective { sense, value: first.into() });
-        let mut part = Flat { variables: self.flat.variables.clone(), objective, ..Flat::default() };
+        let mut part =
+            Flat { variables: self.flat.variables.clone(), objective, ..Flat::default() };
         let (mut reason, mut splits) = (Reason::default(), Vec::new());
         for posted in &self.flat.constraints {
             let vars = || posted.scope.iter().filter_map(View::var);
-            if vars().filter(is_mover).count() < 2 || posted.guard.is_some_and(|it| !d.is_true(it)) {
+            if vars().filter(is_mover).count() < 2 || posted.guard.is_some_and(|it| !d.is_true(it))
+            {
                 continue;
             }
             reason.extend(posted.guard);
@@ -103,7 +106,8 @@ impl Creep {
             for var in vars().filter(|var| !is_mover(var)) {
                 reason.domain(d, var);
                 let (min, max, holes) = (d.min(var), d.max(var), d.holes(var));
-                part.variables[var.index()] = FlatVariable { min, max, holes, role: part.role(var) };
+                part.variables[var.index()] =
+                    FlatVariable { min, max, holes, role: part.role(var) };
             }
             part.constraints.push(Posted { guard: None, ..posted.clone() });
         }

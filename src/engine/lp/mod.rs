@@ -15,17 +15,18 @@ mod simplex;
 mod tests;
 
 pub(crate) use self::creep::{Creep, Leap};
+pub(crate) use self::cuts::Effort;
 use self::cuts::Separator;
 pub(crate) use self::proof::Proof;
 pub(crate) use self::relaxation::{Cost, Relaxation};
-pub(crate) use self::row::{Bounds, Column, Row};
 use self::row::LinearSum;
+pub(crate) use self::row::{Bounds, Column, Row};
 pub(crate) use self::simplex::Ending;
 use self::simplex::Simplex;
 
 /// The simplex takes no more rows than this.
 const MOST_ACTIVE: usize = 1500;
-/// A row leaves the simplex after being loose at this many optima in a row.
+/// A row leaves the simplex after being loose at this many optima in a row, and a cut sooner.
 const MOST_IDLE: u32 = 30;
 /// A cut is forgotten after this many scans of the pool that did not need it.
 const MOST_UNUSED: u32 = 200;
@@ -100,7 +101,9 @@ impl Lp {
     /// Makes the simplex anew, without the columns that the root has fixed.
     fn restart(&mut self) {
         let root = &self.root;
-        self.open = (0..root.len() as u32).filter(|&at| root[at as usize].0 < root[at as usize].1).collect();
+        self.open = (0..root.len() as u32)
+            .filter(|&at| root[at as usize].0 < root[at as usize].1)
+            .collect();
         self.places = vec![None; root.len()];
         (0..).zip(&self.open).for_each(|(place, &at)| self.places[at as usize] = Some(place));
         self.point.iter_mut().zip(root).for_each(|(value, bounds)| *value = bounds.0 as f64);
@@ -171,7 +174,8 @@ impl Lp {
         }
         self.pool.retain_mut(|Pooled { row, .. }| {
             self.simplex.work += 40 + 10 * row.terms.len() as u64;
-            let smaller = LinearSum::from(&*row).within(row.least.into(), row.most.into(), &self.root);
+            let smaller =
+                LinearSum::from(&*row).within(row.least.into(), row.most.into(), &self.root);
             smaller.map(|smaller| *row = smaller).is_some()
         });
         self.restart();
@@ -205,7 +209,7 @@ impl Lp {
         for row in (0..self.active.len()).rev() {
             let pooled = &mut self.pool[self.active[row].0];
             pooled.idle = if self.simplex.is_loose(row) { pooled.idle + 1 } else { 0 };
-            let patience = if pooled.is_cut { most_idle / crate::knob("IDLE", 4.0) as u32 } else { most_idle };
+            let patience = if pooled.is_cut { most_idle / 4 } else { most_idle };
             if pooled.idle > patience && pooled.row.least < pooled.row.most {
                 (pooled.is_active, pooled.idle) = (false, 0);
                 self.simplex.swap_remove_row(row);
@@ -226,7 +230,8 @@ impl Lp {
         }
         violated.sort_by(|a, b| b.0.total_cmp(&a.0));
         // Rows that share their columns tend to be mended together, so few of them are taken at once.
-        let (mut uses, room) = (vec![0_u8; if violated.len() > 8 { self.root.len() } else { 0 }], 50);
+        let (mut uses, room) =
+            (vec![0_u8; if violated.len() > 8 { self.root.len() } else { 0 }], 50);
         let most = self.active.len() + room.max(self.active.len());
         for (_, at) in violated {
             let columns = || self.pool[at].row.terms.iter().map(|&(column, _)| column as usize);
@@ -240,18 +245,19 @@ impl Lp {
         }
     }
 
-    /// Adds cuts that the optimum violates, and says how many. With `is_brief`, only those that
-    /// belong to the model and were too many to list.
-    pub(crate) fn cut(&mut self, is_brief: bool) -> usize {
+    /// Adds cuts that the optimum violates, and says how many.
+    pub(crate) fn cut(&mut self, effort: Effort) -> usize {
         let is_stale = |it: &Pooled| it.is_cut && !it.is_active && it.idle > MOST_UNUSED;
-        if !is_brief && self.pool.iter().any(is_stale) {
+        if effort > Effort::Brief && self.pool.iter().any(is_stale) {
             let mut places = Vec::with_capacity(self.pool.len());
-            self.pool.iter().fold(0, |next, it| *places.push_mut(next) + usize::from(!is_stale(it)));
+            self.pool
+                .iter()
+                .fold(0, |next, it| *places.push_mut(next) + usize::from(!is_stale(it)));
             self.active.iter_mut().for_each(|(at, _)| *at = places[*at]);
             self.pool.retain(|it| !is_stale(it));
         }
         let mut separator = std::mem::take(&mut self.separator);
-        let (cuts, work) = separator.separate(self, is_brief);
+        let (cuts, work) = separator.separate(self, effort);
         (self.separator, self.simplex.work) = (separator, self.simplex.work + work);
         let count = cuts.len();
         for row in cuts {
@@ -263,7 +269,8 @@ impl Lp {
 
     /// Sets `proof` from the duals that the simplex ended with.
     pub(crate) fn prove(&mut self, ending: Ending) {
-        let cost = self.cost.as_ref().map(|cost| &cost.sum).filter(|_| ending != Ending::Infeasible);
+        let cost =
+            self.cost.as_ref().map(|cost| &cost.sum).filter(|_| ending != Ending::Infeasible);
         let rows = self.active.iter().enumerate().map(|(row, &(at, scale))| {
             let dual = match ending {
                 Ending::Infeasible => self.simplex.ray[row],
@@ -272,7 +279,8 @@ impl Lp {
             (&self.pool[at].row, dual * scale)
         });
         let entries = self.proof.derive(cost, rows, &self.bounds);
-        self.simplex.work += (3 * entries + 8 * self.active.len() + 4 * self.proof.terms.len()) as u64;
+        self.simplex.work +=
+            (3 * entries + 8 * self.active.len() + 4 * self.proof.terms.len()) as u64;
     }
 
     /// The cost at the last ending, roughly.
@@ -285,7 +293,8 @@ impl Lp {
         self.simplex.work += 2 * self.open.len() as u64;
         self.open.iter().enumerate().any(|(place, &at)| {
             let (min, max) = self.bounds[at as usize];
-            self.simplex.reduced_cost(place).abs() * (max as f64 - min as f64) * self.cost_scale > extra
+            self.simplex.reduced_cost(place).abs() * (max as f64 - min as f64) * self.cost_scale
+                > extra
         })
     }
 
@@ -298,8 +307,6 @@ impl Lp {
     pub(crate) fn basic_columns(&self) -> impl Iterator<Item = usize> {
         self.simplex.basic_columns().map(|place| self.open[place] as usize)
     }
-
-    pub(crate) fn debug(&self) -> String { format!("moves {} rows {} pool {} open {} nnz {}", self.simplex.moves, self.active.len(), self.pool.len(), self.open.len(), self.active.iter().map(|it| self.pool[it.0].row.terms.len()).sum::<usize>()) }
 
     /// Counts the changes of the optimum.
     pub(crate) fn moves(&self) -> u64 {

@@ -159,7 +159,13 @@ impl LinearSum {
             return Some(Row { terms: Vec::new(), least: 1, most: 1, rule: None, place: None });
         };
         let terms = self.terms.iter().map(|&(at, scale)| (at, scale as i64 / factor)).collect();
-        ((least, most) != (low, high)).then_some(Row { terms, least: first, most: last, rule: None, place: None })
+        ((least, most) != (low, high)).then_some(Row {
+            terms,
+            least: first,
+            most: last,
+            rule: None,
+            place: None,
+        })
     }
 
     /// The row that it is at most 0.

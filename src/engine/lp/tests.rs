@@ -7,8 +7,8 @@ use rand_pcg::Pcg64Mcg;
 use super::{Column, Creep, Ending, Lp, Relaxation, Row};
 use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
-use crate::constraints::circuit::Circuit;
 use crate::constraints::brute_force::{assignments, linear_model};
+use crate::constraints::circuit::Circuit;
 use crate::model::random::{self, Maker};
 use crate::model::{Flat, Snapshot};
 
@@ -21,14 +21,20 @@ fn point(columns: &[Column], solution: &[i64]) -> Vec<i64> {
 }
 
 fn meets(row: &Row, point: &[i64]) -> bool {
-    let sum = row.terms.iter().map(|&(at, scale)| i128::from(scale) * i128::from(point[at as usize])).sum();
+    let sum = row
+        .terms
+        .iter()
+        .map(|&(at, scale)| i128::from(scale) * i128::from(point[at as usize]))
+        .sum();
     (i128::from(row.least)..=row.most.into()).contains(&sum)
 }
 
 /// Cuts at the root, and then proves under random bounds. Returns how many cuts and how many bounds
 /// that are the true optimum there were.
 fn hold_against_brute_force(flat: &Flat, seed: u64) -> (usize, usize) {
-    let Some(relaxation) = Relaxation::of(flat, flat, &|var| flat.size(var) < seed % 6) else { return (0, 0) };
+    let Some(relaxation) = Relaxation::of(flat, flat, &|var| flat.size(var) < seed % 6) else {
+        return (0, 0);
+    };
     let (mut lp, solutions) = (Lp::new(relaxation), assignments(flat));
     let (mut random, mut cuts, mut exact) = (Pcg64Mcg::seed_from_u64(seed), 0, 0);
     for round in 0..14 {
@@ -36,26 +42,42 @@ fn hold_against_brute_force(flat: &Flat, seed: u64) -> (usize, usize) {
             let (min, max) = lp.root[column];
             let value = random.random_range(min..=max);
             let narrower = *[(min, value), (value, max)].choose(&mut random).unwrap();
-            lp.set_bounds(column, if round > 5 && random.random_ratio(1, 4) { narrower } else { (min, max) });
+            lp.set_bounds(
+                column,
+                if round > 5 && random.random_ratio(1, 4) { narrower } else { (min, max) },
+            );
         }
         let ending = lp.solve(None, 10_000_000);
         lp.prove(ending);
         let mut costs = Vec::new();
         for solution in &solutions {
             let point = point(&lp.columns, solution);
-            assert!(lp.pool.iter().all(|it| meets(&it.row, &point)), "seed {seed}: a row loses {solution:?}");
-            if point.iter().zip(&lp.bounds).all(|(value, (min, max))| (min..=max).contains(&value)) {
-                let cost = lp.cost.as_ref().map_or(0, |it| i128::from(solution[it.var.index()]) * if it.is_negated { -1 } else { 1 });
+            assert!(
+                lp.pool.iter().all(|it| meets(&it.row, &point)),
+                "seed {seed}: a row loses {solution:?}"
+            );
+            if point.iter().zip(&lp.bounds).all(|(value, (min, max))| (min..=max).contains(&value))
+            {
+                let cost = lp.cost.as_ref().map_or(0, |it| {
+                    i128::from(solution[it.var.index()]) * if it.is_negated { -1 } else { 1 }
+                });
                 let above = |&(at, scale): &(u32, i128)| {
                     let (min, max) = lp.bounds[at as usize];
-                    scale * (i128::from(point[at as usize]) - i128::from(if scale > 0 { min } else { max }))
+                    scale
+                        * (i128::from(point[at as usize])
+                            - i128::from(if scale > 0 { min } else { max }))
                 };
-                assert!(lp.proof.terms.iter().map(above).sum::<i128>() <= lp.proof.room(cost), "seed {seed}");
+                assert!(
+                    lp.proof.terms.iter().map(above).sum::<i128>() <= lp.proof.room(cost),
+                    "seed {seed}"
+                );
                 costs.push(cost);
             }
         }
-        exact += usize::from(lp.proof.least_cost().is_some() && lp.proof.least_cost() == costs.into_iter().min());
-        cuts += if ending == Ending::Optimal { lp.cut(false) } else { 0 };
+        exact += usize::from(
+            lp.proof.least_cost().is_some() && lp.proof.least_cost() == costs.into_iter().min(),
+        );
+        cuts += if ending == Ending::Optimal { lp.cut(super::Effort::Dense) } else { 0 };
     }
     (cuts, exact)
 }
@@ -83,7 +105,9 @@ fn tours_and_machines_get_cuts_that_lose_nothing() {
     let mut random = Pcg64Mcg::seed_from_u64(0);
     let mut cuts = [0, 0];
     for seed in 0..20 {
-        let mut list = |count, most: i64| format!("{:?}", (0..count).map(|_| random.random_range(1..most)).collect::<Vec<_>>());
+        let mut list = |count, most: i64| {
+            format!("{:?}", (0..count).map(|_| random.random_range(1..most)).collect::<Vec<_>>())
+        };
         let texts = [
             format!(
                 "let (x, y) = ({}, {})\nvar next[6] in 0..5\ncircuit(next)\n\
@@ -91,11 +115,17 @@ fn tours_and_machines_get_cuts_that_lose_nothing() {
                 list(6, 50),
                 list(6, 50)
             ),
-            format!("var s[3] in 0..9\nno_overlap(s, {})\nminimize sum(w * s[i] for w at i in {})", list(3, 4), list(3, 9)),
+            format!(
+                "var s[3] in 0..9\nno_overlap(s, {})\nminimize sum(w * s[i] for w at i in {})",
+                list(3, 4),
+                list(3, 9)
+            ),
         ];
         for (text, cuts) in texts.iter().zip(&mut cuts) {
             let puzzle = crate::Puzzle::from_text(text).unwrap();
-            *cuts += hold_against_brute_force(&flatten(puzzle.model(), Flattening::default()), 6 * seed).0;
+            *cuts +=
+                hold_against_brute_force(&flatten(puzzle.model(), Flattening::default()), 6 * seed)
+                    .0;
         }
     }
     assert!(cuts.iter().all(|&cuts| cuts > 10), "{cuts:?}");
@@ -107,10 +137,24 @@ fn a_leap_loses_no_solution() {
     let mut leaps = 0;
     for _ in 0..60 {
         let mut term = || {
-            let shapes = ["a", "b", "max(a, b)", "min(a, b + 2)", "2 * a - b", "abs(b - 5)", "(if c then a else b)"];
+            let shapes = [
+                "a",
+                "b",
+                "max(a, b)",
+                "min(a, b + 2)",
+                "2 * a - b",
+                "abs(b - 5)",
+                "(if c then a else b)",
+            ];
             format!("{} + {}", shapes.choose(&mut random).unwrap(), random.random_range(0..3))
         };
-        let text = format!("var a, b in 0..5000; var c in bool\n{} <= {}\n{} < {}", term(), term(), term(), term());
+        let text = format!(
+            "var a, b in 0..5000; var c in bool\n{} <= {}\n{} < {}",
+            term(),
+            term(),
+            term(),
+            term()
+        );
         let puzzle = crate::Puzzle::from_text(&text).unwrap();
         let flat = flatten(puzzle.model(), Flattening::default());
         let Some(mut creep) = Creep::new(&flat).filter(|_| !flat.is_refuted) else { continue };
@@ -122,8 +166,12 @@ fn a_leap_loses_no_solution() {
         let ends = || (0..12).chain(4990..=5000);
         for (a, b) in ends().flat_map(|a| ends().map(move |b| (a, b))) {
             let mut part = flat.clone();
-            let codes = flat.vars().zip([a, b]).map(|(var, code)| crate::model::Fact::equal(var, code));
-            codes.chain(leap.reason.facts.iter().copied()).chain([!leap.fact]).for_each(|fact| part.cut(fact));
+            let codes =
+                flat.vars().zip([a, b]).map(|(var, code)| crate::model::Fact::equal(var, code));
+            codes
+                .chain(leap.reason.facts.iter().copied())
+                .chain([!leap.fact])
+                .for_each(|fact| part.cut(fact));
             assert!(part.is_refuted || assignments(&part).is_empty(), "{text}");
         }
     }

@@ -109,7 +109,7 @@ impl LearnStore {
             let variable @ &FlatVariable { min, max, .. } = &flat.variables[var.index()];
             let span = max.abs_diff(min);
             let is_narrow =
-                (span < NARROW || usage.table || !usage.codes && span < crate::knob("NARROW", 0.0) as u64) && span < NARROW_CODES.saturating_sub(narrow_codes);
+                (span < NARROW || usage.table) && span < NARROW_CODES.saturating_sub(narrow_codes);
             let kind = match flat.size(var) {
                 ..=2 => Kind::Binary,
                 _ if !is_narrow => Kind::WideOrder,

@@ -23,14 +23,29 @@ pub(in crate::search) enum Approach {
 
 impl Approach {
     /// Those of some engines, for a search that is optimising or not.
-    pub(in crate::search) fn all_of(engines: &[Engine], is_optimising: bool, is_plain: bool) -> Vec<Self> {
+    pub(in crate::search) fn all_of(
+        engines: &[Engine],
+        is_optimising: bool,
+        is_plain: bool,
+    ) -> Vec<Self> {
         use Approach::*;
         let is_wanted = |approach: &Approach| match approach {
             Relaxing | Streamlining => !is_plain,
             Cores | Neighbourhoods | Aiming => is_optimising && !is_plain,
             _ => true,
         };
-        let all = [Learning, Backtracking, Cover, Relaxing, Cores, Local, Neighbourhoods, Streamlining, Aiming].into_iter();
+        let all = [
+            Learning,
+            Backtracking,
+            Cover,
+            Relaxing,
+            Cores,
+            Local,
+            Neighbourhoods,
+            Streamlining,
+            Aiming,
+        ]
+        .into_iter();
         all.filter(|approach| engines.contains(&approach.engine())).filter(is_wanted).collect()
     }
 
@@ -58,6 +73,11 @@ impl Approach {
     pub(super) fn can_prove(self) -> bool {
         use Approach::*;
         matches!(self, Learning | Relaxing | Cores | Backtracking | Cover)
+    }
+
+    /// Whether it can prove anything, given the time. The relaxation and cores may give up.
+    pub(super) fn is_steadfast(self) -> bool {
+        self.can_prove() && !matches!(self, Approach::Relaxing | Approach::Cores)
     }
 
     /// Whether it searches the model of the latest stage, and so starts again with a much better one.

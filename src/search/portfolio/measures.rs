@@ -52,7 +52,11 @@ impl Measures {
                 _ if posted.guard.is_some() => conditions += open,
                 Form::Sum { .. } | Form::Count { .. } | Form::AllDifferent => pairs += open * open,
                 Form::ExactCover { .. } => choices += own,
-                Form::Arithmetic(_) if posted.scope[2].var().is_some_and(|it| flat.size(it) > MOST_LITERALS) => arithmetic += open,
+                Form::Arithmetic(_)
+                    if posted.scope[2].var().is_some_and(|it| flat.size(it) > MOST_LITERALS) =>
+                {
+                    arithmetic += open
+                }
                 _ => {}
             }
         }
@@ -76,8 +80,9 @@ impl Measures {
     /// applies at all, and quickest with few pieces. Local search cannot mend an exact cover.
     pub(super) fn prior(&self, approach: Approach) -> f64 {
         let Self { unknowns, conditions, coupling, cover, arithmetic, .. } = *self;
-        let evidence =
-            1.3 + libm::log2(unknowns / 60.0) + 3.0 * (conditions + cover) - 4.0 * coupling - (50.0 * arithmetic).min(2.0);
+        let evidence = 1.3 + libm::log2(unknowns / 60.0) + 3.0 * (conditions + cover)
+            - 4.0 * coupling
+            - (50.0 * arithmetic).min(2.0);
         let backtracking = 1.0 / (1.0 + libm::exp(evidence.clamp(-1.1, 2.7)));
         let fewness = 1.0 / (1.0 + (unknowns / 24.0) * (unknowns / 24.0));
         match approach {
@@ -90,7 +95,8 @@ impl Measures {
     }
 
     pub(crate) fn favours_learning(&self) -> bool {
-        self.prior(Approach::Learning) > self.prior(Approach::Backtracking).max(self.prior(Approach::Cover))
+        self.prior(Approach::Learning)
+            > self.prior(Approach::Backtracking).max(self.prior(Approach::Cover))
     }
 
     /// Whether it is mostly things to take or leave, as the options of a matrix are.

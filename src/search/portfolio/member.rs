@@ -98,7 +98,8 @@ impl<'a> Turn<'a> {
     /// Says that no solution which is still wanted has a better objective than this. Returns whether
     /// that is news.
     pub(super) fn prove(&mut self, bound: i64) -> bool {
-        self.bound = Some(bound).filter(|&bound| self.is_optimising() && self.pool.is_tighter(bound));
+        self.bound =
+            Some(bound).filter(|&bound| self.is_optimising() && self.pool.is_tighter(bound));
         self.bound.is_some()
     }
 
@@ -174,8 +175,16 @@ impl<'a> Seat<'a> {
     ) -> Report {
         let (approach, nodes, before) = (self.approach, meter.nodes, self.spent);
         let (work, heard) = (std::mem::take(&mut self.turn), self.heard);
-        let mut turn =
-            Turn { work, meter, pool, approach, heard, solutions: vec![], clauses: vec![], bound: None };
+        let mut turn = Turn {
+            work,
+            meter,
+            pool,
+            approach,
+            heard,
+            solutions: vec![],
+            clauses: vec![],
+            bound: None,
+        };
         self.heard = pool.clause_count();
         let end = self.run(problem, &mut turn);
         match end {
@@ -193,7 +202,8 @@ impl<'a> Seat<'a> {
 
     fn run(&mut self, problem: &'a Problem<'a>, turn: &mut Turn) -> Result<Standing, Halt> {
         if self.member.is_none() {
-            self.member = members::join(self.approach, problem, turn.pool.aim, turn.meter.budget())?;
+            self.member =
+                members::join(self.approach, problem, turn.pool.aim, turn.meter.budget())?;
             self.spent +=
                 self.member.as_ref().map_or(0, |_| members::set_up_work(self.approach, problem));
         }

@@ -80,17 +80,9 @@ impl<'a> Portfolio<'a> {
     /// An engine that cannot take the problem retires at its first turn.
     pub(super) fn new(problem: &'a Problem<'a>, engines: &[Engine], aim: Aim) -> Self {
         let approaches = Approach::all_of(engines, aim == Aim::Optimum, problem.request.plain);
-        let only = crate::knob("ONLY", 511.0) as u32;
-        if crate::knob("DUMP", 0.0) > 0.0 {
-            let flat = problem.flat();
-            let show = |view: &crate::model::View| match view { crate::model::View::Table { var, table, .. } => format!("T{}(x{})", table.len(), var.0), crate::model::View::Affine { var, scale, offset } => format!("{scale}x{}{offset:+}[{}..{}]", var.0, flat.variables[var.index()].min, flat.variables[var.index()].max), other => format!("{other:?}") };
-            eprintln!("vars {} written {} clauses {}", flat.variables.len(), flat.written, flat.clauses.len());
-            for posted in &flat.constraints { eprintln!("r{} {:?} -> {:.50} {}", posted.rule, posted.guard, format!("{:?}", &*posted.constraint), posted.scope.iter().map(show).collect::<Vec<_>>().join(" ")); }
-            for at in 0..flat.clauses.len() { eprintln!("r{} clause {:?}", flat.clauses.rule(at), flat.clauses.get(at)); }
-        }
         Self {
             problem,
-            seats: approaches.into_iter().filter(|it| only >> *it as u32 & 1 == 1).map(Seat::new).collect(),
+            seats: approaches.into_iter().map(Seat::new).collect(),
             pool: Pool::new(problem.model, aim),
             findings: Findings { engine: engines[0], ..Findings::default() },
         }
@@ -134,7 +126,9 @@ impl<'a> Portfolio<'a> {
         let (longest, mut total) = (LONGEST_ROUND.max(length), 0_u64);
         while length <= most_work - total {
             for stage in [Stage::Presolved, Stage::Extended] {
-                if self.pool.stage < stage && total >= shares::work_before(stage, self.problem, self.pool.aim) {
+                if self.pool.stage < stage
+                    && total >= shares::work_before(stage, self.problem, self.pool.aim)
+                {
                     self.advance(stage, total, budget);
                 }
             }
@@ -149,10 +143,7 @@ impl<'a> Portfolio<'a> {
     /// Members that join from now on get the stage's model. If it is much better, so do the others.
     fn advance(&mut self, stage: Stage, work: u64, budget: &Budget) {
         self.pool.stage = stage;
-        let t = std::time::Instant::now();
-        let gain = self.problem.advance(stage, work, budget);
-        if crate::knob("DBG", 0.0) > 0.0 { eprintln!("stage {stage:?} {gain:?} at {} took {:?}", work / 1000, t.elapsed()); }
-        if gain == Gain::Great {
+        if self.problem.advance(stage, work, budget) == Gain::Great {
             self.pool.forget_clauses();
             self.seats.iter_mut().for_each(Seat::start_again);
         }
@@ -190,7 +181,6 @@ impl<'a> Portfolio<'a> {
         let mut halt = None;
         for mut report in reports {
             findings.note(&report);
-            if crate::knob("DBG", 0.0) > 0.0 { eprintln!("{:?} work {} {:?} sol {} bound {:?} best {:?} fails {}", report.approach, report.work / 1000, report.end, report.solutions.len(), report.bound, pool.incumbent().map(|it| it.1), report.failures); }
             match pool.merge(&mut report, referee) {
                 Ok(true) => findings.engine = report.approach.engine(),
                 Ok(false) => {}
@@ -208,8 +198,8 @@ impl<'a> Portfolio<'a> {
         }
         pool.bound().into_iter().for_each(|bound| referee.bounded(bound));
         seats.retain(|seat| !seat.has_retired);
-        // Members that can prove something retire only for want of memory.
-        let is_hopeless = !seats.iter().any(|seat| seat.approach.can_prove());
+        // These members retire only for want of memory.
+        let is_hopeless = !seats.iter().any(|seat| seat.approach.is_steadfast());
         match halt.or(is_hopeless.then_some(Halt::OutOfMemory)) {
             None => ControlFlow::Continue(()),
             halt => ControlFlow::Break(halt),

@@ -1,7 +1,7 @@
 //! What the members know in common. It changes only at a barrier.
 
-use super::{Approach, Referee, Stage};
 use super::member::Report;
+use super::{Approach, Referee, Stage};
 use crate::engine::Halt;
 use crate::model::{Fact, Model, Role, Sense};
 
@@ -31,7 +31,15 @@ pub(super) struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub(super) fn new(model: &'a Model, aim: Aim) -> Self {
-        Self { model, aim, stage: Stage::Flattened, solutions: Vec::new(), objective: None, bound: None, clauses: Vec::new() }
+        Self {
+            model,
+            aim,
+            stage: Stage::Flattened,
+            solutions: Vec::new(),
+            objective: None,
+            bound: None,
+            clauses: Vec::new(),
+        }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -48,7 +56,8 @@ impl<'a> Pool<'a> {
 
     /// No solution at all has a better objective than this.
     pub(super) fn bound(&self) -> Option<i64> {
-        self.bound.map(|bound| self.objective.filter(|&best| self.beats(best, bound)).unwrap_or(bound))
+        self.bound
+            .map(|bound| self.objective.filter(|&best| self.beats(best, bound)).unwrap_or(bound))
     }
 
     /// Whether the incumbent has met the bound.

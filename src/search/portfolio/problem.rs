@@ -84,7 +84,11 @@ impl<'a> Problem<'a> {
 
     /// The flat model of the latest stage that has been reached.
     pub(crate) fn latest(&self) -> &Flat {
-        self.stages.iter().rev().find_map(|stage| stage.get()?.as_ref()).unwrap_or_else(|| self.flat())
+        self.stages
+            .iter()
+            .rev()
+            .find_map(|stage| stage.get()?.as_ref())
+            .unwrap_or_else(|| self.flat())
     }
 
     /// Reaches a stage, within about `work` nanoseconds where that is a choice.
@@ -95,7 +99,8 @@ impl<'a> Problem<'a> {
             let mut flat = self.flat().clone();
             if stage == Stage::Extended {
                 // Two ways of choosing among symmetric solutions may together leave none.
-                let is_untouched = std::ptr::eq(self.flat(), self.whole()) && self.restrict.is_none();
+                let is_untouched =
+                    std::ptr::eq(self.flat(), self.whole()) && self.restrict.is_none();
                 let found = (self.spares == Spares::Drop && is_untouched)
                     .then(|| Found::of(self.model, &flat, work / 4, &|| budget.check().is_err()));
                 let has_leaders = found.flatten().is_some_and(|found| {
@@ -119,7 +124,9 @@ impl<'a> Problem<'a> {
     /// The matrix, if the model is one by nature. Unless spares may go, its covers and the solutions
     /// correspond.
     pub(crate) fn matrix(&self) -> Option<&Lowered> {
-        self.matrix.get_or_init(|| natural_matrix(self.whole(), self.spares == Spares::Drop)).as_ref()
+        self.matrix
+            .get_or_init(|| natural_matrix(self.whole(), self.spares == Spares::Drop))
+            .as_ref()
     }
 
     pub(crate) fn measures(&self) -> &Measures {

@@ -14,17 +14,22 @@ use super::{Aim, Approach, Pool, Problem, Stage};
 const LEAST_ROUND: u64 = 400_000;
 const ROUND_PER_TERM: u64 = 400;
 
-/// The least that learning gets of the provers' work. Signs of progress can mislead, and learning is
-/// the likeliest to be the only way; so it is never more than five times as late as it would be alone.
-const LEAST_LEARNING: f64 = 0.2;
+/// The least that learning gets beside the other provers, for a solution and for an optimum. Signs of
+/// progress can mislead, and for a solution, learning is the likeliest to be the only way.
+const LEAST_LEARNING: [f64; 2] = [0.25, 0.05];
+/// Until a member has had this many first rounds' work, or this much, its progress says little.
+const TRIAL_ROUNDS: u64 = 4;
+const LONGEST_TRIAL: u64 = 15_000_000;
 
-/// The most that local search gets when it seeks a solution, and when it seeks a better one.
+/// The most that a member which proves nothing gets when it seeks a solution, and a better one.
 const FINDING_SHARE: f64 = 0.3;
-const IMPROVING_SHARE: f64 = 0.25;
+const IMPROVING_SHARE: f64 = 0.15;
+/// The former falls after this many first rounds' work.
+const HOPEFUL_ROUNDS: u64 = 20;
 /// The latter falls once it has done this much more work than its last improvement took.
 const GRACE: u64 = 2_000_000;
-
 /// Aiming at the bound gets this much, unless the best solution is further from it than this.
+const AIMING_SHARE: f64 = 0.08;
 const WIDEST_GAP: u64 = 32;
 
 /// With more values than this in its domains, a model takes long enough to flatten and encode that
@@ -61,34 +66,43 @@ pub(super) fn first_round(problem: &Problem) -> u64 {
 /// How much work the rounds get before a stage. That is some times what the stage will take.
 pub(super) fn work_before(stage: Stage, problem: &Problem, aim: Aim) -> u64 {
     match stage {
-        Stage::Extended => crate::knob(if aim == Aim::Optimum { "SYM" } else { "SYMS" }, 20.0) as u64 * first_round(problem),
+        Stage::Extended => 12 * first_round(problem),
         _ if aim == Aim::Optimum => 0,
-        _ => crate::knob("PRE", 2.0) as u64 * first_round(problem),
+        _ => 2 * first_round(problem),
+    }
+}
+
+/// A prover's prior, times its progress. The relaxation and cores have a trial instead of a prior.
+fn earned(seat: &Seat, problem: &Problem, pool: &Pool) -> f64 {
+    let trial = (TRIAL_ROUNDS * first_round(problem)).min(LONGEST_TRIAL);
+    let youth = (trial as f64 / seat.spent.max(1) as f64).min(1.0);
+    let after_trial = |first: f64, later: f64| (later * seat.progress).max(first * youth * youth);
+    let prior = problem.measures().prior(seat.approach);
+    match (seat.approach, pool.aim) {
+        (Approach::Relaxing, _) if pool.stage == Stage::Flattened => 0.0,
+        (Approach::Relaxing, Aim::Optimum) => after_trial(2.0, 1.0),
+        (Approach::Relaxing, _) => after_trial(0.5, 0.3),
+        (Approach::Cores, _) => after_trial(0.3, 0.4),
+        // Its progress then rests on an estimate of its tree, which says more than the prior.
+        (Approach::Backtracking, Aim::Optimum) => libm::pow(prior, 0.7) * seat.progress,
+        (approach, _) if approach.can_prove() => prior * seat.progress,
+        _ => 0.0,
     }
 }
 
 /// Sets each seat's turn in a round of this length, and puts the longest first.
 pub(super) fn deal(seats: &mut [Seat], problem: &Problem, pool: &Pool, length: u64) {
-    let earned = |seat: &Seat| {
-        // Until it has had a fair trial, a method's progress says little.
-        let youth = ((crate::knob("TRIAL", 4.0) * first_round(problem) as f64).min(1e6 * crate::knob("TCAP", 15.0)) / seat.spent.max(1) as f64).min(1.0);
-        let part = match seat.approach {
-            Approach::Relaxing if pool.stage == Stage::Flattened => 0.0,
-            Approach::Relaxing if pool.aim == Aim::Optimum => return seat.progress.max(crate::knob("LP", 2.0) * youth * youth),
-            Approach::Relaxing => return (0.3 * seat.progress).max(crate::knob("LPS", 0.5) * youth * youth),
-            Approach::Cores => return (crate::knob("CORES", 0.4) * seat.progress).max(crate::knob("CY", 0.3) * youth * youth),
-            Approach::Backtracking => crate::knob("CSP", 1.0) * if pool.aim == Aim::Optimum { libm::pow(problem.measures().prior(seat.approach), -crate::knob("POW", 0.0)) } else { 1.0 },
-            approach => f64::from(approach.can_prove()),
-        };
-        part * problem.measures().prior(seat.approach) * seat.progress
-    };
-    let others: f64 = seats.iter().filter(|seat| seat.approach != Approach::Learning).map(earned).sum();
+    let earned = |seat: &Seat| earned(seat, problem, pool);
+    let others: f64 =
+        seats.iter().filter(|seat| seat.approach != Approach::Learning).map(earned).sum();
+    let least_learning = others * LEAST_LEARNING[usize::from(pool.aim == Aim::Optimum)];
     let weight = |seat: &Seat| match seat.approach {
-        Approach::Learning => earned(seat).max(others * crate::knob("LL", 0.05)),
+        Approach::Learning => earned(seat).max(least_learning),
         _ => earned(seat),
     };
-    let off_the_top =
-        |seat: &Seat| if seat.approach.can_prove() { 0.0 } else { heuristic_share(seat, problem, pool) };
+    let off_the_top = |seat: &Seat| {
+        if seat.approach.can_prove() { 0.0 } else { heuristic_share(seat, problem, pool) }
+    };
     let total: f64 = seats.iter().map(weight).sum();
     let rest = 1.0 - seats.iter().map(off_the_top).sum::<f64>();
     let leader =
@@ -98,7 +112,7 @@ pub(super) fn deal(seats: &mut [Seat], problem: &Problem, pool: &Pool, length: u
         let least = match seat.least_turn() {
             _ if Some(seat.approach) == leader => 0,
             Some(least) => least,
-            None => (first_round(problem) as f64 * crate::knob("JOIN", 1.5)) as u64 + 2 * set_up_work(seat.approach, problem),
+            None => first_round(problem) * 3 / 2 + 2 * set_up_work(seat.approach, problem),
         };
         let credit = seat.dealt.saturating_sub(seat.spent);
         seat.turn = if credit >= least { credit.min(length) } else { 0 };
@@ -107,26 +121,30 @@ pub(super) fn deal(seats: &mut [Seat], problem: &Problem, pool: &Pool, length: u
 }
 
 fn heuristic_share(seat: &Seat, problem: &Problem, pool: &Pool) -> f64 {
-    match pool.aim {
-        _ if seat.approach == Approach::Neighbourhoods && pool.len() == 0 => 0.0,
-        _ if seat.approach == Approach::Streamlining && problem.streamlined.get().is_none() => 0.0,
-        Aim::Solutions(1) if seat.approach == Approach::Streamlining => crate::knob("STR", 0.25),
-        Aim::Solutions(1) => {
-            // Local search mostly succeeds soon or never.
-            let youth = (crate::knob("LY", 20.0) * first_round(problem) as f64 / seat.spent.max(1) as f64).sqrt().clamp(0.3, 1.0);
-            FINDING_SHARE * problem.measures().prior(seat.approach) * seat.progress * youth
+    match (seat.approach, pool.aim) {
+        (Approach::Neighbourhoods, _) if pool.len() == 0 => 0.0,
+        (Approach::Streamlining, _) if problem.streamlined.get().is_none() => 0.0,
+        (Approach::Aiming, _) => {
+            let is_near = |bound: i64| {
+                pool.incumbent()
+                    .is_none_or(|(_, best)| (2..=WIDEST_GAP).contains(&best.abs_diff(bound)))
+            };
+            if pool.bound().is_some_and(is_near) { AIMING_SHARE } else { 0.0 }
+        }
+        (approach, Aim::Solutions(1)) => {
+            // These mostly succeed soon or never.
+            let youth = (HOPEFUL_ROUNDS * first_round(problem)) as f64 / seat.spent.max(1) as f64;
+            FINDING_SHARE
+                * problem.measures().prior(approach)
+                * seat.progress
+                * youth.sqrt().clamp(0.3, 1.0)
         }
         // Most of the work on a puzzle that should have one solution is the proof.
-        Aim::Solutions(_) => 0.0,
-        Aim::Optimum if seat.approach == Approach::Aiming => match (pool.bound(), pool.incumbent()) {
-            (Some(bound), Some((_, best))) if (2..=WIDEST_GAP).contains(&best.abs_diff(bound)) => crate::knob("AIM", 0.08),
-            (Some(_), None) => crate::knob("AIM", 0.08),
-            _ => 0.0,
-        },
-        Aim::Optimum => {
-            let fruitful = seat.spent_at_solution + set_up_work(seat.approach, problem) + GRACE;
+        (_, Aim::Solutions(_)) => 0.0,
+        (approach, Aim::Optimum) => {
+            let fruitful = seat.spent_at_solution + set_up_work(approach, problem) + GRACE;
             let freshness = (fruitful as f64 / seat.spent.max(1) as f64).clamp(0.25, 1.0);
-            crate::knob(if seat.approach == Approach::Local { "LOCAL" } else { "LNS" }, 0.6) * IMPROVING_SHARE * freshness * freshness
+            IMPROVING_SHARE * freshness * freshness
         }
     }
 }

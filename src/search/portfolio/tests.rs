@@ -77,6 +77,105 @@ fn members_together_find_what_brute_force_does() {
     }
 }
 
+/// Notes the bounds that it hears.
+struct Bounds<'a>(Judge<'a>, Vec<i64>);
+
+impl Referee for Bounds<'_> {
+    fn check(&mut self, solution: &[i64]) -> Result<i64, Halt> {
+        Referee::check(&mut self.0, solution)
+    }
+
+    fn bounded(&mut self, bound: i64) {
+        self.1.push(bound);
+    }
+}
+
+/// The optimum that one approach finds at a stage, with only so little help from learning that it ends.
+/// No bound on the way may pass it.
+fn optimum_by(model: &Model, approach: Approach, stage: Stage) -> Option<i64> {
+    let (request, budget) = (Request::new(Goal::One), Budget::default());
+    let problem = Problem::new(model, &request, Spares::Drop, None);
+    let mut portfolio = Portfolio::new(&problem, &ALL, Aim::Optimum);
+    portfolio.seats = [approach, Approach::Learning].map(Seat::new).into();
+    portfolio.advance(stage, 1 << 26, &budget);
+    let mut referee = Bounds(Judge::new(model), Vec::new());
+    for round in 1.. {
+        for seat in &mut portfolio.seats {
+            let is_early = !approach.can_prove()
+                && seat.approach == approach
+                && portfolio.pool.bound().is_none();
+            seat.turn = if is_early {
+                0
+            } else if seat.approach == approach {
+                50_000
+            } else {
+                50 * round
+            };
+        }
+        if let ControlFlow::Break(halt) = portfolio.round(&budget, &mut referee) {
+            assert_eq!(halt, None);
+            break;
+        }
+    }
+    let best = portfolio.pool.incumbent()?.1;
+    let is_maximized = model.objective.as_ref().unwrap().sense == Sense::Maximize;
+    assert!(referee.1.iter().all(|&bound| bound == best || (bound > best) == is_maximized));
+    Some(best)
+}
+
+/// A board of booleans and a few small numbers, under rules of the kinds that the relaxation cuts.
+fn random_packing(seed: u64) -> String {
+    let mut random = Pcg64Mcg::seed_from_u64(seed);
+    let large = if seed % 5 == 4 { 1 << 55 } else { 20 };
+    let rules = [
+        "for p in keys(b), q in king_moves(b, p) { not (b[p] and b[q]) }",
+        "for p in keys(b) { any(b[neighbours(b, p)]) }",
+        "for l in rows(b) ++ columns(b) { count(l) <= 2 }",
+        "sum(w * v for (w, v) in zip([#, #, #, #, #, #, #, #, #], values(b))) <= # + # + #",
+        "count(b) == x + y",
+        "x + 2 <= y or y + 1 <= x",
+        "b[x, 1] -> y != 2",
+    ];
+    let objectives = [
+        "count(b)",
+        "sum(w * v for (w, v) in zip([#, #, #, #, #, #, #, #, #], values(b))) - [#, #, #][x] + # * y",
+        "count(b[p] != b[q] for p in keys(b), q in neighbours(b, p))",
+        "max(count(l) for l in rows(b)) + x * y",
+    ];
+    let rules: Vec<&str> = rules.into_iter().filter(|_| random.random_ratio(1, 3)).collect();
+    let sense = ["minimize", "maximize"][random.random_range(0..2)];
+    let text = format!(
+        "var b[3, 3] in bool; var x, y in 0..2\n{}\n{sense} {}",
+        rules.join("\n"),
+        objectives[seed as usize % 4]
+    );
+    text.chars()
+        .map(
+            |it| {
+                if it == '#' { random.random_range(1..large as i64).to_string() } else { it.into() }
+            },
+        )
+        .collect()
+}
+
+#[test]
+fn each_approach_finds_the_optimum_that_brute_force_does() {
+    use Approach::*;
+    let written = (0..60)
+        .map(|seed| crate::Puzzle::from_text(&random_packing(seed)).unwrap().model().clone());
+    let models =
+        written.chain((0..120).map(|seed| random::model(seed, &[|_| AllDifferent.into()])));
+    for (at, model) in models.enumerate() {
+        let values = random::solutions(&model).into_values();
+        let is_maximized = model.objective.as_ref().unwrap().sense == Sense::Maximize;
+        let expected = if is_maximized { values.max() } else { values.min() };
+        for approach in [Relaxing, Cores, Neighbourhoods, Streamlining, Aiming] {
+            let stage = if at % 3 == 0 { Stage::Presolved } else { Stage::Extended };
+            assert_eq!(optimum_by(&model, approach, stage), expected, "model {at}, {approach:?}");
+        }
+    }
+}
+
 /// Colours a random graph with `colours` colours, and wants the sum of them small.
 fn colouring(seed: u64, nodes: u32, colours: i64) -> Model {
     let mut model = Model::default();
@@ -113,7 +212,7 @@ fn what_members_trade_changes_no_optimum_and_threads_change_nothing() {
         for solutions in [&one.0, &hurried.solutions] {
             assert_eq!(objective(&model, &solutions[0]), objective(&model, &alone.solutions[0]));
         }
-        shared += usize::from(one.4.len() == 3);
+        shared += usize::from(one.4.len() >= 3);
     }
     assert!(shared >= 3, "only {shared} needed more than one member");
 }

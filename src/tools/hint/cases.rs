@@ -3,7 +3,7 @@
 use super::{Deduction, Technique};
 use crate::engine::Halt;
 use crate::engine::learn::Session;
-use crate::model::{Model, Fact, Flat};
+use crate::model::{Fact, Flat, Model};
 use crate::tools::Effort;
 use crate::tools::counting::counting;
 use crate::tools::effort::Verdict;
@@ -44,10 +44,15 @@ pub(super) fn easiest(
     }
     for &fact in facts.iter().filter(|_| proofs.is_empty()) {
         let written = known.iter().copied().filter(|known| known.var.index() < flat.written);
-        let (premises, all): (Vec<Fact>, Vec<usize>) = (written.chain([!fact]).collect(), (0..model.rules.len()).collect());
+        let (premises, all): (Vec<Fact>, Vec<usize>) =
+            (written.chain([!fact]).collect(), (0..model.rules.len()).collect());
         if let Some(mut counting) = counting(model, &all, &premises, effort)? {
             counting.rules.retain(|&rule| !is_given(model, rule));
-            return Ok(Deduction { facts: vec![fact], rules: counting.rules, method: Technique::Counting });
+            return Ok(Deduction {
+                facts: vec![fact],
+                rules: counting.rules,
+                method: Technique::Counting,
+            });
         }
     }
     let (fact, rules) = match proofs.into_iter().min_by_key(|(_, rules)| rules.len()) {

@@ -282,6 +282,13 @@ impl<'a> Walk<'a> {
             self.targets.iter().map(|target| self.truth(target.var)).collect();
         let mut facts = self.reasoner.most_telling(&facts, effort)?;
         facts.extend(self.reasoner.most_telling(&placements, effort)?);
-        cases::easiest(self.model, self.reasoner.flat, &self.reasoner.facts, &facts, &self.layout, effort)
+        cases::easiest(
+            self.model,
+            self.reasoner.flat,
+            &self.reasoner.facts,
+            &facts,
+            &self.layout,
+            effort,
+        )
     }
 }

@@ -26,7 +26,9 @@ const SHORT: usize = 4;
 pub(super) type DenseRow = Vec<i128>;
 
 pub(super) fn eliminate(equations: &[Equation], flat: &mut Flat) -> Gain {
-    let vars = |equation: &Equation| equation.terms.iter().filter_map(|term| term.1.var()).collect::<Vec<_>>();
+    let vars = |equation: &Equation| {
+        equation.terms.iter().filter_map(|term| term.1.var()).collect::<Vec<_>>()
+    };
     let mut sets = UnionFind::new(flat.variables.len());
     for vars in equations.iter().map(vars) {
         vars.iter().for_each(|var| _ = sets.union(vars[0].0, var.0));
@@ -50,7 +52,10 @@ fn solve(system: &[&Equation], flat: &mut Flat) -> Option<()> {
     (atoms.len() <= MOST_ATOMS && !flat.is_refuted).then_some(())?;
     let dense = |equation: &&Equation| {
         let mut row = vec![0; atoms.len()];
-        equation.terms.iter().for_each(|(scale, view)| row[atoms.get_index_of(view).unwrap_or(0)] += scale);
+        equation
+            .terms
+            .iter()
+            .for_each(|(scale, view)| row[atoms.get_index_of(view).unwrap_or(0)] += scale);
         row.push(equation.total);
         row
     };
@@ -66,11 +71,14 @@ fn solve(system: &[&Equation], flat: &mut Flat) -> Option<()> {
     if system.iter().any(is_knapsack) {
         return reformulate(&rows, &atoms, rule, flat);
     }
-    let is_wide = |at: &usize| is_written(&atoms[*at]) && atoms[*at].var().is_some_and(|var| flat.size(var) >= WIDE);
+    let is_wide = |at: &usize| {
+        is_written(&atoms[*at]) && atoms[*at].var().is_some_and(|var| flat.size(var) >= WIDE)
+    };
     let reduced = reduced(rows.clone(), (0..atoms.len()).filter(is_wide).collect())?;
     let is_news = |row: &&DenseRow| {
         let is_like = |old: &DenseRow| old.iter().zip(*row).all(|(a, b)| (*a == 0) == (*b == 0));
-        row[..atoms.len()].iter().filter(|&&scale| scale != 0).count() <= SHORT && !rows.iter().any(is_like)
+        row[..atoms.len()].iter().filter(|&&scale| scale != 0).count() <= SHORT
+            && !rows.iter().any(is_like)
     };
     let posted = reduced.iter().filter(is_news).filter_map(|row| post(row, &atoms, rule, flat));
     (posted.count() > 0).then_some(())
@@ -84,10 +92,13 @@ fn reduced(mut rows: Vec<DenseRow>, columns: Vec<usize>) -> Option<Vec<DenseRow>
         let Some(at) = holders.min_by_key(|&at| rows[at][column].abs()) else { continue };
         rows.swap(solved, at);
         let pivot = rows[solved].clone();
-        for (_, row) in rows.iter_mut().enumerate().filter(|(at, row)| *at != solved && row[column] != 0) {
+        for (_, row) in
+            rows.iter_mut().enumerate().filter(|(at, row)| *at != solved && row[column] != 0)
+        {
             let factor = row[column];
             for (entry, &other) in row.iter_mut().zip(&pivot) {
-                *entry = entry.checked_mul(pivot[column])?.checked_sub(other.checked_mul(factor)?)?;
+                *entry =
+                    entry.checked_mul(pivot[column])?.checked_sub(other.checked_mul(factor)?)?;
             }
             let common = row.iter().fold(0, |all, entry| entry.gcd(&all)).max(1);
             row.iter_mut().for_each(|entry| *entry /= common);
@@ -101,7 +112,8 @@ fn reduced(mut rows: Vec<DenseRow>, columns: Vec<usize>) -> Option<Vec<DenseRow>
 fn post(row: &[i128], atoms: &[View], rule: u32, flat: &mut Flat) -> Option<()> {
     let total = row[atoms.len()];
     let terms = row.iter().zip(atoms).filter(|(scale, _)| **scale != 0);
-    let terms = terms.map(|(&scale, atom)| Some((i64::from(i32::try_from(scale).ok()?), atom.clone())));
+    let terms =
+        terms.map(|(&scale, atom)| Some((i64::from(i32::try_from(scale).ok()?), atom.clone())));
     let (scales, scope): (Vec<i64>, Vec<View>) = terms.collect::<Option<_>>()?;
     flat.is_refuted |= scales.is_empty() && total != 0;
     (!scales.is_empty() && total.unsigned_abs() < 1 << 96).then_some(())?;
@@ -123,13 +135,15 @@ fn reformulate(rows: &[DenseRow], atoms: &[View], rule: u32, flat: &mut Flat) ->
         return Some(());
     }
     let role = if flat.has_helpers() { FlatRole::Helper } else { FlatRole::Defined };
-    let multiples: Vec<_> = ranges.iter().map(|&(min, max)| flat.add_variable(min, max, role)).collect();
+    let multiples: Vec<_> =
+        ranges.iter().map(|&(min, max)| flat.add_variable(min, max, role)).collect();
     // The last vector is the longest, and so leaves the fewest choices.
     flat.branch_first.extend(multiples.iter().rev());
     for (at, atom) in atoms.iter().enumerate() {
         let scales = lattice.vectors.iter().map(|vector| -vector[at]);
         let row: DenseRow = scales.chain([1, lattice.origin[at]]).collect();
-        let scope: Vec<View> = multiples.iter().map(|&var| var.into()).chain([atom.clone()]).collect();
+        let scope: Vec<View> =
+            multiples.iter().map(|&var| var.into()).chain([atom.clone()]).collect();
         post(&row, &scope, rule, flat);
     }
     Some(())

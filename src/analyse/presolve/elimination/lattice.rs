@@ -30,7 +30,9 @@ fn dot(a: &[i128], b: &[i128]) -> Option<i128> {
 
 fn subtract(own: &mut [i128], times: i128, other: &[i128]) -> Option<()> {
     own.iter_mut().zip(other).try_for_each(|(own, other)| {
-        *own = own.checked_sub(times.checked_mul(*other)?).filter(|it| it.unsigned_abs() < 1 << 120)?;
+        *own = own
+            .checked_sub(times.checked_mul(*other)?)
+            .filter(|it| it.unsigned_abs() < 1 << 120)?;
         Some(())
     })
 }
@@ -46,7 +48,10 @@ impl Lattice {
         let mut lattice = Self {
             origin: centre.clone(),
             vectors: (0..bounds.len()).map(unit).collect(),
-            weights: bounds.iter().map(|&(min, max)| 1.0 / (max.abs_diff(min) as f64 + 1.0)).collect(),
+            weights: bounds
+                .iter()
+                .map(|&(min, max)| 1.0 / (max.abs_diff(min) as f64 + 1.0))
+                .collect(),
         };
         for row in rows {
             if !lattice.restrict(row).ok_or(Unsolved::Overflow)? {
@@ -61,7 +66,8 @@ impl Lattice {
     /// algorithm leaves one vector that changes its sum, which is then used up.
     fn restrict(&mut self, row: &[i128]) -> Option<bool> {
         let missing = row[self.origin.len()].checked_sub(dot(row, &self.origin)?)?;
-        let mut rates: Vec<i128> = self.vectors.iter().map(|it| dot(row, it)).collect::<Option<_>>()?;
+        let mut rates: Vec<i128> =
+            self.vectors.iter().map(|it| dot(row, it)).collect::<Option<_>>()?;
         loop {
             let mut moving: Vec<usize> = (0..rates.len()).filter(|&at| rates[at] != 0).collect();
             moving.sort_by_key(|&at| rates[at].unsigned_abs());
@@ -69,7 +75,11 @@ impl Lattice {
                 [] => return Some(missing == 0),
                 [only] => {
                     let vector = self.vectors.remove(only);
-                    subtract(&mut self.origin, missing.checked_div(rates[only])?.checked_neg()?, &vector)?;
+                    subtract(
+                        &mut self.origin,
+                        missing.checked_div(rates[only])?.checked_neg()?,
+                        &vector,
+                    )?;
                     return Some(missing % rates[only] == 0);
                 }
                 // Taking the second largest from the largest keeps the vectors short.
@@ -144,7 +154,8 @@ impl Lattice {
         let (mut spans, mut noise) = (Vec::new(), 0_i128);
         for (own, dual) in self.dual_basis().iter().enumerate() {
             let weights = dual.iter().zip(&self.weights);
-            let dual: Vec<i128> = weights.map(|(entry, weight)| (entry * weight * SCALE as f64) as i128).collect();
+            let dual: Vec<i128> =
+                weights.map(|(entry, weight)| (entry * weight * SCALE as f64) as i128).collect();
             let mut error = 0_i128;
             for (at, vector) in self.vectors.iter().enumerate() {
                 let off = dot(&dual, vector)?.checked_sub(if at == own { SCALE } else { 0 })?;
@@ -152,15 +163,19 @@ impl Lattice {
             }
             let end = |is_high: bool| {
                 let corner = dual.iter().zip(bounds).zip(&self.origin);
-                let corner = corner.map(|((&it, ends), origin)| i128::from(if (it > 0) == is_high { ends.1 } else { ends.0 }) - origin);
+                let corner = corner.map(|((&it, ends), origin)| {
+                    i128::from(if (it > 0) == is_high { ends.1 } else { ends.0 }) - origin
+                });
                 dot(&dual, &corner.collect::<Vec<i128>>())
             };
             spans.push((end(false)?, end(true)?));
             noise = noise.max(error);
         }
         // The largest multiple, times `SCALE` less the noise, is within its span.
-        let furthest = spans.iter().map(|span| span.0.saturating_abs().max(span.1.saturating_abs())).max();
-        let slack = (noise < SCALE / 2).then(|| (furthest.unwrap_or(0) / (SCALE / 2) + 1).checked_mul(noise))??;
+        let furthest =
+            spans.iter().map(|span| span.0.saturating_abs().max(span.1.saturating_abs())).max();
+        let slack = (noise < SCALE / 2)
+            .then(|| (furthest.unwrap_or(0) / (SCALE / 2) + 1).checked_mul(noise))??;
         let range = |&(low, high): &(i128, i128)| {
             let min = -slack.checked_sub(low)?.div_euclid(SCALE);
             let max = high.checked_add(slack)?.div_euclid(SCALE);
@@ -172,7 +187,8 @@ impl Lattice {
     /// For each weighted vector, one that has a product of 1 with it and of 0 with the others.
     fn dual_basis(&self) -> Vec<Vec<f64>> {
         let mut duals: Vec<Vec<f64>> = Vec::new();
-        let vectors: Vec<Vec<f64>> = self.vectors.iter().map(|vector| self.weighted(vector)).collect();
+        let vectors: Vec<Vec<f64>> =
+            self.vectors.iter().map(|vector| self.weighted(vector)).collect();
         for vector in &vectors {
             let shares: Vec<f64> = duals.iter().map(|dual| inner(dual, vector)).collect();
             let mut new = vector.clone();

@@ -27,8 +27,10 @@ pub(super) fn eliminate(flat: &mut Flat) -> Gain {
 fn equations(flat: &Flat) -> Vec<Equation> {
     let sums = objective_sums(flat);
     let mut equations = Vec::new();
-    for (index, posted) in flat.constraints.iter().enumerate().filter(|(_, it)| it.guard.is_none()) {
-        let Some((scales, total, _)) = posted.as_sum().filter(|(_, least, most)| least == most) else {
+    for (index, posted) in flat.constraints.iter().enumerate().filter(|(_, it)| it.guard.is_none())
+    {
+        let Some((scales, total, _)) = posted.as_sum().filter(|(_, least, most)| least == most)
+        else {
             continue;
         };
         let mut equation = Equation { terms: Vec::new(), total, rule: posted.rule };
@@ -47,7 +49,9 @@ fn equations(flat: &Flat) -> Vec<Equation> {
             Some(())
         };
         let is_read = scales.iter().zip(&posted.scope).try_for_each(add).is_some();
-        equations.extend((is_read && sums.iter().all(|sum| sum.constraint != index)).then_some(equation));
+        equations.extend(
+            (is_read && sums.iter().all(|sum| sum.constraint != index)).then_some(equation),
+        );
     }
     equations
 }

@@ -46,12 +46,15 @@ impl Echelon {
                 *sum = if prime == 2 { *sum ^ 1 } else { (*sum + factor * scale) % prime };
             }
             let mut pivots = std::iter::from_fn(|| due.pop());
-            let Some((at, column)) = pivots.find(|&(_, column)| sums[column as usize] != 0) else { break };
+            let Some((at, column)) = pivots.find(|&(_, column)| sums[column as usize] != 0) else {
+                break;
+            };
             let next = &rows[!at as usize].1;
             (terms, factor) = (&next.terms, prime - std::mem::take(&mut sums[column as usize]));
             constant = (constant + factor * next.constant) % prime;
         }
-        let terms = free.into_iter().map(|column| (column, std::mem::take(&mut sums[column as usize])));
+        let terms =
+            free.into_iter().map(|column| (column, std::mem::take(&mut sums[column as usize])));
         Congruence { terms: terms.filter(|&(_, scale)| scale != 0).collect(), constant }
     }
 

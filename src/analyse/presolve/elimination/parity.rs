@@ -20,7 +20,11 @@ pub(super) fn parities(flat: &Flat) -> Vec<Parity> {
             let mut facts = SmallVec::<[Fact; LONGEST]>::from(clause);
             facts.sort_unstable();
             let bits = facts.iter().fold(0, |bits, fact| bits << 1 | u32::from(fact.holds(0)));
-            forbidden.push((facts.iter().map(|fact| fact.var).collect(), bits, flat.clauses.rule(index)));
+            forbidden.push((
+                facts.iter().map(|fact| fact.var).collect(),
+                bits,
+                flat.clauses.rule(index),
+            ));
         }
     }
     forbidden.sort_unstable();
@@ -30,7 +34,9 @@ pub(super) fn parities(flat: &Flat) -> Vec<Parity> {
         let (vars, _, rule) = &alike[0];
         for is_odd in [false, true] {
             let against = alike.iter().filter(|clause| (clause.1.count_ones() % 2 == 1) != is_odd);
-            parities.extend((against.count() == 1 << (vars.len() - 1)).then(|| (vars.clone(), is_odd, *rule)));
+            parities.extend(
+                (against.count() == 1 << (vars.len() - 1)).then(|| (vars.clone(), is_odd, *rule)),
+            );
         }
     }
     parities

@@ -12,7 +12,7 @@ use super::modular::{Echelon, Inconsistent};
 use super::parity::parities;
 use super::{Equation, Gain};
 use crate::constraints::congruences::{Congruence, Congruences, inverse};
-use crate::model::{Fact, Arithmetic, Flat, Form, Relation, Snapshot, Var, View};
+use crate::model::{Arithmetic, Fact, Flat, Form, Relation, Snapshot, Var, View};
 
 const MOST_PRIMES: usize = 4;
 /// A domain is gone through if it has at most this many values, and so are the remainders.
@@ -29,12 +29,20 @@ pub(super) fn eliminate(equations: &[Equation], flat: &mut Flat) -> Gain {
     let periods = flat.vars().map(|var| period(var, flat)).collect::<Vec<u64>>();
     let mut gain = Gain::Nothing;
     for prime in primes(equations, &periods) {
-        let mut system = System { prime, periods: &periods, atoms: IndexSet::default(), rows: Vec::new(), congruent_terms: 0, rule: 0 };
+        let mut system = System {
+            prime,
+            periods: &periods,
+            atoms: IndexSet::default(),
+            rows: Vec::new(),
+            congruent_terms: 0,
+            rule: 0,
+        };
         equations.iter().for_each(|equation| system.add(equation, flat));
         for (vars, is_odd, rule) in if prime == 2 { parities(flat) } else { Vec::new() } {
             let terms = vars.iter().map(|&var| (1, var.into())).collect();
             system.add(&Equation { terms, total: is_odd.into(), rule }, flat);
-            system.congruent_terms += if vars.len() > 2 { vars.len() << (vars.len() - 1) } else { 0 };
+            system.congruent_terms +=
+                if vars.len() > 2 { vars.len() << (vars.len() - 1) } else { 0 };
         }
         let is_central = 3 * system.congruent_terms >= terms;
         gain = gain.max(system.solve(is_central, flat).unwrap_or_else(|Inconsistent| {
@@ -62,7 +70,9 @@ fn primes(equations: &[Equation], periods: &[u64]) -> Vec<u64> {
             View::Table { table, .. } => table.iter().max().map_or(1, |it| it.unsigned_abs() + 1),
             _ => view.var().map_or(1, |var| periods[var.index()]),
         };
-        for modulus in [step, scale.unsigned_abs() as u64].into_iter().filter(|it| (3..1 << 32).contains(it)) {
+        for modulus in
+            [step, scale.unsigned_abs() as u64].into_iter().filter(|it| (3..1 << 32).contains(it))
+        {
             *counts.entry(modulus).or_default() += 1;
         }
     }
@@ -101,16 +111,28 @@ impl System<'_> {
         let first = flat.min(var);
         if *view == var.into() {
             let is_constant = self.periods[var.index()] % prime == 0;
-            return if is_constant { (0, view.clone(), self.residue(first)) } else { (1, view.clone(), 0) };
+            return if is_constant {
+                (0, view.clone(), self.residue(first))
+            } else {
+                (1, view.clone(), 0)
+            };
         }
         let step = |code: i64| self.residue(i128::from(code) - i128::from(first));
         let rise = |code: i64| self.residue(i128::from(view.at(code)) - i128::from(view.at(first)));
         let codes = || flat.codes(var).take(MOST_LISTED as usize);
-        let slope = codes().find(|&it| step(it) != 0).map_or(0, |it| rise(it) * inverse(step(it), prime) % prime);
-        if flat.size(var) > MOST_LISTED || codes().any(|code| rise(code) != slope * step(code) % prime) {
+        let slope = codes()
+            .find(|&it| step(it) != 0)
+            .map_or(0, |it| rise(it) * inverse(step(it), prime) % prime);
+        if flat.size(var) > MOST_LISTED
+            || codes().any(|code| rise(code) != slope * step(code) % prime)
+        {
             return (1, view.clone(), 0);
         }
-        (slope, var.into(), (self.residue(view.at(first)) + (prime - slope) * self.residue(first)) % prime)
+        (
+            slope,
+            var.into(),
+            (self.residue(view.at(first)) + (prime - slope) * self.residue(first)) % prime,
+        )
     }
 
     fn add(&mut self, equation: &Equation, flat: &Flat) {
@@ -126,18 +148,27 @@ impl System<'_> {
             }
         }
         if is_congruence {
-            (self.congruent_terms, self.rule) = (self.congruent_terms + equation.terms.len(), equation.rule);
+            (self.congruent_terms, self.rule) =
+                (self.congruent_terms + equation.terms.len(), equation.rule);
         }
         self.rows.push(row);
     }
 
     fn solve(self, is_central: bool, flat: &mut Flat) -> Result<Gain, Inconsistent> {
         let size: usize = self.rows.iter().map(|row| 1 + row.terms.len()).sum();
-        let mut echelon = Echelon::new(self.prime, self.atoms.len(), size * WORK_PER_TERM[usize::from(!is_central)]);
+        let mut echelon = Echelon::new(
+            self.prime,
+            self.atoms.len(),
+            size * WORK_PER_TERM[usize::from(!is_central)],
+        );
         self.rows.iter().try_for_each(|row| echelon.add(row))?;
         let (mut rows, mut fixed) = (echelon.into_reduced().unwrap_or_default(), 0);
         for row in rows.extract_if(.., |row| row.terms.len() == 1) {
-            fixed += usize::from(self.narrow(&self.atoms[row.terms[0].0 as usize], row.constant, flat)?);
+            fixed += usize::from(self.narrow(
+                &self.atoms[row.terms[0].0 as usize],
+                row.constant,
+                flat,
+            )?);
         }
         let mut columns = IndexSet::<u32, FxBuildHasher>::default();
         for (column, _) in rows.iter_mut().flat_map(|row| &mut row.terms) {
@@ -157,27 +188,41 @@ impl System<'_> {
         let Some(var) = atom.var().filter(|_| !flat.is_refuted) else { return Ok(false) };
         if flat.size(var) <= MOST_LISTED {
             let others = flat.codes(var).filter(|&code| self.residue(atom.at(code)) != remainder);
-            others.collect::<Vec<i64>>().into_iter().for_each(|code| flat.cut(Fact::unequal(var, code)));
+            others
+                .collect::<Vec<i64>>()
+                .into_iter()
+                .for_each(|code| flat.cut(Fact::unequal(var, code)));
             return Ok(flat.value(var).is_some());
         }
         let (min, max) = atom.bounds(flat);
         let least = min.checked_add_unsigned(self.residue(i128::from(remainder) - i128::from(min)));
         let most = max.checked_sub_unsigned(self.residue(i128::from(max) - i128::from(remainder)));
-        let (least, most) = least.zip(most).filter(|_| self.can_leave(atom, remainder, flat)).ok_or(Inconsistent)?;
+        let (least, most) = least
+            .zip(most)
+            .filter(|_| self.can_leave(atom, remainder, flat))
+            .ok_or(Inconsistent)?;
         atom.each_fact(Relation::AtLeast, least, |fact| flat.cut(fact));
-        most.checked_add(1).inspect(|&next| atom.each_fact(Relation::Below, next, |fact| flat.cut(fact)));
+        most.checked_add(1)
+            .inspect(|&next| atom.each_fact(Relation::Below, next, |fact| flat.cut(fact)));
         Ok(least == most)
     }
 
     /// False if the atom is a power, and no such power leaves the remainder.
     fn can_leave(&self, atom: &View, remainder: u64, flat: &Flat) -> bool {
         self.prime > MOST_LISTED
-            || flat.constraints.iter().all(|posted| match (posted.certain_form(), &posted.scope[..]) {
-                (Form::Arithmetic(Arithmetic::Power), [_, View::Constant(exponent @ 2..64), power]) if power == atom => {
-                    let raised = |base: u64| (0..*exponent).fold(1, |product, _| product * base % self.prime);
-                    (0..self.prime).any(|base| raised(base) == remainder)
+            || flat.constraints.iter().all(|posted| {
+                match (posted.certain_form(), &posted.scope[..]) {
+                    (
+                        Form::Arithmetic(Arithmetic::Power),
+                        [_, View::Constant(exponent @ 2..64), power],
+                    ) if power == atom => {
+                        let raised = |base: u64| {
+                            (0..*exponent).fold(1, |product, _| product * base % self.prime)
+                        };
+                        (0..self.prime).any(|base| raised(base) == remainder)
+                    }
+                    _ => true,
                 }
-                _ => true,
             })
     }
 }

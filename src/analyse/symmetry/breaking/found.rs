@@ -19,7 +19,12 @@ pub(crate) struct Found {
 
 impl Found {
     /// The flat form must have the same solutions as the model. It takes about so many steps.
-    pub(crate) fn of(model: &Model, flat: &Flat, steps: u64, is_halted: &dyn Fn() -> bool) -> Option<Self> {
+    pub(crate) fn of(
+        model: &Model,
+        flat: &Flat,
+        steps: u64,
+        is_halted: &dyn Fn() -> bool,
+    ) -> Option<Self> {
         let encoded = encode(model, None, Reach::Variables(flat), Work::new(steps, is_halted));
         let Encoded { literals, graph, .. } = encoded.ok()?;
         let mut group: Group = graph.automorphisms(&[], &mut Work::new(steps / 4, is_halted));
@@ -49,7 +54,8 @@ impl Found {
     pub(crate) fn add_streamliners(&self, flat: &mut Flat) -> Vec<Fact> {
         let mut streamliners = Vec::new();
         for (at, images) in self.symmetries.iter().enumerate().filter(|_| self.is_listed) {
-            let is_inverse = |other: &Vec<u32>| (0..).zip(images).all(|(own, &it)| other[it as usize] == own);
+            let is_inverse =
+                |other: &Vec<u32>| (0..).zip(images).all(|(own, &it)| other[it as usize] == own);
             if self.symmetries[..at].iter().any(is_inverse) {
                 continue;
             }

@@ -30,7 +30,9 @@ impl Encoder<'_> {
         let rewritten = match constraint.form() {
             Form::Other if is_described() => None,
             // For a circuit that adds the conflicts between arcs into one node, which reversing it needs.
-            Form::Other | Form::Circuit | Form::NoOverlap => constraint.lower(&scope, &mut self.exprs),
+            Form::Other | Form::Circuit | Form::NoOverlap => {
+                constraint.lower(&scope, &mut self.exprs)
+            }
             form => spelled_out(form, &scope, &mut self.exprs),
         };
         self.rewrites.insert(call, rewritten);

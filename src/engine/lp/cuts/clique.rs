@@ -2,8 +2,8 @@
 
 use super::{Literal, Round};
 use crate::base::Lists;
-use fixedbitset::FixedBitSet;
 use crate::engine::lp::row::{LinearSum, Row};
+use fixedbitset::FixedBitSet;
 
 /// Cliques are sought among this many of the literals that are strictly between 0 and 1.
 const MOST_NODES: usize = 512;
@@ -24,7 +24,8 @@ impl Conflicts {
             round.work += 30 + 10 * row.terms.len() as u64;
             let (mut items, capacity) = round.knapsack(row, side);
             items.sort_by_key(|&(_, weight)| -weight);
-            let pairs = items.windows(2).take_while(|pair| pair[0].1 + pair[1].1 > capacity).count();
+            let pairs =
+                items.windows(2).take_while(|pair| pair[0].1 + pair[1].1 > capacity).count();
             if pairs > 0 {
                 cliques.push(items[..=pairs].iter().map(|&(literal, _)| literal));
             }
@@ -46,7 +47,8 @@ impl Conflicts {
             (1e-3..1.0 - 1e-3).contains(&literal.value(point))
                 && self.memberships[literal.0 as usize].len() > 1
         };
-        let mut nodes: Vec<Literal> = (0..2 * point.len() as u32).map(Literal).filter(is_node).collect();
+        let mut nodes: Vec<Literal> =
+            (0..2 * point.len() as u32).map(Literal).filter(is_node).collect();
         nodes.sort_by(|a, b| b.value(point).total_cmp(&a.value(point)));
         nodes.truncate(MOST_NODES);
         let mut places = vec![None; 2 * point.len()];
@@ -72,7 +74,8 @@ impl Conflicts {
             if clique.iter().map(|&place| nodes[place].value(point)).sum::<f64>() > 1.02 {
                 clique.iter().for_each(|&place| is_covered[place] = true);
                 let mut cut = LinearSum::of([], -1);
-                let clique = self.maximal(clique.iter().map(|&place| nodes[place]).collect(), round);
+                let clique =
+                    self.maximal(clique.iter().map(|&place| nodes[place]).collect(), round);
                 clique.into_iter().for_each(|literal| literal.add_to(&mut cut, 1));
                 round.offer(cut);
             }

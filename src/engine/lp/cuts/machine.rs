@@ -18,7 +18,9 @@ pub(in crate::engine::lp) struct Machine {
 
 impl Machine {
     pub(super) fn separate(&self, round: &mut Round) {
-        let is_small = |job: &Job| [job.window.0, job.window.1, job.length].iter().all(|it| it.unsigned_abs() < 1 << 30);
+        let is_small = |job: &Job| {
+            [job.window.0, job.window.1, job.length].iter().all(|it| it.unsigned_abs() < 1 << 30)
+        };
         if self.jobs.iter().all(is_small) {
             [1, -1].into_iter().for_each(|sign| self.separate_from_one_end(sign, round));
         }

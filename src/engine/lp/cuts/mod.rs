@@ -23,6 +23,17 @@ const MOST_AT_ONCE: usize = 60;
 /// Of two cuts whose directions have a greater cosine than this, one is enough.
 const MOST_PARALLEL: f64 = 0.9;
 
+/// Which cuts are sought. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Effort {
+    /// Those that belong to the model, and were too many to list.
+    Brief,
+    /// Cliques, and those of a single row.
+    Sparse,
+    /// Those of sums of rows, which slow every later pivot and lengthen every reason.
+    Dense,
+}
+
 #[derive(Default)]
 pub(super) struct Separator {
     tours: Vec<Tour>,
@@ -46,7 +57,7 @@ impl Round<'_> {
         self.work += 50 + 15 * sum.terms.len() as u64;
         if let Some(row) = sum.at_most_zero(self.bounds) {
             let violation = row.violation(self.point);
-            self.found.extend((violation > LEAST_VIOLATION * crate::knob("VIOL", 1.0)).then_some((violation, row)));
+            self.found.extend((violation > LEAST_VIOLATION).then_some((violation, row)));
         }
     }
 
@@ -109,27 +120,24 @@ impl Separator {
     }
 
     /// The cuts, and the work that finding them took.
-    pub(super) fn separate(&mut self, lp: &Lp, is_brief: bool) -> (Vec<Row>, u64) {
+    pub(super) fn separate(&mut self, lp: &Lp, effort: Effort) -> (Vec<Row>, u64) {
         let round = &mut Round { point: &lp.point, bounds: &lp.root, found: Vec::new(), work: 0 };
         self.tours.iter().for_each(|tour| tour.separate(round));
         self.machines.iter().for_each(|machine| machine.separate(round));
-        let mask = if lp.work() > 1000000 * crate::knob("HEAVY", 30.0) as u64 { crate::knob("CUTS", 31.0) as u32 } else { crate::knob("LIGHT", 7.0) as u32 };
-        if round.found.is_empty() && !is_brief {
+        if round.found.is_empty() && effort > Effort::Brief {
             let given = || lp.pool.iter().filter(|it| !it.is_cut).map(|it| &it.row);
-            if mask & 1 > 0 { self.conflicts.get_or_insert_with(|| Conflicts::of(given(), round)).separate(round); }
+            self.conflicts.get_or_insert_with(|| Conflicts::of(given(), round)).separate(round);
             for row in lp.pool.iter().filter(|it| it.is_active && !it.is_cut).map(|it| &it.row) {
-                if mask & 2 > 0 { cover::separate(row, round); }
-                if mask & 4 > 0 { rounding::separate_row(row, round); }
+                cover::separate(row, round);
+                rounding::separate_row(row, round);
             }
-            if mask & 8 > 0 { zero_half::separate(lp.pool.iter().map(|it| &it.row), round); }
-            // These are the densest, so they come last.
-            if mask & 16 > 0 && round.found.len() < MOST_AT_ONCE / 6 {
-                rounding::separate_tableau(lp, round);
+            if effort == Effort::Dense {
+                zero_half::separate(lp.pool.iter().map(|it| &it.row), round);
+                if round.found.len() < MOST_AT_ONCE / 6 {
+                    rounding::separate_tableau(lp, round);
+                }
             }
         }
-        let entries: usize = lp.pool.iter().filter(|it| it.is_active && !it.is_cut).map(|it| it.row.terms.len()).sum();
-        let longest = (crate::knob("DENSE", 100.0) * entries as f64) as usize + 20;
-        round.found.retain(|(_, row)| is_brief || !self.tours.is_empty() || row.terms.len() <= longest);
         (if round.found.is_empty() { Vec::new() } else { round.best() }, round.work)
     }
 }

@@ -62,11 +62,19 @@ impl<'a> Equation<'a> {
 
     /// Measures from the nearer bound.
     fn add(&mut self, source: Source<'a>, scale: i128, (min, max): (i64, i64), value: f64) {
-        let (bound, sign) = if value - min as f64 <= max as f64 - value { (min, 1) } else { (max, -1) };
+        let (bound, sign) =
+            if value - min as f64 <= max as f64 - value { (min, 1) } else { (max, -1) };
         self.total -= scale * i128::from(bound);
         let (range, value) = (max.abs_diff(min).into(), (value - bound as f64).abs());
         if range > 0 {
-            self.distances.push(Distance { source, bound, sign, range, coefficient: sign * scale, value });
+            self.distances.push(Distance {
+                source,
+                bound,
+                sign,
+                range,
+                coefficient: sign * scale,
+                value,
+            });
         }
     }
 
@@ -89,7 +97,8 @@ impl<'a> Equation<'a> {
         let parts: Vec<(i128, i128)> = self.distances.iter().map(split).collect();
         let common = parts.iter().fold(step, |all, part| all.gcd(&(part.1 - remainder).max(0)));
         let scale = (step / common).min(FINEST);
-        let apply = |(whole, part): (i128, i128)| scale * whole + (part - remainder).max(0) * scale / step;
+        let apply =
+            |(whole, part): (i128, i128)| scale * whole + (part - remainder).max(0) * scale / step;
         Some((parts.into_iter().map(apply).collect(), scale * total.div_euclid(divisor)))
     }
 
@@ -107,7 +116,9 @@ impl<'a> Equation<'a> {
         let Some((_, (coefficients, most))) = best else { return };
         let mut cut = LinearSum::default();
         cut.add_constant(-1, most);
-        for (scale, distance) in coefficients.into_iter().zip(&self.distances).filter(|it| it.0 != 0) {
+        for (scale, distance) in
+            coefficients.into_iter().zip(&self.distances).filter(|it| it.0 != 0)
+        {
             let scale = scale * distance.sign;
             cut.add_constant(-scale, distance.bound.into());
             match distance.source {
@@ -142,8 +153,10 @@ pub(super) fn separate_row(row: &Row, round: &mut Round) {
 
 /// Gomory's cuts, from the basic columns that are furthest from whole numbers.
 pub(super) fn separate_tableau(lp: &Lp, round: &mut Round) {
-    let offness = |&place: &usize| (lp.simplex.value(place) - lp.simplex.value(place).round()).abs();
-    let mut places: Vec<usize> = lp.simplex.basic_columns().filter(|it| offness(it) > 0.02).collect();
+    let offness =
+        |&place: &usize| (lp.simplex.value(place) - lp.simplex.value(place).round()).abs();
+    let mut places: Vec<usize> =
+        lp.simplex.basic_columns().filter(|it| offness(it) > 0.02).collect();
     places.sort_by(|a, b| offness(b).total_cmp(&offness(a)));
     for place in places.into_iter().take(MOST_TABLEAU_ROWS) {
         let multipliers = lp.simplex.tableau_multipliers(place).iter().zip(&lp.active);

@@ -50,7 +50,10 @@ impl Tour {
         round: &mut Round,
     ) {
         let mut group_of = vec![0; self.arcs.len()];
-        groups.iter().enumerate().for_each(|(at, all)| all.iter().for_each(|&it| group_of[it] = at));
+        groups
+            .iter()
+            .enumerate()
+            .for_each(|(at, all)| all.iter().for_each(|&it| group_of[it] = at));
         let mut weights = vec![vec![0.0; groups.len()]; groups.len()];
         for &(from, to, value) in used {
             let (a, b) = (group_of[from as usize], group_of[to as usize]);
@@ -62,7 +65,9 @@ impl Tour {
             round.work += (alive.len() * alive.len()) as u64;
             let mut waiting: Vec<(usize, f64)> = alive.iter().map(|&at| (at, 0.0)).collect();
             let (mut before, mut last) = (0, (0, 0.0));
-            while let Some(next) = (0..waiting.len()).max_by(|&a, &b| waiting[a].1.total_cmp(&waiting[b].1)) {
+            while let Some(next) =
+                (0..waiting.len()).max_by(|&a, &b| waiting[a].1.total_cmp(&waiting[b].1))
+            {
                 (before, last) = (last.0, waiting.swap_remove(next));
                 waiting.iter_mut().for_each(|(at, weight)| *weight += weights[last.0][*at]);
             }

@@ -5,8 +5,8 @@
 
 use super::Round;
 use super::rounding::Equation;
-use fixedbitset::FixedBitSet;
 use crate::engine::lp::row::Row;
+use fixedbitset::FixedBitSet;
 
 /// So many of the tightest rows take part, and so many of their sums are tried.
 const MOST_ROWS: usize = 1000;
@@ -26,7 +26,8 @@ pub(super) fn separate<'a>(rows: impl Iterator<Item = &'a Row>, round: &mut Roun
     let Round { point, bounds, .. } = *round;
     // For each column, the nearer bound and the distance from it.
     let nearest = |at: usize| {
-        let [low, high] = [bounds[at].0, bounds[at].1].map(|it| (it, (point[at] - it as f64).abs()));
+        let [low, high] =
+            [bounds[at].0, bounds[at].1].map(|it| (it, (point[at] - it as f64).abs()));
         if low.1 <= high.1 { low } else { high }
     };
     let mut inside: Vec<usize> = (0..point.len()).filter(|&at| nearest(at).1 > 1e-6).collect();
@@ -40,12 +41,15 @@ pub(super) fn separate<'a>(rows: impl Iterator<Item = &'a Row>, round: &mut Roun
         let sum = row.sum(point);
         let [low, high] = [row.least, row.most].map(|end| ((sum - end as f64).abs(), end, row));
         let is_touched = || row.terms.iter().any(|&(at, _)| places[at as usize].is_some());
-        tight.extend(Some(if low.0 <= high.0 { low } else { high }).filter(|it| it.0 < 0.9 && is_touched()));
+        tight.extend(
+            Some(if low.0 <= high.0 { low } else { high }).filter(|it| it.0 < 0.9 && is_touched()),
+        );
     }
     tight.sort_by(|a, b| a.0.total_cmp(&b.0));
     tight.truncate(MOST_ROWS);
     let parity = |(index, &(slack, end, row)): (usize, &(f64, i64, &Row))| {
-        let (odd_columns, rows) = (FixedBitSet::with_capacity(inside.len()), FixedBitSet::with_capacity(tight.len()));
+        let (odd_columns, rows) =
+            (FixedBitSet::with_capacity(inside.len()), FixedBitSet::with_capacity(tight.len()));
         let mut parity = Parity { odd_columns, rows, is_odd: end & 1 == 1, slack };
         parity.rows.toggle(index);
         for &(at, _) in row.terms.iter().filter(|(_, scale)| scale & 1 == 1) {
@@ -73,15 +77,18 @@ pub(super) fn separate<'a>(rows: impl Iterator<Item = &'a Row>, round: &mut Roun
             sum.rows ^= &pivot.rows;
             (sum.is_odd, sum.slack) = (sum.is_odd ^ pivot.is_odd, sum.slack + pivot.slack);
             round.work += 40 + tight.len() as u64 / 16;
-            let loss = if sum.is_odd && sum.odd_columns.count_ones(..) <= 4 { loss(sum) } else { 1.0 };
+            let loss =
+                if sum.is_odd && sum.odd_columns.count_ones(..) <= 4 { loss(sum) } else { 1.0 };
             promising.extend((loss < 0.95).then(|| (loss, sum.rows.clone())));
         }
     }
-    let rank = |(loss, rows): &(f64, FixedBitSet)| (1.0 - loss) / (rows.count_ones(..) as f64).sqrt();
+    let rank =
+        |(loss, rows): &(f64, FixedBitSet)| (1.0 - loss) / (rows.count_ones(..) as f64).sqrt();
     promising.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
     for (_, rows) in promising.into_iter().take(MOST_TRIED) {
         // Each is taken with the sign that makes its nearer side an upper limit.
-        let signed = |at: usize| (tight[at].2, if tight[at].1 == tight[at].2.most { 1 } else { -1 });
+        let signed =
+            |at: usize| (tight[at].2, if tight[at].1 == tight[at].2.most { 1 } else { -1 });
         let rows: Vec<(&Row, i64)> = rows.ones().map(signed).collect();
         Equation::of(&rows, round).inspect(|equation| equation.round(&[2], round));
     }

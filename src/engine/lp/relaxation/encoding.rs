@@ -41,10 +41,15 @@ pub(super) fn choose(
             _ => 0,
         };
         for (at, view) in posted.scope.iter().enumerate() {
-            note(view, at < picking && view.var().is_some_and(|var| domains.size(var) <= 4 * MOST_COMPARED_CODES));
+            note(
+                view,
+                at < picking
+                    && view.var().is_some_and(|var| domains.size(var) <= 4 * MOST_COMPARED_CODES),
+            );
         }
     }
-    let encoding = |is_one_hot| if is_one_hot { Encoding::OneHot(None) } else { Encoding::Value(None) };
+    let encoding =
+        |is_one_hot| if is_one_hot { Encoding::OneHot(None) } else { Encoding::Value(None) };
     is_one_hot.into_iter().map(encoding).collect()
 }
 
@@ -110,7 +115,11 @@ impl Builder<'_> {
         match *view {
             _ if domains.size(var) == 2 => {
                 let [low, high] = [domains.min(var), domains.max(var)].map(|code| view.at(code));
-                sum.add_term(scale, self.first_code_column(var), i128::from(high) - i128::from(low));
+                sum.add_term(
+                    scale,
+                    self.first_code_column(var),
+                    i128::from(high) - i128::from(low),
+                );
                 sum.add_constant(scale, low.into());
             }
             View::Fact(fact @ Fact { relation: Relation::Unequal | Relation::Below, .. }) => {

@@ -64,9 +64,13 @@ impl Builder<'_> {
         for view in views {
             match **view {
                 View::Constant(value) => note(value, Fact::TRUE),
-                View::Fact(fact) => [false, true].into_iter().for_each(|on| note(on.into(), fact.is(on))),
+                View::Fact(fact) => {
+                    [false, true].into_iter().for_each(|on| note(on.into(), fact.is(on)))
+                }
                 View::Affine { var, .. } | View::Table { var, .. } => {
-                    self.domains.codes(var).for_each(|code| note(view.at(code), Fact::equal(var, code)));
+                    self.domains
+                        .codes(var)
+                        .for_each(|code| note(view.at(code), Fact::equal(var, code)));
                 }
             }
         }
@@ -83,7 +87,9 @@ impl Builder<'_> {
         let mut sums: BTreeMap<i64, LinearSum> = BTreeMap::new();
         for (sign, view) in [(1, a), (-1, b)] {
             for (value, facts) in self.takers(&[view]) {
-                facts.into_iter().for_each(|it| self.add_view(sums.entry(value).or_default(), sign, &it.into()));
+                facts
+                    .into_iter()
+                    .for_each(|it| self.add_view(sums.entry(value).or_default(), sign, &it.into()));
             }
         }
         // Each side has some value, so the others imply the longest row.
@@ -101,7 +107,8 @@ impl Builder<'_> {
         if sides[0].len() * sides[1].len() > MOST_PAIRS {
             return;
         }
-        for (side, (&own, facts)) in (0..2).flat_map(|at| sides[at].iter().map(move |it| (at, it))) {
+        for (side, (&own, facts)) in (0..2).flat_map(|at| sides[at].iter().map(move |it| (at, it)))
+        {
             let fits = |other: i64| holds(if side == 0 { [own, other] } else { [other, own] });
             let partners = sides[1 - side].iter().filter(|(other, _)| fits(**other));
             let mut sum = LinearSum::default();
@@ -147,13 +154,17 @@ impl Builder<'_> {
         for (facts, item) in coverers.iter().zip(items) {
             let known = self.made.rows.len();
             self.add_count(guard, facts, 1, 1);
-            self.made.rows[known..].iter_mut().for_each(|row| row.place = row.rule.and(item.as_position()));
+            self.made.rows[known..]
+                .iter_mut()
+                .for_each(|row| row.place = row.rule.and(item.as_position()));
         }
     }
 
     /// With `sign` -1 the result is the least, which is the greatest of the negations.
     fn add_extreme(&mut self, guard: Fact, sign: i128, terms: &[View], result: &View) {
-        terms.iter().for_each(|term| self.add_guarded(guard, &[(sign, result), (-sign, term)], 0, ANY));
+        terms
+            .iter()
+            .for_each(|term| self.add_guarded(guard, &[(sign, result), (-sign, term)], 0, ANY));
         let floor = |term: &View| {
             let (min, max) = term.bounds(self.domains);
             (sign * i128::from(min)).min(sign * i128::from(max))
@@ -170,7 +181,12 @@ impl Builder<'_> {
         }
         if let Some((min, max)) = self.small_bounds(inner) {
             let (run, rise) = (max - min, max.abs() - min.abs());
-            self.add_guarded(guard, &[(run, size), (-rise, inner)], NONE, run * min.abs() - rise * min);
+            self.add_guarded(
+                guard,
+                &[(run, size), (-rise, inner)],
+                NONE,
+                run * min.abs() - rise * min,
+            );
         }
     }
 
@@ -186,8 +202,11 @@ impl Builder<'_> {
         }
         let mut ends = [LinearSum::default(), LinearSum::default()];
         for (key, facts) in self.takers(&[index]) {
-            let option = key.checked_sub(first).and_then(|at| options.get(usize::try_from(at).ok()?));
-            for (option, fact) in option.into_iter().flat_map(|it| facts.iter().map(move |f| (it, *f))) {
+            let option =
+                key.checked_sub(first).and_then(|at| options.get(usize::try_from(at).ok()?));
+            for (option, fact) in
+                option.into_iter().flat_map(|it| facts.iter().map(move |f| (it, *f)))
+            {
                 self.add_guarded(fact, &[(1, result), (-1, option)], 0, 0);
                 self.add_view(&mut ends[0], option.min(self.domains).into(), &fact.into());
                 self.add_view(&mut ends[1], option.max(self.domains).into(), &fact.into());

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use self::encoding::Encoding;
 use super::cuts::{Machine, Tour};
 use super::row::{Bounds, Column, LinearSum, Row};
-use crate::model::{FlatObjective, Fact, Flat, Sense, Snapshot, Var, View};
+use crate::model::{Fact, Flat, FlatObjective, Sense, Snapshot, Var, View};
 
 /// A model whose rows would have more entries than this has no relaxation.
 const MOST_ENTRIES: usize = 1 << 21;
@@ -117,8 +117,11 @@ impl Builder<'_> {
     fn add_cost(&mut self, flat: &Flat) -> Option<usize> {
         let Cost { var, is_negated, .. } = Cost::of(flat.objective.as_ref()?)?;
         let sign = if is_negated { -1 } else { 1 };
-        let definition =
-            flat.constraints.iter().enumerate().find_map(|(at, it)| Some((at, it.solved_for(var)?)));
+        let definition = flat
+            .constraints
+            .iter()
+            .enumerate()
+            .find_map(|(at, it)| Some((at, it.solved_for(var)?)));
         let mut sum = LinearSum::default();
         match &definition {
             Some((_, (terms, constant))) => {
@@ -155,7 +158,9 @@ impl Builder<'_> {
         if (least, most) != (low, high) && self.domains.is_true(guard) {
             return self.add_row(sum, least, most);
         }
-        for (limit, end, range) in [(most, high, (i128::MIN, most)), (least, low, (least, i128::MAX))] {
+        for (limit, end, range) in
+            [(most, high, (i128::MIN, most)), (least, low, (least, i128::MAX))]
+        {
             if limit != end {
                 let mut side = sum.clone();
                 self.add_view(&mut side, limit - end, &(!guard).into());

@@ -128,7 +128,8 @@ impl Inverse {
 #[simd]
 fn subtract<S: Simd>(simd: S, row: &mut [f64], factor: f64, other: &[f64]) -> f64 {
     let (factor, mut squares) = (f64x8::splat(simd, factor), f64x8::splat(simd, 0.0));
-    for (own, other) in row.as_chunks_mut::<LANES>().0.iter_mut().zip(other.as_chunks::<LANES>().0) {
+    for (own, other) in row.as_chunks_mut::<LANES>().0.iter_mut().zip(other.as_chunks::<LANES>().0)
+    {
         let left = f64x8::from_slice(simd, own) - factor * f64x8::from_slice(simd, other);
         left.store_slice(own);
         squares += left * left;

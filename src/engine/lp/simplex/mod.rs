@@ -287,8 +287,10 @@ impl Simplex {
             self.work += (3 * row.len() + self.rows.len() / 2) as u64;
         }
         self.work += 4 * self.columns.len() as u64;
-        let errors =
-            self.basis.iter().map(|&at| std::mem::take(&mut self.variables[at as usize].reduced_cost));
+        let errors = self
+            .basis
+            .iter()
+            .map(|&at| std::mem::take(&mut self.variables[at as usize].reduced_cost));
         errors.fold(0.0, |worst, error| if error.abs() <= worst { worst } else { error.abs() })
     }
 
@@ -314,6 +316,8 @@ impl Simplex {
             }
         }
         self.variables.iter_mut().for_each(|variable| variable.position = NONBASIC);
-        (0..).zip(&self.basis).for_each(|(position, &at)| self.variables[at as usize].position = position);
+        (0..)
+            .zip(&self.basis)
+            .for_each(|(position, &at)| self.variables[at as usize].position = position);
     }
 }

@@ -124,7 +124,8 @@ impl Simplex {
         }
         candidates.clear();
         for &at in touched.iter() {
-            let Variable { lower, upper, value, reduced_cost, position, .. } = variables[at as usize];
+            let Variable { lower, upper, value, reduced_cost, position, .. } =
+                variables[at as usize];
             let direction = if value == lower { 1.0 } else { -1.0 };
             let size = direction * sign * pivot_row[at as usize];
             if size > LEAST_PIVOT && position == NONBASIC && lower < upper {

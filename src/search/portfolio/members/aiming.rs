@@ -5,10 +5,10 @@
 use crate::engine::csp::RestartingSearch;
 use crate::engine::{Halt, Reached};
 use crate::model::Sense;
+use crate::search::portfolio::Approach;
 use crate::search::portfolio::Problem;
 use crate::search::portfolio::member::{Member, Standing, Turn};
 use crate::search::portfolio::members::set_up_work;
-use crate::search::portfolio::Approach;
 
 pub(super) struct Aiming<'a> {
     problem: &'a Problem<'a>,
@@ -32,15 +32,24 @@ impl Member for Aiming<'_> {
             attempt => {
                 self.work += set_up_work(Approach::Aiming, self.problem);
                 let (goal, seed) = ([objective.as_good_as(bound)], self.problem.request.seed);
-                &mut attempt.insert((bound, RestartingSearch::new(flat, &goal, seed, turn.meter.budget())?)).1
+                &mut attempt
+                    .insert((bound, RestartingSearch::new(flat, &goal, seed, turn.meter.budget())?))
+                    .1
             }
         };
         let before = search.work();
-        let reached = search.search(turn.work.div_ceil(RestartingSearch::NANOSECONDS_PER_STEP), &mut turn.meter);
+        let reached = search
+            .search(turn.work.div_ceil(RestartingSearch::NANOSECONDS_PER_STEP), &mut turn.meter);
         self.work += search.work() - before;
         match reached? {
             Reached::Solution => turn.offer(search.solution())?,
-            Reached::End => _ = turn.prove(bound.saturating_add(if objective.sense == Sense::Minimize { 1 } else { -1 })),
+            Reached::End => {
+                _ = turn.prove(bound.saturating_add(if objective.sense == Sense::Minimize {
+                    1
+                } else {
+                    -1
+                }))
+            }
             Reached::WorkLimit => {}
         }
         Ok(Standing::Paused(1.0))

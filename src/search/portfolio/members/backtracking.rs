@@ -30,9 +30,10 @@ impl Member for RestartingSearch<'_> {
         // Failures near the leaves are soon mended. Those high in the tree are met over and over.
         let by_depth =
             self.failure_depth().map_or(1.0, |depth| (4.0 * depth * depth).clamp(0.3, 2.0));
-        if crate::knob("DBG", 0.0) > 0.0 { eprintln!("part {:?} at {}", self.part_done(), self.work() / 1000000); }
-        let by_size = |part: f64| (crate::knob("PART", 60.0) * part).clamp(crate::knob("PARTMIN", 0.1), 10.0);
-        Ok(Standing::Paused(self.part_done().map_or(by_depth * if turn.is_optimising() { crate::knob("DEPTH", 0.5) } else { 1.0 }, by_size)))
+        let by_depth = if turn.is_optimising() { by_depth / 2.0 } else { by_depth };
+        Ok(Standing::Paused(
+            self.part_done().map_or(by_depth, |part| (60.0 * part).clamp(0.1, 10.0)),
+        ))
     }
 
     fn work(&self) -> u64 {

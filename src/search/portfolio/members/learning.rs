@@ -1,9 +1,11 @@
 //! The members that are built on lazy clause generation.
 
 use crate::engine::learn::{
-    CoreSearch, Lister, NANOSECONDS_PER_STEP, NeighbourhoodSearch, Optimiser, Sharing, StreamlinedSearch,
+    CoreSearch, Lister, NANOSECONDS_PER_STEP, NeighbourhoodSearch, Optimiser, Sharing,
+    StreamlinedSearch,
 };
 use crate::engine::{Halt, Reached};
+use crate::model::Fact;
 use crate::search::portfolio::member::{Member, Standing, Turn};
 use crate::search::portfolio::{Aim, Approach, Problem};
 
@@ -16,7 +18,8 @@ pub(super) fn new<'a>(
         let (flat, streamliners) = problem.streamlined.get()?;
         return Some(Box::new(StreamlinedSearch::new(flat, streamliners)));
     }
-    let flat = if approach == Approach::Neighbourhoods { problem.whole() } else { problem.latest() };
+    let flat =
+        if approach == Approach::Neighbourhoods { problem.whole() } else { problem.latest() };
     let is_relaxed = approach == Approach::Relaxing;
     let Some(objective) = flat.objective.as_ref().filter(|_| aim == Aim::Optimum) else {
         return Some(Box::new(Prover::new(Lister::new(flat, &[]), is_relaxed)));
@@ -95,6 +98,9 @@ struct Prover<D> {
     steps: u64,
     /// Its steps when it last raised the bound.
     steps_at_bound: u64,
+    /// Its conflicts at the start of its last turn.
+    conflicts: u64,
+    news: Vec<[Fact; 2]>,
 }
 
 impl<'a, D: Driver<'a>> Prover<D> {
@@ -102,7 +108,7 @@ impl<'a, D: Driver<'a>> Prover<D> {
         if is_relaxed {
             driver.sharing().relax();
         }
-        Self { driver, is_relaxed, steps: 0, steps_at_bound: 0 }
+        Self { driver, is_relaxed, steps: 0, steps_at_bound: 0, conflicts: 0, news: Vec::new() }
     }
 
     fn standing(&mut self, turn: &mut Turn) -> Standing {
@@ -111,7 +117,6 @@ impl<'a, D: Driver<'a>> Prover<D> {
         if sharing.bound().is_some_and(|bound| turn.prove(bound)) {
             self.steps_at_bound = self.steps;
         }
-        if crate::knob("DBG", 0.0) > 0.0 { eprintln!("stat {} {} {} {}", if D::RAISES_BOUND { "cores" } else if self.is_relaxed { "lp" } else { "plain" }, sharing.debug(), sharing.bound().unwrap_or(0), turn.incumbent().map_or(0, |it| it.1)); }
         if D::RAISES_BOUND {
             let freshness = self.steps_at_bound as f64 / self.steps.max(1) as f64;
             return Standing::Paused((freshness * freshness).max(0.05));
@@ -123,17 +128,22 @@ impl<'a, D: Driver<'a>> Prover<D> {
         // few prunes all over the tree.
         Standing::Paused(sharing.mean_lbd_and_level().map_or(1.0, |(lbd, level)| {
             let skipped = ((1.0 - lbd / level) / 0.35).clamp(0.3, 1.0);
-            skipped * skipped * (crate::knob("LBD", 6.0) / lbd).clamp(if turn.is_optimising() { crate::knob("LBDMIN", 0.15) } else { 1.0 }, 3.0)
+            // Long clauses in an optimisation are the mark of a sum that wants the relaxation.
+            let least = if turn.is_optimising() { 0.15 } else { 1.0 };
+            skipped * skipped * (6.0 / lbd).clamp(least, 3.0)
         }))
     }
 }
 
 impl<'a, D: Driver<'a>> Member for Prover<D> {
     fn run(&mut self, turn: &mut Turn) -> Result<Standing, Halt> {
-        if let Some((solution, objective)) = turn.incumbent() {
-            self.driver.beat(objective, solution);
+        self.news.extend(turn.news());
+        // Taking in news starts from the root, and a dive with the relaxation may last several turns.
+        if !(self.is_relaxed && self.driver.sharing().is_diving(&mut self.conflicts)) {
+            turn.incumbent()
+                .inspect(|&(solution, objective)| self.driver.beat(objective, solution));
+            self.driver.sharing().import(self.news.drain(..));
         }
-        self.driver.sharing().import(turn.news());
         let until = self.steps + turn.work.div_ceil(NANOSECONDS_PER_STEP);
         loop {
             let reached = self.driver.advance(until, turn);

@@ -2,9 +2,9 @@
 
 use crate::engine::local::Local;
 use crate::engine::{Budget, Halt};
-use crate::search::portfolio::{Approach, Problem};
 use crate::search::portfolio::member::{Member, Standing, Turn};
 use crate::search::portfolio::members::set_up_work;
+use crate::search::portfolio::{Approach, Problem};
 
 pub(super) struct LocalMember<'a> {
     problem: &'a Problem<'a>,
