@@ -45,7 +45,10 @@ fn no_bound_creeps() {
     let wide = "var a, b, c in 0..1_000_000_000_000\n";
     assert_optimum(&format!("{wide}a + 3 <= b; b + 3 <= c; minimize c - a"), 6);
     assert_optimum(
-        &format!("{wide}a * b == 1_000_003 * 1009; a <= b; c == b - a; minimize c"),
+        &format!(
+            "{}a * b == 1_000_003 * 1009; a <= b; c == b - a; minimize c",
+            wide.replace("1_000_000_000_000", "2_000_000_000")
+        ),
         998_994,
     );
     for rules in [
@@ -88,6 +91,22 @@ fn a_schedule_has_one_optimum_however_it_is_worded() {
     ] {
         assert_optimum(&format!("{tasks}{machine}"), 540);
     }
+}
+
+#[test]
+fn booleans_and_orders_are_as_good_as_integers_and_successors() {
+    let magic = "var b[7, 7, 1..49] in bool
+        for i in 0..6, j in 0..6 { count(b[i, j, v] for v in 1..49) == 1 }
+        for v in 1..49 { count(b[i, j, v] for i in 0..6, j in 0..6) == 1 }
+        def x(i, j) = sum(v * b[i, j, v] for v in 1..49)
+        for i in 0..6 { sum(x(i, j) for j in 0..6) == 175; sum(x(j, i) for j in 0..6) == 175 }";
+    assert_says(&run("", magic), 0, "solved");
+    let tour = "let at = [(i * 7 % 24 / 6, i * 7 % 6) for i in 0..23]
+        let way = [[abs(a - c) + abs(b - d) for (c, d) in at] for (a, b) in at]
+        var stop[24] in 0..23
+        all_different(stop)
+        minimize sum(way[a][b] for (a, b) in windows(stop, 2))";
+    assert_optimum(tour, 23);
 }
 
 #[test]

@@ -24,7 +24,7 @@ for a in 1..80, b in a..161 - a { not (colour[a] == colour[b] == colour[a + b]) 
 const PIGEONS: &str = "\
 var nest[9, 8] in bool
 for row in rows(nest) { any(row) }
-for column in columns(nest), (a, b) in pairs(column) { not (a and b) }
+for column in columns(nest) { count(column) <= 1 }
 ";
 
 fn with_rules(arguments: &str, rules: &str) -> Run {

@@ -8,6 +8,7 @@ pub(crate) mod lower;
 pub(crate) mod presolve;
 mod probe;
 pub(crate) mod queens;
+pub(crate) mod reword;
 pub(crate) mod sudoku;
 pub(crate) mod symmetry;
 

@@ -10,6 +10,7 @@ use crate::analyse::queens::QueensBoard;
 use crate::analyse::sudoku::SudokuBoard;
 use crate::analyse::symmetry::LexLeader;
 
+use crate::analyse::reword::{reword, spells_integers};
 use crate::base::Diagnostic;
 use crate::engine::cover::{Purpose, Settings, sampler};
 use crate::engine::csp::{self, Csp, RestartingSearch};
@@ -24,6 +25,9 @@ use crate::model::{Flat, Goal, Model};
 const MOST_SOUGHT: u64 = 32;
 /// Where exact cover has ways to count that no member has, the portfolio gets this many nanoseconds.
 const BRIEF_PORTFOLIO: u64 = 6_000_000;
+/// Booleans that spell integers are searched as they are for this long, or this long for each node.
+const BEFORE_REWORDING: u64 = 3_000_000;
+const WORK_PER_NODE_REWORDED: u64 = 1000;
 /// How many solutions tell which engine lists them faster.
 const SAMPLED_SOLUTIONS: u64 = 256;
 /// How many solutions may be expected, if they are to be sorted in memory.
@@ -136,6 +140,27 @@ impl Chooser<'_> {
             few.is_none() && problem.measures().is_mostly_choices() && problem.matrix().is_some();
         let aim = Aim::Solutions(few.unwrap_or(MOST_SOUGHT) as usize);
         let most_work = if is_brief { BRIEF_PORTFOLIO } else { u64::MAX };
+        let may_reword = few.is_some() && self.objective.is_none() && !request.plain;
+        if may_reword && spells_integers(self.model) {
+            // An easy puzzle is over before it could be reworded.
+            let before =
+                BEFORE_REWORDING.max(WORK_PER_NODE_REWORDED * self.model.exprs.size() as u64);
+            if let Some(findings) =
+                Portfolio::new(problem, &engines, aim).run(before, self.budget, &mut ())
+            {
+                return Some(findings);
+            }
+            if let Some(rewording) = reword(self.model) {
+                let problem = problem.reworded(&rewording.model);
+                let mut findings =
+                    Portfolio::new(&problem, &engines, aim).run(most_work, self.budget, &mut ())?;
+                findings
+                    .solutions
+                    .iter_mut()
+                    .for_each(|solution| *solution = rewording.original(solution));
+                return Some(findings);
+            }
+        }
         Portfolio::new(problem, &engines, aim).run(most_work, self.budget, &mut ())
     }
 

@@ -7,6 +7,7 @@ use super::portfolio::{Aim, Portfolio, Problem, Referee, Spares};
 use super::{Engine, Shard};
 use crate::analyse::lower::{Lowering, lower};
 use crate::analyse::presolve::independent_parts;
+use crate::analyse::reword::{Rewording, reword};
 use crate::engine::cover::{self, Cover};
 use crate::engine::{Budget, Halt, Meter, Tree};
 use crate::model::{Evaluation, Fact, Flat, FlatRole, Goal, Model, Relation, Snapshot, Var};
@@ -39,12 +40,21 @@ pub(super) fn best(
     let restrict = |flat: &mut Flat| keep_share(flat, shard);
     let spares =
         if request.plain || request.engine == Engine::Dlx { Spares::Keep } else { Spares::Drop };
+    let rewording = (spares == Spares::Drop && !is_shared).then(|| reword(model)).flatten();
+    let model = rewording.as_ref().map_or(model, |rewording| &rewording.model);
     let problem = Problem::new(model, request, spares, is_shared.then_some(&restrict));
     if problem.flat().objective.is_none() {
         return Ok(None);
     }
     search.stats.tasks = 1;
-    let mut record = Record { model, judge, search, best: None, is_whole: !is_shared };
+    let mut record = Record {
+        model,
+        rewording: rewording.as_ref(),
+        judge,
+        search,
+        best: None,
+        is_whole: !is_shared,
+    };
     let outcome = match request.engine {
         Engine::Dlx => record.by_covers(problem.flat(), &budget),
         _ => record.by_portfolio(&problem, is_shared, &budget).map_err(Refusal::from),
@@ -53,7 +63,8 @@ pub(super) fn best(
         Err(Refusal::Halted(halt)) => record.search.tally.halt = Some(halt),
         other => other?,
     }
-    Ok(record.best)
+    let best = record.best.take();
+    Ok(best.map(|best| Best { assignment: record.as_written(&best.assignment), ..best }))
 }
 
 /// Halves the first few answers' domains, deals out the parts that this makes, and keeps a shard's.
@@ -81,7 +92,9 @@ fn keep_share(flat: &mut Flat, shard: Shard) {
 
 /// The best solution so far.
 struct Record<'a, 's> {
+    /// The model that is searched, whose codes `best` has.
     model: &'a Model,
+    rewording: Option<&'a Rewording>,
     judge: &'a Judge<'a>,
     search: &'a mut Search<'s>,
     best: Option<Best>,
@@ -91,7 +104,7 @@ struct Record<'a, 's> {
 
 impl Referee for Record<'_, '_> {
     fn check(&mut self, solution: &[i64]) -> Result<i64, Halt> {
-        self.judge.check(solution, &mut Evaluation::default()).map_err(|wrong| {
+        self.judge.check(&self.as_written(solution), &mut Evaluation::default()).map_err(|wrong| {
             self.search.tally.wrong = Some(wrong);
             Halt::Enough
         })
@@ -113,6 +126,10 @@ impl Referee for Record<'_, '_> {
 }
 
 impl Record<'_, '_> {
+    fn as_written(&self, solution: &[i64]) -> Vec<i64> {
+        self.rewording.map_or_else(|| solution.to_vec(), |rewording| rewording.original(solution))
+    }
+
     /// The hints may make up a solution, which is then something to show however soon time runs out.
     fn try_hints(&mut self, flat: &Flat) {
         let mut codes: Vec<i64> = flat.vars().map(|var| flat.min(var)).collect();
@@ -120,7 +137,8 @@ impl Record<'_, '_> {
             codes[hint.var.index()] = hint.value;
         }
         if !flat.hints.is_empty()
-            && let Ok(objective) = self.judge.check(&codes, &mut Evaluation::default())
+            && let Ok(objective) =
+                self.judge.check(&self.as_written(&codes), &mut Evaluation::default())
         {
             self.improved(&codes, objective);
         }

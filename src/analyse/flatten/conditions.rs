@@ -61,7 +61,7 @@ impl Flattener<'_> {
                 let orders = (guard == Fact::TRUE).then(|| self.note_gaps(condition, truth));
                 match orders.flatten() {
                     _ if self.require_by_table(condition, truth, guard) => {}
-                    Some(orders) => self.require_either(orders, truth),
+                    Some(orders) => self.require_either(orders),
                     None => self.expand_by_parts(condition, truth, guard),
                 }
             }

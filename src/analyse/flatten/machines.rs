@@ -60,20 +60,24 @@ impl Precedence {
     }
 }
 
-/// If a condition has this truth just when one of up to four others has, those.
-fn few_options(exprs: &Exprs, condition: Expr, truth: bool) -> Option<SmallVec<[Expr; 4]>> {
-    let (mut options, mut at) = (SmallVec::from_elem(condition, 1), 0);
-    while let Some(&option) = options.get(at) {
-        match (exprs.node(option), truth) {
+/// A condition, and the truth that it is to have.
+pub(super) type Way = (Expr, bool);
+
+/// The ways in which a condition can have this truth, if there are at most four.
+fn few_ways(exprs: &Exprs, whole: Way) -> Option<SmallVec<[Way; 4]>> {
+    let (mut ways, mut at) = (SmallVec::from_elem(whole, 1), 0);
+    while let Some(&(condition, truth)) = ways.get(at) {
+        match (exprs.node(condition), truth) {
+            (&Node::Not(inner), _) => ways[at] = (inner, !truth),
             (Node::Any(parts), true) | (Node::All(parts), false) => {
-                (options.len() + parts.len() <= 5).then_some(())?;
-                options.remove(at);
-                options.insert_from_slice(at, parts);
+                (ways.len() + parts.len() <= 5).then_some(())?;
+                ways.remove(at);
+                ways.insert_many(at, parts.iter().map(|&part| (part, truth)));
             }
             _ => at += 1,
         }
     }
-    Some(options)
+    Some(ways)
 }
 
 /// Cliques of three or more among some arcs, which go both ways. Those that share most of their pairs
@@ -90,23 +94,23 @@ pub(super) fn large_cliques(nodes: usize, arcs: Vec<[u32; 2]>) -> impl Iterator<
 
 impl Flattener<'_> {
     /// Notes a disjunction of two precedences that exclude each other, and returns them.
-    pub(super) fn note_gaps(&mut self, condition: Expr, truth: bool) -> Option<[Expr; 2]> {
-        let parts = few_options(&self.exprs, condition, truth)?;
-        if let Ok(sides) = <[Expr; 4]>::try_from(&parts[..]) {
-            self.packing.note(&self.exprs, sides, truth, self.rule);
+    pub(super) fn note_gaps(&mut self, condition: Expr, truth: bool) -> Option<[Way; 2]> {
+        let parts = few_ways(&self.exprs, (condition, truth))?;
+        if let Ok(sides) = <[Way; 4]>::try_from(&parts[..]) {
+            self.packing.note(&self.exprs, sides, self.rule);
         }
-        let parts: [Expr; 2] = parts[..].try_into().ok()?;
-        let [one, other] = parts.map(|part| Precedence::of(&self.exprs, part, truth));
+        let parts: [Way; 2] = parts[..].try_into().ok()?;
+        let [one, other] = parts.map(|(part, truth)| Precedence::of(&self.exprs, part, truth));
         let ([a, b], gaps) = one?.exclusive_with(other?)?;
         self.gaps.extend([((a, b), (gaps[0], self.rule)), ((b, a), (gaps[1], self.rule))]);
         Some(parts)
     }
 
     /// One boolean says which of the two holds.
-    pub(super) fn require_either(&mut self, parts: [Expr; 2], truth: bool) {
+    pub(super) fn require_either(&mut self, [first, second]: [Way; 2]) {
         let is_first = Fact::is_true(self.new_variable((0, 1)));
-        self.require(parts[0], truth, is_first);
-        self.require(parts[1], truth, !is_first);
+        self.require(first.0, first.1, is_first);
+        self.require(second.0, second.1, !is_first);
     }
 
     /// Adds a machine for each set of three or more variables that keep apart in pairs.

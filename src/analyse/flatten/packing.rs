@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Flattener;
-use super::machines::{Precedence, large_cliques};
+use super::machines::{Precedence, Way, large_cliques};
 use crate::constraints::scheduling::cumulative::{ALWAYS, Resource};
 use crate::model::{Expr, Exprs, Fact, Model, Snapshot, Var};
 
@@ -24,9 +24,9 @@ impl Packing {
     ///
     /// What follows from it holds whichever variables are taken as one corner. Those that are declared
     /// in the same order are the likeliest to be.
-    pub(super) fn note(&mut self, exprs: &Exprs, sides: [Expr; 4], truth: bool, rule: u32) {
+    pub(super) fn note(&mut self, exprs: &Exprs, sides: [Way; 4], rule: u32) {
         let [Some(a), Some(b), Some(c), Some(d)] =
-            sides.map(|side| Precedence::of(exprs, side, truth))
+            sides.map(|(side, truth)| Precedence::of(exprs, side, truth))
         else {
             return;
         };

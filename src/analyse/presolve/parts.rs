@@ -9,7 +9,7 @@ use crate::model::{Flat, Sense, Snapshot, Var, View};
 
 /// Parts with fewer unknowns than this are taken together.
 const SMALLEST_PART: usize = 8;
-/// Each part takes a pass over the whole model, so there are no more than this.
+/// Each part takes a pass over the whole model, so there are about this many at most.
 const MOST_PARTS: usize = 256;
 
 /// An equation that only adds its terms up for the objective, and so can always be met.
@@ -97,11 +97,13 @@ pub(crate) fn independent_parts(flat: &Flat) -> Vec<Vec<Var>> {
     }
     let mut parts: Vec<Vec<Var>> = members.into_values().collect();
     parts.sort_by_key(|part| (part.len(), part[0]));
-    let small = parts.partition_point(|part| part.len() < SMALLEST_PART);
-    if parts.len() < small + 2 {
-        return Vec::new();
+    let least = SMALLEST_PART.max(flat.written / MOST_PARTS);
+    let mut groups: Vec<Vec<Var>> = Vec::new();
+    for part in parts {
+        match groups.last_mut() {
+            Some(group) if group.len() < least => group.extend(part),
+            _ => groups.push(part),
+        }
     }
-    let (small, large) = parts.split_at(small);
-    let groups = large.chunks(large.len().div_ceil(MOST_PARTS)).map(<[_]>::concat);
-    [small.concat()].into_iter().filter(|part| !part.is_empty()).chain(groups).collect()
+    if groups.len() < 2 { Vec::new() } else { groups }
 }

@@ -1,7 +1,7 @@
 //! The search for a first or a best solution.
 //!
-//! One depth-first search explores: it weights variables by their failures, and restarts. When
-//! optimising, the tree under the best bound so far is sampled now and then, and a second
+//! One depth-first search explores: it weights variables by their failures, and restarts. If
+//! that takes long, the tree under the best bound so far is sampled now and then, and a second
 //! depth-first search sets out to walk all of it in the way that looks quickest.
 
 use std::borrow::Cow;
@@ -23,6 +23,8 @@ const FIRST_RUN: u64 = 64;
 const FIRST_REVIEW: u64 = 1_000_000;
 /// Clauses from elsewhere are taken in once it has worked this many steps for each term of the model.
 const STEPS_BETWEEN_REBUILDS: u64 = 1000;
+/// A longer search can afford a better sample, so one is taken each time that it has grown so much.
+const RETUNING: u64 = 8;
 /// A whole tree is affordable at this many times the work done so far.
 const AFFORDABLE: f64 = 100.0;
 
@@ -45,6 +47,8 @@ pub(crate) struct RestartingSearch<'a> {
     work: u64,
     /// The work at which to decide anew which depth-first search runs.
     review_at: u64,
+    /// The work at which the tree was last sampled.
+    tuned_at: u64,
     seed: u64,
     /// How often this run may fail, and the total at which it ends.
     run_length: u64,
@@ -89,11 +93,18 @@ impl<'a> RestartingSearch<'a> {
             is_provers_turn: false,
             work: 0,
             review_at: u64::MAX,
+            tuned_at: 0,
             seed,
             run_length: FIRST_RUN,
             restart_at: FIRST_RUN,
             solution: Vec::new(),
         })
+    }
+
+    /// Lets it walk the whole tree beside its restarts, before it has a solution to beat. It may then
+    /// report a solution twice.
+    pub(crate) fn allow_repeats(&mut self) {
+        self.review_at = 4 * FIRST_REVIEW;
     }
 
     /// The work done so far.
@@ -196,7 +207,10 @@ impl<'a> RestartingSearch<'a> {
     fn review(&mut self, budget: &Budget) -> Result<(), Halt> {
         self.is_provers_turn = !self.is_provers_turn;
         let bound = self.explorer.bound;
-        if self.is_provers_turn && self.prover.as_ref().is_none_or(|prover| prover.bound != bound) {
+        let is_stale =
+            |prover: &Prover| prover.bound != bound || self.work > RETUNING * self.tuned_at;
+        if self.is_provers_turn && self.prover.as_ref().is_none_or(is_stale) {
+            self.tuned_at = self.work;
             let facts = [&self.assumptions[..], &[bound]].concat();
             let mut tuned = Strategy::first(propagated(&self.flat, &facts, budget)?, false)
                 .tuned(self.work / 4, budget)?;
@@ -227,6 +241,8 @@ impl<'a> RestartingSearch<'a> {
             + match self.is_provers_turn {
                 true if is_affordable => 3 * self.work,
                 false if is_affordable => self.work / 16,
+                // With no bound to tighten, a tree that is out of reach stays so for a while.
+                true if bound == Fact::TRUE => 0,
                 _ => self.work / 2,
             };
         Ok(())

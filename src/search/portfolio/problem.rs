@@ -59,6 +59,14 @@ impl<'a> Problem<'a> {
         Self { model, request, spares, restrict, whole, stages, streamlined, matrix, measures }
     }
 
+    /// The same problem for another wording of its model. It must have no restriction.
+    pub(crate) fn reworded<'m>(&self, model: &'m Model) -> Problem<'m>
+    where
+        'a: 'm,
+    {
+        Problem::new(model, self.request, self.spares, None)
+    }
+
     /// The flat model with all the solutions that are sought.
     pub(crate) fn whole(&self) -> &Flat {
         self.whole.get_or_init(|| self.restricted(self.request.flatten(self.model)))

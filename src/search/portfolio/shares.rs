@@ -83,8 +83,6 @@ fn earned(seat: &Seat, problem: &Problem, pool: &Pool) -> f64 {
         (Approach::Relaxing, Aim::Optimum) => after_trial(2.0, 1.0),
         (Approach::Relaxing, _) => after_trial(0.5, 0.3),
         (Approach::Cores, _) => after_trial(0.3, 0.4),
-        // Its progress then rests on an estimate of its tree, which says more than the prior.
-        (Approach::Backtracking, Aim::Optimum) => libm::pow(prior, 0.7) * seat.progress,
         (approach, _) if approach.can_prove() => prior * seat.progress,
         _ => 0.0,
     }

@@ -126,7 +126,7 @@ fn optimum_by(model: &Model, approach: Approach, stage: Stage) -> Option<i64> {
 /// A board of booleans and a few small numbers, under rules of the kinds that the relaxation cuts.
 fn random_packing(seed: u64) -> String {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
-    let large = if seed % 5 == 4 { 1 << 55 } else { 20 };
+    let large = if seed % 5 == 4 { 1_i64 << 55 } else { 20 };
     let rules = [
         "for p in keys(b), q in king_moves(b, p) { not (b[p] and b[q]) }",
         "for p in keys(b) { any(b[neighbours(b, p)]) }",
@@ -150,11 +150,7 @@ fn random_packing(seed: u64) -> String {
         objectives[seed as usize % 4]
     );
     text.chars()
-        .map(
-            |it| {
-                if it == '#' { random.random_range(1..large as i64).to_string() } else { it.into() }
-            },
-        )
+        .map(|it| if it == '#' { random.random_range(1..large).to_string() } else { it.into() })
         .collect()
 }
 

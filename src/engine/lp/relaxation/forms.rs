@@ -197,7 +197,15 @@ impl Builder<'_> {
     }
 
     fn add_element(&mut self, index: &View, first: i64, options: &[View], result: &View) {
-        if !self.has_values(index) {
+        // Where codes are only names, how far apart they are bounds nothing.
+        let is_name = |view: &View| {
+            self.has_values(view) && view.var().is_none_or(|var| self.domains.size(var) != 2)
+        };
+        let are_names = options
+            .iter()
+            .chain([result])
+            .all(|view| is_name(view) && !matches!(view, View::Table { .. }));
+        if !self.has_values(index) || are_names {
             return;
         }
         let mut ends = [LinearSum::default(), LinearSum::default()];

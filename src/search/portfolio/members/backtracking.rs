@@ -2,11 +2,22 @@
 
 use crate::engine::csp::RestartingSearch;
 use crate::engine::{Budget, Halt, Reached};
-use crate::search::portfolio::Problem;
 use crate::search::portfolio::member::{Member, Standing, Turn};
+use crate::search::portfolio::{Aim, Problem};
 
-pub(super) fn new<'a>(problem: &'a Problem, budget: &Budget) -> Result<RestartingSearch<'a>, Halt> {
-    RestartingSearch::new(problem.latest(), &[], problem.request.seed, budget)
+/// A tree that should take this many times its work so far says nothing either way.
+const AT_PAR: f64 = 150.0;
+
+pub(super) fn new<'a>(
+    problem: &'a Problem,
+    aim: Aim,
+    budget: &Budget,
+) -> Result<RestartingSearch<'a>, Halt> {
+    let mut search = RestartingSearch::new(problem.latest(), &[], problem.request.seed, budget)?;
+    if aim != Aim::Optimum {
+        search.allow_repeats();
+    }
+    Ok(search)
 }
 
 impl Member for RestartingSearch<'_> {
@@ -30,10 +41,11 @@ impl Member for RestartingSearch<'_> {
         // Failures near the leaves are soon mended. Those high in the tree are met over and over.
         let by_depth =
             self.failure_depth().map_or(1.0, |depth| (4.0 * depth * depth).clamp(0.3, 2.0));
-        let by_depth = if turn.is_optimising() { by_depth / 2.0 } else { by_depth };
-        Ok(Standing::Paused(
-            self.part_done().map_or(by_depth, |part| (60.0 * part).clamp(0.1, 10.0)),
-        ))
+        let by_size = self.part_done().map(|part| (AT_PAR * part).clamp(0.15, 20.0));
+        Ok(Standing::Paused(match turn.is_optimising() {
+            true => by_size.unwrap_or(by_depth / 2.0),
+            false => by_size.unwrap_or(0.0).max(by_depth),
+        }))
     }
 
     fn work(&self) -> u64 {

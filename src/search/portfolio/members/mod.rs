@@ -18,7 +18,7 @@ pub(super) fn join<'a>(
     budget: &Budget,
 ) -> Result<Option<Box<dyn Member + 'a>>, Halt> {
     Ok(match approach {
-        Approach::Backtracking => Some(Box::new(backtracking::new(problem, budget)?)),
+        Approach::Backtracking => Some(Box::new(backtracking::new(problem, aim, budget)?)),
         Approach::Aiming => Some(Box::new(aiming::new(problem))),
         Approach::Cover => cover::new(problem).map(|member| Box::new(member) as _),
         Approach::Local => Some(Box::new(local::new(problem, budget)?)),
