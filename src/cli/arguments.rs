@@ -42,7 +42,7 @@ impl Format {
     }
 }
 
-/// A puzzle, and how to search it. Every tool takes these.
+// A puzzle, and how to search it. Every tool takes these. As a doc comment this would be their help.
 #[derive(Clone, Debug, Args)]
 pub(super) struct Options {
     /// A .puz file, a bundled rule set, a .dlx matrix, or - for standard input

@@ -44,7 +44,9 @@ pub(super) struct Arguments {
     pub options: Options,
 }
 
+// Building the options of every tool would be a sixth of a short run.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(super) enum Command {
     /// Compile, warn of likely slips, and show the puzzle as it was read
     Check(Check),

@@ -222,9 +222,10 @@ impl<'a> RestartingSearch<'a> {
                 Some(old) if old.strategy.is_like(&tuned.strategy) => {
                     (old.bound, old.estimate) = (bound, estimate)
                 }
-                Some(old) if estimate < 8.0 * old.done() => {
+                Some(old) if old.bound != bound && estimate < 8.0 * old.done() => {
                     (old.bound, old.estimate) = (bound, estimate)
                 }
+                Some(old) if old.bound == bound && estimate > old.estimate.max(2.0 * old.done()) / 2.0 => {}
                 slot => {
                     *slot = Some(Prover {
                         strategy: tuned.strategy,
