@@ -51,6 +51,9 @@ fn no_bound_creeps() {
         ),
         998_994,
     );
+    let remainders =
+        "a % 1009 == 5; a % 1013 == 77; a % 1019 == 300; a % 17 == 3; minimize a + b + c";
+    assert_optimum(&format!("{wide}{remainders}"), 11_372_055_585);
     for rules in [
         "max(a, b) < c; c < min(a + 2, b + 1)",
         "(if c > 5 then a + 1 else a + 2) <= b; b <= a",

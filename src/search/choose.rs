@@ -104,7 +104,8 @@ pub(super) fn with_plan(
         Engine::Learn => match chooser.few().and_then(|few| chooser.portfolio(&problem, Some(few)))
         {
             Some(findings) => {
-                Ok(chooser.report(&findings, "asked for; propagation with clause learning".into()))
+                chooser.report(&findings, "asked for; propagation with clause learning".into());
+                Ok(())
             }
             None => chooser.learn(presolved(), "asked for"),
         },

@@ -7,9 +7,11 @@ use super::Gain;
 use crate::constraints::all_different::AllDifferent;
 use crate::model::{Flat, Form, Posted, View};
 
+/// The constant that is picked, and the constraint that picks it.
+type Picker<'a> = (i64, &'a Posted);
+
 pub(super) fn separate_indices(flat: &mut Flat) -> Gain {
-    let mut pickers: IndexMap<(i64, &[View]), Vec<(i64, &Posted)>, FxBuildHasher> =
-        IndexMap::default();
+    let mut pickers: IndexMap<(i64, &[View]), Vec<Picker>, FxBuildHasher> = IndexMap::default();
     for posted in &flat.constraints {
         if let (Form::Element { first }, [_, options @ .., result]) =
             (posted.certain_form(), &posted.scope[..])
@@ -18,7 +20,7 @@ pub(super) fn separate_indices(flat: &mut Flat) -> Gain {
             pickers.entry((first, options)).or_default().push((value, posted));
         }
     }
-    let indices = |mut all: Vec<(i64, &Posted)>| {
+    let indices = |mut all: Vec<Picker>| {
         all.sort_by_key(|&(value, _)| value);
         all.dedup_by_key(|&mut (value, _)| value);
         (

@@ -225,7 +225,9 @@ impl<'a> RestartingSearch<'a> {
                 Some(old) if old.bound != bound && estimate < 8.0 * old.done() => {
                     (old.bound, old.estimate) = (bound, estimate)
                 }
-                Some(old) if old.bound == bound && estimate > old.estimate.max(2.0 * old.done()) / 2.0 => {}
+                Some(old)
+                    if old.bound == bound
+                        && estimate > old.estimate.max(2.0 * old.done()) / 2.0 => {}
                 slot => {
                     *slot = Some(Prover {
                         strategy: tuned.strategy,

@@ -4,7 +4,7 @@
 //! time. Where they would come to rest is the answer of a linear program over just the constraints
 //! that are doing it. A maximum, a size or a choice among unknowns is taken case by case.
 
-use super::{Ending, Lp, Relaxation};
+use super::{Bounds, Ending, Lp, Relaxation};
 use crate::constraints::equal::Equal;
 use crate::model::{
     Fact, Flat, FlatObjective, FlatVariable, Form, Posted, Reason, Sense, Snapshot, Var, View,
@@ -24,7 +24,7 @@ pub(crate) struct Creep {
     flat: Flat,
     wide: Vec<Var>,
     /// Their bounds at the last look.
-    seen: Vec<(i64, i64)>,
+    seen: Vec<Bounds>,
     /// How often this propagation has paused.
     pauses: u64,
 }
@@ -72,7 +72,7 @@ impl Creep {
         let before = std::mem::replace(&mut self.seen, now);
         let moves = self.wide.iter().zip(before.iter().zip(&self.seen)).filter(|_| self.pauses > 1);
         let moves = moves.filter(|(_, (before, now))| before != now);
-        let is_slow = |(_, (old, new)): (&Var, (&(i64, i64), &(i64, i64)))| {
+        let is_slow = |(_, (old, new)): (_, (&Bounds, &Bounds))| {
             let [old, new] = [old, new].map(|bounds| bounds.1.abs_diff(bounds.0));
             old.saturating_sub(new) < new / MOST_LOOKS
         };

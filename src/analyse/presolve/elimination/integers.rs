@@ -12,7 +12,7 @@ use super::lattice::{Lattice, Unsolved};
 use super::{Equation, Gain};
 use crate::base::UnionFind;
 use crate::constraints::linear::Linear;
-use crate::model::{Flat, FlatRole, Snapshot, View};
+use crate::model::{Flat, Snapshot, View};
 
 /// A system has at most this many terms that differ.
 const MOST_ATOMS: usize = 64;
@@ -63,12 +63,21 @@ fn solve(system: &[&Equation], flat: &mut Flat) -> Option<()> {
     let atoms: Vec<View> = atoms.into_iter().cloned().collect();
     // An equation with a variable that flattening made for its sum holds whatever the others are.
     let is_written = |view: &View| view.var().is_some_and(|var| var.index() < flat.written);
-    let is_knapsack = |equation: &&Equation| {
-        let is_large = |term: &&(i128, View)| term.0.unsigned_abs() >= LARGE;
-        equation.terms.iter().filter(is_large).count() > 1
-            && equation.terms.iter().all(|term| term.0.abs() > 1 || is_written(&term.1))
+    let is_binding = |equation: &&&Equation| {
+        equation.terms.iter().all(|term| term.0.abs() > 1 || is_written(&term.1))
     };
-    if system.iter().any(is_knapsack) {
+    let is_knapsack = |equation: &&Equation| {
+        equation.terms.iter().filter(|term| term.0.unsigned_abs() >= LARGE).count() > 1
+    };
+    // Several of these are a problem of Chinese remainders.
+    let is_congruence = |equation: &&&Equation| {
+        let is_stride = |(scale, view): &(i128, View)| {
+            scale.abs() > 1 && view.var().is_some_and(|var| flat.size(var) >= WIDE)
+        };
+        equation.terms.iter().any(is_stride)
+    };
+    let binding = || system.iter().filter(is_binding);
+    if binding().any(is_knapsack) || binding().filter(is_congruence).count() > 1 {
         return reformulate(&rows, &atoms, rule, flat);
     }
     let is_wide = |at: &usize| {
@@ -134,7 +143,7 @@ fn reformulate(rows: &[DenseRow], atoms: &[View], rule: u32, flat: &mut Flat) ->
         flat.is_refuted = true;
         return Some(());
     }
-    let role = if flat.has_helpers() { FlatRole::Helper } else { FlatRole::Defined };
+    let role = flat.role_of_new_variables();
     let multiples: Vec<_> =
         ranges.iter().map(|&(min, max)| flat.add_variable(min, max, role)).collect();
     // The last vector is the longest, and so leaves the fewest choices.

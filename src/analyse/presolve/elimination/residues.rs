@@ -110,7 +110,7 @@ impl System<'_> {
         let (prime, Some(var)) = (self.prime, view.var()) else { return (1, view.clone(), 0) };
         let first = flat.min(var);
         if *view == var.into() {
-            let is_constant = self.periods[var.index()] % prime == 0;
+            let is_constant = self.periods[var.index()].is_multiple_of(prime);
             return if is_constant {
                 (0, view.clone(), self.residue(first))
             } else {
