@@ -5,6 +5,7 @@ use crate::model::{Flat, FlatRole, Form, Snapshot, View};
 
 /// A domain with more values than this is searched by its bounds, and counts as two literals.
 const MOST_LITERALS: u64 = 1024;
+const SHORTEST_LONG_SUM: u64 = 4;
 
 pub(in crate::search) struct Measures {
     /// The places in all scopes and clauses.
@@ -25,6 +26,8 @@ pub(in crate::search) struct Measures {
     /// The part of the terms that are in products and the like with a wide result. Learning spends a
     /// literal on each value that those take.
     arithmetic: f64,
+    /// The terms of long sums, counts and covers, as a part of the unknowns. The relaxation adds those up.
+    summed: f64,
 }
 
 impl Measures {
@@ -37,6 +40,7 @@ impl Measures {
         let in_clauses: u64 = flat.clauses.iter().map(|clause| clause.len() as u64).sum();
         let (mut terms, mut conditions) = (in_clauses, in_clauses);
         let (mut literals, mut pairs, mut choices, mut arithmetic) = (0, 0, 0, 0);
+        let mut summed = 0;
         for posted in &flat.constraints {
             let (mut open, mut own) = (0_u64, 0);
             for view in &posted.scope {
@@ -48,6 +52,8 @@ impl Measures {
                 own += if size > MOST_LITERALS { 2 } else { size };
             }
             (terms, literals) = (terms + posted.scope.len() as u64, literals + own);
+            let is_total = matches!(posted.constraint.form(), Form::Sum { .. } | Form::Count { .. } | Form::ExactCover { .. });
+            summed += if is_total && open >= SHORTEST_LONG_SUM { open } else { 0 };
             match posted.constraint.form() {
                 _ if posted.guard.is_some() => conditions += open,
                 Form::Sum { .. } | Form::Count { .. } | Form::AllDifferent => pairs += open * open,
@@ -68,6 +74,7 @@ impl Measures {
             booleans: part(booleans as u64, open().count() as u64),
             conditions: part(conditions, terms),
             coupling: (part(pairs, terms) / unknowns).min(1.0),
+            summed: (summed as f64 / unknowns).min(1.0),
             arithmetic: part(arithmetic, terms),
             cover: part(choices, literals + in_clauses),
         }
@@ -90,6 +97,7 @@ impl Measures {
             Approach::Backtracking => backtracking,
             Approach::Cover => 0.04 + 0.7 * backtracking + cover * (0.7 + 8.0 * fewness),
             Approach::Local => 1.0 - cover,
+            Approach::Relaxing | Approach::Cores => 0.04 + 0.96 * self.summed,
             _ => 1.0,
         }
     }

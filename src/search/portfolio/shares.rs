@@ -65,23 +65,29 @@ pub(super) fn first_round(problem: &Problem) -> u64 {
 
 /// How much work the rounds get before a stage. That is some times what the stage will take.
 pub(super) fn work_before(stage: Stage, problem: &Problem, aim: Aim) -> u64 {
-    match stage {
-        Stage::Extended => 12 * first_round(problem),
-        _ if aim == Aim::Optimum => 0,
-        _ => 2 * first_round(problem),
+    // An easy puzzle that is large takes several first rounds, and most of them are for its size.
+    let for_size = first_round(problem) - LEAST_ROUND;
+    match (stage, aim) {
+        (Stage::Extended, Aim::Optimum) => 12 * first_round(problem),
+        (_, Aim::Optimum) => 0,
+        (Stage::Extended, _) => 12 * LEAST_ROUND + 24 * for_size,
+        (_, Aim::Solutions(1)) => LEAST_ROUND + 4 * for_size,
+        _ => LEAST_ROUND + 12 * for_size,
     }
 }
 
-/// A prover's prior, times its progress. The relaxation and cores have a trial instead of a prior.
+/// A prover's prior, times its progress. The relaxation and cores get more while they are on trial.
 fn earned(seat: &Seat, problem: &Problem, pool: &Pool) -> f64 {
     let trial = (TRIAL_ROUNDS * first_round(problem)).min(LONGEST_TRIAL);
     let youth = (trial as f64 / seat.spent.max(1) as f64).min(1.0);
-    let after_trial = |first: f64, later: f64| (later * seat.progress).max(first * youth * youth);
     let prior = problem.measures().prior(seat.approach);
+    let after_trial = |first: f64, later: f64| prior * (later * seat.progress).max(first * youth * youth);
     match (seat.approach, pool.aim) {
         (Approach::Relaxing, _) if pool.stage == Stage::Flattened => 0.0,
         (Approach::Relaxing, Aim::Optimum) => after_trial(2.0, 1.0),
-        (Approach::Relaxing, _) => after_trial(0.5, 0.3),
+        (Approach::Relaxing, Aim::Solutions(1)) => after_trial(0.5, 0.3),
+        // It can only show that there is no solution, and whoever asks for several expects one.
+        (Approach::Relaxing, _) => after_trial(0.04, 0.3) * f64::from(pool.stage == Stage::Extended),
         (Approach::Cores, _) => after_trial(0.3, 0.4),
         (approach, _) if approach.can_prove() => prior * seat.progress,
         _ => 0.0,

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::base::Lists;
 use crate::model::{Fact, Flat, Var};
 
 /// A parity of more booleans than this takes too many clauses for anyone to write.
@@ -40,4 +41,24 @@ pub(super) fn parities(flat: &Flat) -> Vec<Parity> {
         }
     }
     parities
+}
+
+/// The size, as clauses, of the parities that elimination may do more with than propagation does. One
+/// with a variable that no other has only defines that, and so do those that then have such a variable.
+pub(super) fn entangled_terms(parities: &[Parity], flat: &Flat) -> usize {
+    let uses = (0..).zip(parities).flat_map(|(at, it)| it.0.iter().map(move |var| (var.index(), at)));
+    let users: Lists<u32> = Lists::grouped(if parities.is_empty() { 0 } else { flat.variables.len() }, uses);
+    let mut counts: Vec<usize> = users.iter().map(<[_]>::len).collect();
+    let mut lone: Vec<usize> = (0..counts.len()).filter(|&var| counts[var] == 1).collect();
+    let mut is_left = vec![true; parities.len()];
+    while let Some(var) = lone.pop() {
+        let Some(&at) = users[var].iter().find(|&&at| is_left[at as usize]) else { continue };
+        is_left[at as usize] = false;
+        for other in parities[at as usize].0.iter().map(|var| var.index()) {
+            counts[other] -= 1;
+            lone.extend((counts[other] == 1).then_some(other));
+        }
+    }
+    let sizes = parities.iter().zip(is_left).filter(|(_, is_left)| *is_left).map(|(it, _)| it.0.len());
+    sizes.filter(|&size| size > 2).map(|size| size << (size - 1)).sum()
 }

@@ -9,7 +9,7 @@ use num_integer::Integer;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::modular::{Echelon, Inconsistent};
-use super::parity::parities;
+use super::parity::{entangled_terms, parities};
 use super::{Equation, Gain};
 use crate::constraints::congruences::{Congruence, Congruences, inverse};
 use crate::model::{Arithmetic, Fact, Flat, Form, Relation, Snapshot, Var, View};
@@ -38,11 +38,11 @@ pub(super) fn eliminate(equations: &[Equation], flat: &mut Flat) -> Gain {
             rule: 0,
         };
         equations.iter().for_each(|equation| system.add(equation, flat));
-        for (vars, is_odd, rule) in if prime == 2 { parities(flat) } else { Vec::new() } {
+        let parities = if prime == 2 { parities(flat) } else { Vec::new() };
+        system.congruent_terms += entangled_terms(&parities, flat);
+        for (vars, is_odd, rule) in parities {
             let terms = vars.iter().map(|&var| (1, var.into())).collect();
             system.add(&Equation { terms, total: is_odd.into(), rule }, flat);
-            system.congruent_terms +=
-                if vars.len() > 2 { vars.len() << (vars.len() - 1) } else { 0 };
         }
         let is_central = 3 * system.congruent_terms >= terms;
         gain = gain.max(system.solve(is_central, flat).unwrap_or_else(|Inconsistent| {

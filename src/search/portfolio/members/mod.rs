@@ -32,6 +32,7 @@ pub(super) fn set_up_work(approach: Approach, problem: &Problem) -> u64 {
     match approach {
         Approach::Backtracking | Approach::Aiming => 200 * measures().terms,
         Approach::Cover => 500_000 + 100 * measures().terms + 80 * measures().literals,
+        Approach::Relaxing => 200 * measures().terms + 150 * measures().literals,
         Approach::Local => 100 * problem.model.exprs.size() as u64,
         _ => 100 * measures().terms + 30 * measures().literals,
     }
