@@ -1,5 +1,6 @@
 //! Requiring a condition to be true or false.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::sums::Sum;
@@ -14,6 +15,8 @@ use crate::model::{
 const MOST_EXPANSIONS: u8 = 2;
 /// Under a guard, a table that takes more clauses than this gets a variable.
 const MOST_GUARDED_CUTS: usize = 16;
+/// Of the first case of a disjunction, this many tests are sought in the others.
+const MOST_TESTS_TRIED: usize = 4;
 
 type Facts = SmallVec<[Fact; 8]>;
 
@@ -130,6 +133,9 @@ impl Flattener<'_> {
         }
         facts.retain(|fact| !self.flat.is_false(*fact));
 
+        if facts.is_empty() && self.require_cases(&structured).is_some() {
+            return;
+        }
         let is_call = |&(part, _): &(Expr, bool)| matches!(self.exprs.node(part), Node::Holds(..));
         let inner = structured.iter().position(is_call).or((structured.len() == 1).then_some(0));
         let inner = inner.map(|at| structured.remove(at));
@@ -137,6 +143,40 @@ impl Flattener<'_> {
         let Some((part, truth)) = inner else { return self.clause(Fact::TRUE, facts) };
         let guard = self.none_of(&facts);
         self.require(part, truth, guard);
+    }
+
+    /// Handles `x == 1 and a or x == 2 and b or …`. Each case's own fact guards the rest of it, which
+    /// then needs no variable, and no constraint for when it is false.
+    fn require_cases(&mut self, cases: &[(Expr, bool)]) -> Option<()> {
+        let tests = |&(case, truth): &(Expr, bool)| {
+            let test = |&part: &Expr| match *self.exprs.node(part) {
+                Node::Compare(Comparison::Equal, x, code)
+                    if matches!(self.exprs.node(x), Node::Var(_)) =>
+                {
+                    Some((x, self.exprs.as_constant(code)?, part))
+                }
+                _ => None,
+            };
+            match self.exprs.node(case) {
+                Node::All(parts) if truth => parts.iter().filter_map(test).collect(),
+                _ => Vec::new(),
+            }
+        };
+        let tests: Vec<Vec<(Expr, i64, Expr)>> = cases.iter().map(tests).collect();
+        let on_one_variable = |&(x, ..): &(Expr, i64, Expr)| {
+            let own: Vec<&(Expr, i64, Expr)> = tests
+                .iter()
+                .map(|all| all.iter().find(|test| test.0 == x))
+                .collect::<Option<_>>()?;
+            let codes: FxHashSet<i64> = own.iter().map(|test| test.1).collect();
+            (codes.len() == cases.len())
+                .then(|| own.iter().map(|test| test.2).collect::<Vec<Expr>>())
+        };
+        let chosen = tests.first()?.iter().take(MOST_TESTS_TRIED).find_map(on_one_variable)?;
+        let facts: Facts = chosen.iter().map(|&test| self.fact(test)).collect();
+        cases.iter().zip(&facts).for_each(|(case, &fact)| self.require(case.0, true, fact));
+        self.clause(Fact::TRUE, facts);
+        Some(())
     }
 
     /// A fact that holds just when none of these does.

@@ -69,3 +69,20 @@ fn rectangles_that_keep_apart_are_a_resource_on_each_axis() {
         x[i] + w[i] <= x[j] or x[j] + w[j] <= x[i] or y[i] + h[i] <= y[j] or y[j] + h[j] <= y[i] }";
     hold_against_brute_force(&format!("var x[3] in 0..3; var y[3] in -1..1\n{rule}"), "Resource");
 }
+
+#[test]
+fn a_split_into_cases_guards_each() {
+    for last in ["op == 3 and x != z", "op == 3 and y == # and x < z"] {
+        let cases =
+            format!("op == 0 and x + y == z or op == # % 2 + 1 and x * y == z + # or {last}");
+        hold_against_brute_force(
+            &format!("var op in 0..4; var x, y, z in 0..3\n{cases}"),
+            "Product",
+        );
+    }
+    let overlapping = "op == 1 and x + y == z or op == 1 and x * y == z + # or op == # and x > z";
+    hold_against_brute_force(
+        &format!("var op in 0..4; var x, y, z in 0..3\n{overlapping}"),
+        "Product",
+    );
+}

@@ -69,6 +69,12 @@ impl Prover {
     fn done(&self) -> f64 {
         (self.depth_first.space.work - self.start) as f64
     }
+
+    /// The work of its whole tree. The further that it is past its estimate, the further it may yet go.
+    fn expected(&self) -> f64 {
+        let overrun = (self.done() / self.estimate).max(1.0);
+        self.estimate * overrun * overrun
+    }
 }
 
 impl<'a> RestartingSearch<'a> {
@@ -114,10 +120,7 @@ impl<'a> RestartingSearch<'a> {
 
     /// Its work so far, as a part of what the tree that it is walking should take, once it has one.
     pub(crate) fn part_done(&self) -> Option<f64> {
-        let prover = self.prover.as_ref()?;
-        // The further that it is past its estimate, the further it may yet have to go.
-        let overrun = (prover.done() / prover.estimate).max(1.0);
-        Some(self.work as f64 / (prover.estimate * overrun * overrun))
+        self.prover.as_ref().map(|prover| self.work as f64 / prover.expected())
     }
 
     /// The part of the answers that are fixed at a usual failure, once it has seen a few.
@@ -225,9 +228,7 @@ impl<'a> RestartingSearch<'a> {
                 Some(old) if old.bound != bound && estimate < 8.0 * old.done() => {
                     (old.bound, old.estimate) = (bound, estimate)
                 }
-                Some(old)
-                    if old.bound == bound
-                        && estimate > old.estimate.max(2.0 * old.done()) / 2.0 => {}
+                Some(old) if old.bound == bound && estimate > old.expected() / 2.0 => {}
                 slot => {
                     *slot = Some(Prover {
                         strategy: tuned.strategy,

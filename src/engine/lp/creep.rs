@@ -29,6 +29,9 @@ pub(crate) struct Creep {
     pauses: u64,
 }
 
+/// A variable, and whether each of its ends is moving.
+type Mover = (Var, [bool; 2]);
+
 /// A bound that follows from the reason and the model.
 pub(crate) struct Leap {
     pub fact: Fact,
@@ -77,24 +80,34 @@ impl Creep {
             old.saturating_sub(new) < new / MOST_LOOKS
         };
         moves.clone().all(is_slow).then_some(())?;
-        let movers: Vec<(Var, bool)> =
-            moves.map(|(&var, (old, new))| (var, new.0 > old.0)).collect();
+        let movers: Vec<Mover> =
+            moves.map(|(&var, (old, new))| (var, [new.0 > old.0, new.1 < old.1])).collect();
         *spent += 100 * size;
         let leap = self.leap(&movers, d, spent).filter(|leap| !d.is_true(leap.fact));
         self.pauses = if leap.is_some() { 0 } else { self.pauses };
         leap
     }
 
-    /// Where the first mover's bound comes to rest. Each mover says whether it is its least value
-    /// that moves.
-    fn leap(&self, movers: &[(Var, bool)], d: &impl Snapshot, spent: &mut u64) -> Option<Leap> {
-        let &(first, is_rising) = movers.first()?;
+    /// Where the first mover's bound comes to rest.
+    fn leap(&self, movers: &[Mover], d: &impl Snapshot, spent: &mut u64) -> Option<Leap> {
+        let &(first, [is_rising, _]) = movers.first()?;
         let is_mover = |var: &Var| movers.binary_search_by_key(var, |mover| mover.0).is_ok();
         let sense = if is_rising { Sense::Minimize } else { Sense::Maximize };
         let objective = Some(FlatObjective { sense, value: first.into() });
         let mut part =
             Flat { variables: self.flat.variables.clone(), objective, ..Flat::default() };
         let (mut reason, mut splits) = (Reason::default(), Vec::new());
+        // An end that moves keeps its first bound, so that the reason has none of the steps.
+        for &(var, [rises, falls]) in movers {
+            let ends = [
+                (!rises).then(|| Fact::at_least(var, d.min(var))),
+                (!falls).then(|| Fact::at_most(var, d.max(var))),
+            ];
+            for end in ends.into_iter().flatten() {
+                reason.push(end);
+                part.cut(end);
+            }
+        }
         for posted in &self.flat.constraints {
             let vars = || posted.scope.iter().filter_map(View::var);
             if vars().filter(is_mover).count() < 2 || posted.guard.is_some_and(|it| !d.is_true(it))
@@ -102,7 +115,6 @@ impl Creep {
                 continue;
             }
             reason.extend(posted.guard);
-            // The movers keep their first bounds, so that the reason has none of the steps.
             for var in vars().filter(|var| !is_mover(var)) {
                 reason.domain(d, var);
                 let (min, max, holes) = (d.min(var), d.max(var), d.holes(var));

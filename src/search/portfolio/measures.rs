@@ -5,7 +5,9 @@ use crate::model::{Flat, FlatRole, Form, Snapshot, View};
 
 /// A domain with more values than this is searched by its bounds, and counts as two literals.
 const MOST_LITERALS: u64 = 1024;
+/// A sum is long from this many terms on, or if one of them has more values than this.
 const SHORTEST_LONG_SUM: u64 = 4;
+const VAST: u64 = 1 << 20;
 
 pub(in crate::search) struct Measures {
     /// The places in all scopes and clauses.
@@ -52,8 +54,18 @@ impl Measures {
                 own += if size > MOST_LITERALS { 2 } else { size };
             }
             (terms, literals) = (terms + posted.scope.len() as u64, literals + own);
-            let is_total = matches!(posted.constraint.form(), Form::Sum { .. } | Form::Count { .. } | Form::ExactCover { .. });
-            summed += if is_total && open >= SHORTEST_LONG_SUM { open } else { 0 };
+            let is_total = matches!(
+                posted.constraint.form(),
+                Form::Sum { .. } | Form::Count { .. } | Form::ExactCover { .. }
+            );
+            summed += if is_total
+                && (open >= SHORTEST_LONG_SUM
+                    || posted.scope.iter().filter_map(View::var).any(|it| flat.size(it) > VAST))
+            {
+                open
+            } else {
+                0
+            };
             match posted.constraint.form() {
                 _ if posted.guard.is_some() => conditions += open,
                 Form::Sum { .. } | Form::Count { .. } | Form::AllDifferent => pairs += open * open,

@@ -81,13 +81,16 @@ fn earned(seat: &Seat, problem: &Problem, pool: &Pool) -> f64 {
     let trial = (TRIAL_ROUNDS * first_round(problem)).min(LONGEST_TRIAL);
     let youth = (trial as f64 / seat.spent.max(1) as f64).min(1.0);
     let prior = problem.measures().prior(seat.approach);
-    let after_trial = |first: f64, later: f64| prior * (later * seat.progress).max(first * youth * youth);
+    let after_trial =
+        |first: f64, later: f64| prior * (later * seat.progress).max(first * youth * youth);
     match (seat.approach, pool.aim) {
         (Approach::Relaxing, _) if pool.stage == Stage::Flattened => 0.0,
         (Approach::Relaxing, Aim::Optimum) => after_trial(2.0, 1.0),
         (Approach::Relaxing, Aim::Solutions(1)) => after_trial(0.5, 0.3),
         // It can only show that there is no solution, and whoever asks for several expects one.
-        (Approach::Relaxing, _) => after_trial(0.04, 0.3) * f64::from(pool.stage == Stage::Extended),
+        (Approach::Relaxing, _) => {
+            after_trial(0.04, 0.3) * f64::from(pool.stage == Stage::Extended)
+        }
         (Approach::Cores, _) => after_trial(0.3, 0.4),
         (approach, _) if approach.can_prove() => prior * seat.progress,
         _ => 0.0,

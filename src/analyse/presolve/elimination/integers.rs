@@ -117,12 +117,20 @@ fn reduced(mut rows: Vec<DenseRow>, columns: Vec<usize>) -> Option<Vec<DenseRow>
     Some(rows)
 }
 
+/// The scale, if it and any term that it makes within these bounds leave a sum room.
+fn small_scale(scale: i128, (min, max): (i64, i64)) -> Option<i64> {
+    let scale = i64::try_from(scale).ok().filter(|&scale| scale != i64::MIN)?;
+    let furthest =
+        u128::from(scale.unsigned_abs()) * u128::from(min.unsigned_abs().max(max.unsigned_abs()));
+    (furthest < 1 << 92).then_some(scale)
+}
+
 /// Adds an equation, unless it says nothing or its numbers are too large.
 fn post(row: &[i128], atoms: &[View], rule: u32, flat: &mut Flat) -> Option<()> {
     let total = row[atoms.len()];
     let terms = row.iter().zip(atoms).filter(|(scale, _)| **scale != 0);
     let terms =
-        terms.map(|(&scale, atom)| Some((i64::from(i32::try_from(scale).ok()?), atom.clone())));
+        terms.map(|(&scale, atom)| Some((small_scale(scale, atom.bounds(flat))?, atom.clone())));
     let (scales, scope): (Vec<i64>, Vec<View>) = terms.collect::<Option<_>>()?;
     flat.is_refuted |= scales.is_empty() && total != 0;
     (!scales.is_empty() && total.unsigned_abs() < 1 << 96).then_some(())?;
@@ -137,7 +145,10 @@ fn reformulate(rows: &[DenseRow], atoms: &[View], rule: u32, flat: &mut Flat) ->
     flat.is_refuted |= matches!(lattice, Err(Unsolved::NoSolution));
     let lattice = lattice.ok()?;
     let ranges = lattice.ranges(&bounds)?;
-    lattice.vectors.iter().flatten().all(|&entry| i32::try_from(-entry).is_ok()).then_some(())?;
+    let is_small = |(vector, &range): (&Vec<i128>, _)| {
+        vector.iter().all(|&entry| small_scale(entry, range).is_some())
+    };
+    lattice.vectors.iter().zip(&ranges).all(is_small).then_some(())?;
     lattice.origin.iter().all(|entry| entry.unsigned_abs() < 1 << 96).then_some(())?;
     if ranges.iter().any(|(min, max)| min > max) {
         flat.is_refuted = true;

@@ -46,8 +46,10 @@ pub(super) fn parities(flat: &Flat) -> Vec<Parity> {
 /// The size, as clauses, of the parities that elimination may do more with than propagation does. One
 /// with a variable that no other has only defines that, and so do those that then have such a variable.
 pub(super) fn entangled_terms(parities: &[Parity], flat: &Flat) -> usize {
-    let uses = (0..).zip(parities).flat_map(|(at, it)| it.0.iter().map(move |var| (var.index(), at)));
-    let users: Lists<u32> = Lists::grouped(if parities.is_empty() { 0 } else { flat.variables.len() }, uses);
+    let uses =
+        (0..).zip(parities).flat_map(|(at, it)| it.0.iter().map(move |var| (var.index(), at)));
+    let users: Lists<u32> =
+        Lists::grouped(if parities.is_empty() { 0 } else { flat.variables.len() }, uses);
     let mut counts: Vec<usize> = users.iter().map(<[_]>::len).collect();
     let mut lone: Vec<usize> = (0..counts.len()).filter(|&var| counts[var] == 1).collect();
     let mut is_left = vec![true; parities.len()];
@@ -59,6 +61,7 @@ pub(super) fn entangled_terms(parities: &[Parity], flat: &Flat) -> usize {
             lone.extend((counts[other] == 1).then_some(other));
         }
     }
-    let sizes = parities.iter().zip(is_left).filter(|(_, is_left)| *is_left).map(|(it, _)| it.0.len());
+    let sizes =
+        parities.iter().zip(is_left).filter(|(_, is_left)| *is_left).map(|(it, _)| it.0.len());
     sizes.filter(|&size| size > 2).map(|size| size << (size - 1)).sum()
 }

@@ -42,9 +42,10 @@ impl Member for RestartingSearch<'_> {
         let by_depth =
             self.failure_depth().map_or(1.0, |depth| (4.0 * depth * depth).clamp(0.3, 2.0));
         let by_size = self.part_done().map(|part| (AT_PAR * part).clamp(0.15, 20.0));
-        Ok(Standing::Paused(match turn.is_optimising() {
-            true => by_size.unwrap_or(by_depth / 2.0),
-            false => by_size.unwrap_or(0.0).max(by_depth),
+        Ok(Standing::Paused(if turn.is_optimising() {
+            by_size.unwrap_or(by_depth / 2.0)
+        } else {
+            by_depth
         }))
     }
 
