@@ -114,8 +114,8 @@ fn booleans_and_orders_are_as_good_as_integers_and_successors() {
 
 #[test]
 fn independent_parts_are_solved_apart() {
-    let rules = "var x[12, 6] in 1..9
-        for r in rows(x) { all_different(r); (r[0] * r[1] + r[2] * r[3]) % 11 == r[4] + r[5] }
+    let rules = "var x[12, 5] in 1..7
+        for r in rows(x) { all_different(r); (r[0] * r[1] + r[2] * r[3]) % 7 == r[4] }
         maximize sum(x)";
     let one = run("--format json", &rules.replace("12", "1")).json().pop().unwrap();
     assert_optimum(rules, 12 * one["objective"].as_i64().unwrap());

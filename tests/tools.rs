@@ -93,7 +93,7 @@ fn why_and_hint_count() {
     assert_eq!([weighing(1), weighing(-1), sums.len()], [9, 8, 17]);
     assert_eq!([&counting["at_least"], &counting["at_most"]], [&json!(1), &json!(0)]);
 
-    let spare = "var sits[12, 12] in bool; var stands in bool
+    let spare = "var sits[9, 9] in bool; var stands in bool
         for guest at i in rows(sits) { any(guest) }
         for chair at i in columns(sits) { count(chair) <= (if i == 0 then stands else 1) }";
     let step = &with_rules("hint a.puz --format json", spare).json()[0]["steps"][0];

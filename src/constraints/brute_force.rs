@@ -60,6 +60,12 @@ pub(crate) fn assignments(flat: &Flat) -> Vec<Vec<i64>> {
     found
 }
 
+/// Whether [`assignments`] is quick. It may have to go through the codes of a defined variable.
+pub(crate) fn is_small(flat: &Flat) -> bool {
+    let written: u64 = flat.vars().take(flat.written).map(|var| flat.size(var)).product();
+    written <= 256 && flat.variables.len() <= 24 && flat.vars().all(|var| flat.size(var) <= 256)
+}
+
 /// Whether a function's operands are fixed, and its result cannot be their value.
 fn is_wrong_result(posted: &Posted, domains: &Flat) -> bool {
     let Some((result, operands)) = posted.scope.split_last() else { return false };

@@ -27,6 +27,12 @@ pub(crate) struct Effort {
     pub nodes: u64,
 }
 
+impl Verdict {
+    pub(crate) fn can_hold(&self) -> Option<bool> {
+        (!matches!(self, Verdict::Unknown)).then_some(matches!(self, Verdict::Solved(_)))
+    }
+}
+
 impl Effort {
     fn nodes_left(&self) -> Option<u64> {
         self.max_nodes.map(|most| most.saturating_sub(self.nodes))
@@ -78,19 +84,23 @@ impl Effort {
         }
     }
 
-    /// Whether a model has a solution, if `solve`'s own choice of engine can tell in so many nodes.
-    pub(crate) fn decide(&mut self, model: &Model, nodes: u64) -> Result<Option<bool>, Halt> {
+    /// A solution of a model, if `solve`'s own choice of engine can tell in so many nodes.
+    pub(crate) fn decide(&mut self, model: &Model, nodes: u64) -> Result<Verdict, Halt> {
         let left = self.nodes_left().unwrap_or(u64::MAX);
         let request = Request { max_nodes: Some(nodes.min(left)), ..self.request(Goal::One) };
-        let mut ignore = |_: Found| ControlFlow::Continue(());
-        let Ok(outcome) = search::solve(model, &request, &|_, _| (), &mut ignore) else {
-            return Ok(None);
+        let mut solution = None;
+        let mut keep = |found: Found| {
+            solution = Some(found.values.to_vec());
+            ControlFlow::Continue(())
+        };
+        let Ok(outcome) = search::solve(model, &request, &|_, _| (), &mut keep) else {
+            return Ok(Verdict::Unknown);
         };
         self.nodes += outcome.stats.nodes;
         match (outcome.status, outcome.halt) {
-            (Status::Stopped, Some(Halt::NodeLimit)) if nodes < left => Ok(None),
+            (Status::Stopped, Some(Halt::NodeLimit)) if nodes < left => Ok(Verdict::Unknown),
             (Status::Stopped, halt) => Err(halt.unwrap_or(Halt::Timeout)),
-            (status, _) => Ok(Some(status != Status::None)),
+            _ => Ok(solution.map_or(Verdict::Refuted, Verdict::Solved)),
         }
     }
 

@@ -5,6 +5,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::effort::Verdict;
+use super::models::with_fact;
 use super::models::{answer_vars, whole};
 use super::{Effort, Trouble};
 use crate::engine::learn::Session;
@@ -18,6 +20,8 @@ pub(super) const MOST_SPARSE: usize = 100;
 
 /// While answers take no more conflicts than this, each search starts afresh, to see new values.
 const EASY_CONFLICTS: u64 = 100;
+/// The session has this many nodes, and one for each variable, before the portfolio has a turn.
+const FIRST_NODES: u64 = 5_000;
 
 pub(crate) struct Forced {
     left: Flat,
@@ -90,6 +94,7 @@ pub(crate) fn backbone(
 
 /// Invariant: `left` has every value that any solution has, and `seen` only such values.
 struct Survey<'a> {
+    model: &'a Model,
     vars: Vec<Var>,
     session: Session<'a>,
     left: Flat,
@@ -101,8 +106,9 @@ struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    fn new(model: &Model, flat: &'a Flat) -> Self {
+    fn new(model: &'a Model, flat: &'a Flat) -> Self {
         Self {
+            model,
             vars: answer_vars(model).collect(),
             session: Session::new(flat, &[]),
             left: Flat { variables: flat.variables.clone(), ..Flat::default() },
@@ -113,10 +119,26 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// The session keeps what it learns, but cannot count. So a hard question also goes to the portfolio.
+    fn solve(&mut self, fact: Fact, effort: &mut Effort) -> Result<Option<Vec<i64>>, Halt> {
+        let mut nodes = FIRST_NODES + self.left.variables.len() as u64;
+        loop {
+            let verdict = match effort.attempt(&mut self.session, &[fact], nodes)? {
+                Verdict::Unknown => effort.decide(&with_fact(self.model, fact), nodes / 2)?,
+                verdict => verdict,
+            };
+            match verdict {
+                Verdict::Solved(solution) => return Ok(Some(solution)),
+                Verdict::Refuted => return Ok(None),
+                Verdict::Unknown => nodes = nodes.saturating_mul(4),
+            }
+        }
+    }
+
     /// Seeks a solution with this fact. Without one, the opposite is proved.
     fn ask(&mut self, fact: Fact, effort: &mut Effort) -> Result<Option<Vec<i64>>, Halt> {
         let before = self.session.conflicts();
-        let Some(solution) = effort.solve(&mut self.session, &[fact])? else {
+        let Some(solution) = self.solve(fact, effort)? else {
             self.session.add_clause(&[!fact]);
             self.left.cut(!fact);
             return Ok(None);

@@ -8,8 +8,8 @@ use super::{Effort, Trouble};
 use crate::analyse::{Flattening, flatten};
 use crate::base::Value;
 use crate::model::{
-    Comparison, Domain, Expr, Fact, Flat, Goal, Model, Node, Origin, Role, Rule, Support, Var,
-    Variable,
+    Comparison, Domain, Expr, Fact, Flat, Goal, Model, Node, Origin, Relation, Role, Rule, Support,
+    Var, Variable,
 };
 use crate::render::write_json;
 use crate::search::{self, Found, Status};
@@ -116,4 +116,22 @@ pub(crate) fn code_by_spelling(domain: &Domain, value: &Value) -> Option<i64> {
     let Domain::Listed(values) = domain else { return domain.code(value) };
     let wanted = spelling(value);
     values.iter().position(|own| spelling(own) == wanted).map(|at| at as i64)
+}
+
+/// The rules, with one more: a fact about a written variable.
+pub(super) fn with_fact(model: &Model, fact: Fact) -> Model {
+    let mut model = Model { objective: None, ..model.clone() };
+    if fact != Fact::TRUE {
+        let bounds = model.variables[fact.var.index()].domain.bounds();
+        let (own, value) =
+            (model.exprs.variable(fact.var, bounds), model.exprs.constant(fact.value));
+        let condition = match fact.relation {
+            Relation::Equal => model.exprs.compare(Comparison::Equal, own, value),
+            Relation::Unequal => model.exprs.compare(Comparison::Unequal, own, value),
+            Relation::Below => model.exprs.compare(Comparison::Less, own, value),
+            Relation::AtLeast => model.exprs.compare(Comparison::AtMost, value, own),
+        };
+        model.rules.push(Rule { condition, origin: Origin::default() });
+    }
+    model
 }

@@ -61,7 +61,7 @@ pub(crate) fn conflict(model: &Model, effort: &mut Effort) -> Result<Option<Conf
     };
     let can_hold = |members: &[usize], nodes, effort: &mut Effort| {
         part.rules = members.iter().map(|&at| model.rules[suspects[at]].clone()).collect();
-        effort.decide(&part, nodes)
+        effort.decide(&part, nodes).map(|verdict| verdict.can_hold())
     };
     let is_minimal =
         deletion.run_with(&mut kept, &mut Session::new(&flat, &[]), effort, can_hold).is_ok();
@@ -85,7 +85,7 @@ fn suspects(model: &Model, effort: &mut Effort) -> Result<Option<Vec<usize>>, Ha
         // A limit here costs only smallness.
         Ok(true) => _ = refuter.seek_smaller(model, &rules, effort),
         // Bounds that creep under the selectors would do so in a search too.
-        Err(Halt::GaveUp) if effort.decide(model, FIRST_NODES)? == Some(false) => {
+        Err(Halt::GaveUp) if effort.decide(model, FIRST_NODES)?.can_hold() == Some(false) => {
             refuter.smallest = Some(rules.clone());
         }
         Ok(false) | Err(Halt::GaveUp) => refuter.search(model, &rules, effort)?,
@@ -126,7 +126,7 @@ impl Refuter<'_> {
     /// Gives the two solvers ever longer turns, until one of them decides.
     fn search(&mut self, model: &Model, rules: &[usize], effort: &mut Effort) -> Result<(), Halt> {
         let (assumptions, mut nodes) = (selectors(self.flat, rules), FIRST_NODES);
-        let mut can_hold = effort.decide(model, nodes)?;
+        let mut can_hold = effort.decide(model, nodes)?.can_hold();
         if can_hold != Some(true)
             && let Some(counting) = counting(model, rules, &[], effort)?
         {
@@ -141,7 +141,7 @@ impl Refuter<'_> {
                 unknown => {
                     unknown?;
                     nodes = nodes.saturating_mul(4);
-                    can_hold = effort.decide(model, nodes)?;
+                    can_hold = effort.decide(model, nodes)?.can_hold();
                     continue;
                 }
             }

@@ -67,7 +67,7 @@ fn loads_at_each_time_or_start_are_a_resource() {
 fn rectangles_that_keep_apart_are_a_resource_on_each_axis() {
     let rule = "let w = [#, #, #]; let h = [#, 1, #]\nfor (i, j) in pairs(0..2) {
         x[i] + w[i] <= x[j] or x[j] + w[j] <= x[i] or y[i] + h[i] <= y[j] or y[j] + h[j] <= y[i] }";
-    hold_against_brute_force(&format!("var x[3] in 0..3; var y[3] in -1..1\n{rule}"), "Resource");
+    hold_against_brute_force(&format!("var x[3] in 0..3; var y[3] in -1..2\n{rule}"), "Resource");
 }
 
 #[test]

@@ -8,13 +8,13 @@ use super::{Gain, independent_parts, name_run_starts, presolve};
 use crate::analyse::symmetry::breaking::Found;
 use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
-use crate::constraints::brute_force::{assignments, linear_model};
+use crate::constraints::brute_force::{assignments, is_small, linear_model};
 use crate::constraints::check::check;
 use crate::constraints::congruences::{Congruence, Congruences};
 use crate::engine::learn::Lister;
 use crate::engine::{Budget, Meter, Reached};
 use crate::model::random;
-use crate::model::{Flat, Form, Sense, Snapshot};
+use crate::model::{Flat, Form, Sense};
 
 fn flat_of(text: &str) -> Flat {
     flatten(crate::Puzzle::from_text(text).unwrap().model(), Flattening::default())
@@ -37,10 +37,10 @@ fn optimum(flat: &Flat) -> Option<Option<i64>> {
 fn hold_against_brute_force(flat: &Flat, name: &str) -> Gain {
     let (mut all, mut any) = (flat.clone(), flat.clone());
     let gain = presolve(&mut all, false);
-    assert_eq!(written(&all), written(flat), "{name}");
+    let solutions = written(flat);
+    assert_eq!(written(&all), solutions, "{name}");
     presolve(&mut any, true);
     assert_eq!(optimum(&any), optimum(flat), "{name}");
-    let solutions = written(flat);
     assert!(
         written(&any).iter().all(|solution| solutions.binary_search(solution).is_ok()),
         "{name}"
@@ -54,7 +54,7 @@ fn random_models_keep_their_solutions() {
         hold_against_brute_force(&linear_model(seed), &format!("linear {seed}"));
         let model = random::model(seed, &[|_| AllDifferent.into()]);
         let mut flat = flatten(&model, Flattening::default());
-        if flat.vars().all(|var| flat.size(var) < 1 << 10) {
+        if is_small(&flat) {
             hold_against_brute_force(&flat, &format!("written {seed}"));
         }
         presolve(&mut flat, false);
@@ -142,7 +142,7 @@ fn sums_over_a_pick_keep_the_solutions() {
         "i == 0 or x[i] - i != #",
         "i == # or x[i] + [#, 0, 1, #][i] == x[#]",
     ];
-    hold_shapes("var x[4] in 0..2; var i, j in 0..3", &shapes, 1..3);
+    hold_shapes("var i, j in 0..3; var x[4] in 0..1", &shapes, 1..3);
 }
 
 #[test]

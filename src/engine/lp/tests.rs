@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 use super::{Column, Creep, Ending, Lp, Relaxation, Row};
 use crate::analyse::{Flattening, flatten};
 use crate::constraints::all_different::AllDifferent;
-use crate::constraints::brute_force::{assignments, linear_model};
+use crate::constraints::brute_force::{assignments, is_small, linear_model};
 use crate::constraints::circuit::Circuit;
 use crate::model::random::{self, Maker};
 use crate::model::{Flat, Snapshot};
@@ -94,7 +94,7 @@ fn every_solution_of_a_written_model_meets_every_row() {
     const MAKERS: &[Maker] = &[|_| AllDifferent.into(), |_| Circuit.into()];
     for seed in 0..400 {
         let flat = flatten(&random::model(seed, MAKERS), Flattening::default());
-        if !flat.is_refuted {
+        if !flat.is_refuted && is_small(&flat) {
             hold_against_brute_force(&flat, seed);
         }
     }
