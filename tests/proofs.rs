@@ -51,6 +51,7 @@ fn no_bound_creeps() {
         ),
         998_994,
     );
+    assert_says(&run("", "var a, b in 1..1_000_000_000\na * b < a"), 1, "none");
     let remainders =
         "a % 1009 == 5; a % 1013 == 77; a % 1019 == 300; a % 17 == 3; minimize a + b + c";
     assert_optimum(&format!("{wide}{remainders}"), 11_372_055_585);

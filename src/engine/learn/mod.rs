@@ -5,12 +5,14 @@
 //! Constraints that make good clauses or at-most-ones are run as such (`decomposition`); the others
 //! keep the propagators that the backtracker uses. From each conflict the solver learns the clause of
 //! the first UIP (`analyse`) and jumps back. It decides by VSIDS with phase saving, and restarts and
-//! forgets clauses by their LBD (`schedule`, `reduce`).
+//! forgets clauses by their LBD (`schedule`, `reduce`). It may consult the linear relaxation at each
+//! node (`relaxing`).
 //!
 //! [`Solver`](solver::Solver) holds the state: clauses in one arena, and for each literal a list of
 //! the clauses that watch it and a list of what it sets off. On top of it stand three drivers:
 //! [`Lister`] goes through the solutions, [`Optimiser`] finds ever better ones, and [`Session`]
-//! answers a tool's questions. Each can be paused after a counted amount of work, and resumed.
+//! answers a tool's questions. The portfolio has three more: [`CoreSearch`], [`NeighbourhoodSearch`]
+//! and [`StreamlinedSearch`]. Each can be paused after a counted amount of work, and resumed.
 
 mod analyse;
 mod arena;

@@ -14,6 +14,8 @@ use crate::model::{
 const NARROWEST: u64 = 1 << 12;
 /// So may bounds that would meet within this many times as long as they were last watched.
 const MOST_LOOKS: u64 = 16;
+/// But a bound can close in fast and never meet, as a quotient's does, so not past this many pauses.
+const MOST_PAUSES: u64 = 64;
 /// So many combinations of cases are tried, each for at most so many nanoseconds.
 const MOST_CASES: usize = 256;
 const WORK_PER_CASE: u64 = 20_000_000;
@@ -79,7 +81,7 @@ impl Creep {
             let [old, new] = [old, new].map(|bounds| bounds.1.abs_diff(bounds.0));
             old.saturating_sub(new) < new / MOST_LOOKS
         };
-        moves.clone().all(is_slow).then_some(())?;
+        (self.pauses >= MOST_PAUSES || moves.clone().all(is_slow)).then_some(())?;
         let movers: Vec<Mover> =
             moves.map(|(&var, (old, new))| (var, [new.0 > old.0, new.1 < old.1])).collect();
         *spent += 100 * size;
