@@ -141,28 +141,23 @@ impl Chooser<'_> {
             few.is_none() && problem.measures().is_mostly_choices() && problem.matrix().is_some();
         let aim = Aim::Solutions(few.unwrap_or(MOST_SOUGHT) as usize);
         let most_work = if is_brief { BRIEF_PORTFOLIO } else { u64::MAX };
+        let run = |problem: &Problem, work: u64| {
+            Portfolio::new(problem, &engines, aim).run(work, self.budget, &mut ())
+        };
         let may_reword = few.is_some() && self.objective.is_none() && !request.plain;
-        if may_reword && spells_integers(self.model) {
-            // An easy puzzle is over before it could be reworded.
-            let before =
-                BEFORE_REWORDING.max(WORK_PER_NODE_REWORDED * self.model.exprs.size() as u64);
-            if let Some(findings) =
-                Portfolio::new(problem, &engines, aim).run(before, self.budget, &mut ())
-            {
-                return Some(findings);
-            }
-            if let Some(rewording) = reword(self.model) {
-                let problem = problem.reworded(&rewording.model);
-                let mut findings =
-                    Portfolio::new(&problem, &engines, aim).run(most_work, self.budget, &mut ())?;
-                findings
-                    .solutions
-                    .iter_mut()
-                    .for_each(|solution| *solution = rewording.original(solution));
-                return Some(findings);
-            }
+        if !may_reword || !spells_integers(self.model) {
+            return run(problem, most_work);
         }
-        Portfolio::new(problem, &engines, aim).run(most_work, self.budget, &mut ())
+        // An easy puzzle is over before it could be reworded.
+        let before = BEFORE_REWORDING.max(WORK_PER_NODE_REWORDED * self.model.exprs.size() as u64);
+        run(problem, before).or_else(|| {
+            let Some(rewording) = reword(self.model) else { return run(problem, most_work) };
+            let mut findings = run(&problem.reworded(&rewording.model), most_work)?;
+            for solution in &mut findings.solutions {
+                *solution = rewording.original(solution);
+            }
+            Some(findings)
+        })
     }
 
     /// How many solutions are wanted, if the portfolio can seek that many.

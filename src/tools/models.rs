@@ -131,7 +131,7 @@ pub(super) fn with_fact(model: &Model, fact: Fact) -> Model {
             Relation::Below => model.exprs.compare(Comparison::Less, own, value),
             Relation::AtLeast => model.exprs.compare(Comparison::AtMost, value, own),
         };
-        model.rules.push(Rule { condition, origin: Origin::default() });
+        require(&mut model, condition);
     }
     model
 }

@@ -54,9 +54,7 @@ pub(super) trait Term: Send {
     fn is_rising(&self) -> bool;
     fn bounds(&self, d: &impl Snapshot) -> [Self::Number; 2];
     /// The bound that is furthest from breaking `side`.
-    fn end(&self, d: &impl Snapshot, side: usize) -> Self::Number {
-        self.bounds(d)[1 - side]
-    }
+    fn end(&self, d: &impl Snapshot, side: usize) -> Self::Number;
     /// Adds that it is at its `end` or beyond, less as much of `spare` as it can use.
     fn blame(&self, side: usize, end: Self::Number, spare: Self::Number, reason: &mut Reason);
     /// How to say that the term is within `room` of its end that is furthest from breaking `side`.

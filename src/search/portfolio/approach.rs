@@ -77,7 +77,7 @@ impl Approach {
 
     /// Whether it can prove anything, given the time. The relaxation and cores may give up.
     pub(super) fn is_steadfast(self) -> bool {
-        self.can_prove() && !matches!(self, Approach::Relaxing | Approach::Cores)
+        matches!(self, Approach::Learning | Approach::Backtracking | Approach::Cover)
     }
 
     /// Whether it searches the model of the latest stage, and so starts again with a much better one.

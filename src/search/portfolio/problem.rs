@@ -106,20 +106,7 @@ impl<'a> Problem<'a> {
             (!self.request.plain).then_some(())?;
             let mut flat = self.flat().clone();
             if stage == Stage::Extended {
-                // Two ways of choosing among symmetric solutions may together leave none.
-                let is_untouched =
-                    std::ptr::eq(self.flat(), self.whole()) && self.restrict.is_none();
-                let found = (self.spares == Spares::Drop && is_untouched)
-                    .then(|| Found::of(self.model, &flat, work / 4, &|| budget.check().is_err()));
-                let has_leaders = found.flatten().is_some_and(|found| {
-                    let mut streamlined = flat.clone();
-                    let streamliners = found.add_streamliners(&mut streamlined);
-                    if !streamliners.is_empty() {
-                        presolve(&mut streamlined, false);
-                        self.streamlined.get_or_init(|| (streamlined, streamliners));
-                    }
-                    found.keep_leaders(self.model, &mut flat)
-                });
+                let has_leaders = self.use_symmetries(&mut flat, work / 4, budget);
                 (name_run_starts(&mut flat) > Gain::Nothing || has_leaders).then_some(())?;
                 gain = Gain::Great;
             }
@@ -127,6 +114,23 @@ impl<'a> Problem<'a> {
             (gain > Gain::Nothing).then_some(flat)
         });
         gain
+    }
+
+    /// Keeps the streamlined model, and adds lex-leader constraints. Says whether it added any.
+    fn use_symmetries(&self, flat: &mut Flat, work: u64, budget: &Budget) -> bool {
+        // Two ways of choosing among symmetric solutions may together leave none.
+        let is_untouched = std::ptr::eq(self.flat(), self.whole()) && self.restrict.is_none();
+        if self.spares != Spares::Drop || !is_untouched {
+            return false;
+        }
+        let Some(found) = Found::of(self.model, flat, work, &|| budget.check().is_err()) else {
+            return false;
+        };
+        if let Some((mut streamlined, streamliners)) = found.streamlined(flat) {
+            presolve(&mut streamlined, false);
+            self.streamlined.get_or_init(|| (streamlined, streamliners));
+        }
+        found.keep_leaders(self.model, flat)
     }
 
     /// The matrix, if the model is one by nature. Unless spares may go, its covers and the solutions

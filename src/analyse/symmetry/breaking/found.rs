@@ -50,10 +50,12 @@ impl Found {
         flat.canonical(Fact::equal(var, code))
     }
 
-    /// For each symmetry of a small group, adds a fact under which a solution is its own image.
-    pub(crate) fn add_streamliners(&self, flat: &mut Flat) -> Vec<Fact> {
-        let mut streamliners = Vec::new();
-        for (at, images) in self.symmetries.iter().enumerate().filter(|_| self.is_listed) {
+    /// For a small group: the model with a fact for each symmetry, under which a solution is its own
+    /// image, and those facts.
+    pub(crate) fn streamlined(&self, flat: &Flat) -> Option<(Flat, Vec<Fact>)> {
+        (self.is_listed && !self.symmetries.is_empty()).then_some(())?;
+        let (mut flat, mut streamliners) = (flat.clone(), Vec::new());
+        for (at, images) in self.symmetries.iter().enumerate() {
             let is_inverse =
                 |other: &Vec<u32>| (0..).zip(images).all(|(own, &it)| other[it as usize] == own);
             if self.symmetries[..at].iter().any(is_inverse) {
@@ -61,10 +63,10 @@ impl Found {
             }
             let is_on = Fact::is_true(flat.add_variable(0, 1, FlatRole::Helper));
             for (own, &image) in (0..).zip(images).filter(|&(own, &image)| own != image) {
-                flat.add_clause([!is_on, !self.fact(own, flat), self.fact(image, flat)], 0);
+                flat.add_clause([!is_on, !self.fact(own, &flat), self.fact(image, &flat)], 0);
             }
             streamliners.push(is_on);
         }
-        streamliners
+        Some((flat, streamliners))
     }
 }
